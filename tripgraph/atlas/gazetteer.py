@@ -1,0 +1,127 @@
+"""Looks places up by id, by name and by what lies inside what."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+from typing import cast
+
+from tripgraph.atlas.entry import WELL_KNOWN, Entry, Kind, NameMatch
+from tripgraph.atlas.finder import Finder
+from tripgraph.atlas.index import NameIndex
+from tripgraph.atlas.spelling import HAN, Trust, name_key
+from tripgraph.atlas.typos import TypoIndex
+
+_AFFIX = re.compile("^the | (city|island|province|prefecture|state|region)$|(?<=..)(地区|[市省县区州岛镇])$")
+# Countries whose addresses name the state, as in "Portland, Oregon".
+_STATE_IN_ADDRESS = frozenset({"us", "ca", "au", "cn"})
+
+
+class Atlas:
+    """Rows stay packed as in the data file until they are asked for, which keeps loading quick and small.
+
+    A row holds, between tabs: kind, English name, Chinese name, parent, latitude, longitude, fame, and the
+    areas other than its parent that the place lies in.
+    """
+
+    def __init__(self, rows: dict[str, str], index: NameIndex, word_costs: dict[str, float]) -> None:
+        self._rows = rows
+        self._index = index
+        self._entries: dict[str, Entry] = {}
+        self._finder = Finder(index, word_costs, self._bearers)
+
+    def get(self, id: str) -> Entry | None:
+        return self._entry(id) if id in self._rows else None
+
+    def named(self, name: str) -> tuple[Entry, ...]:
+        """Every place that bears this name in any spelling, likeliest first."""
+        key = name_key(name)
+        return self._bearers(key) or self._bearers(_AFFIX.sub("", key))
+
+    def find(self, text: str) -> list[NameMatch]:
+        """The leftmost, longest names in a text that keep to word edges, in order and never overlapping."""
+        return self._finder.find(text)
+
+    def near_miss(self, name: str) -> Entry | None:
+        """The well-known place that is one typo from `name`. Ask only where a place is plainly meant."""
+        candidates = [self._bearers(key)[0] for key in self._typos.near(name_key(name))]
+        return max(candidates, key=lambda entry: entry.fame, default=None)
+
+    def ancestors(self, id: str) -> tuple[Entry, ...]:
+        """The administrative parents of a place, nearest first."""
+        entry = self.get(id)
+        if entry is None or not entry.parent_id:
+            return ()
+        return (self._entry(entry.parent_id), *self.ancestors(entry.parent_id))
+
+    def contains(self, outer_id: str, inner_id: str) -> bool:
+        """Whether one place lies inside another, by administration or by travel region. No place contains itself."""
+        if inner_id not in self._rows:
+            return False
+        return any(id == outer_id or self.contains(outer_id, id) for id in self._containers(inner_id))
+
+    def within(self, id: str) -> tuple[Entry, ...]:
+        """The places inside a place, other than venues, most famous first."""
+        found: set[str] = set()
+        waiting = [id]
+        while waiting:
+            fresh = set(self._contents.get(waiting.pop(), ())) - found
+            found |= fresh
+            waiting += fresh
+        return tuple(sorted(map(self._entry, found), key=lambda entry: (-entry.fame, entry.id)))
+
+    def full_name(self, id: str, language: str) -> str:
+        """A name that tells the place from its namesakes: "Portland, Oregon, United States", 日本京都."""
+        entry = self.get(id)
+        if entry is None:
+            return ""
+        above = self.ancestors(id)
+        if entry.kind == "venue":
+            shown = [entry, above[0], *above[1:][-1:]]
+        elif len(above) > 1 and (above[-1].id in _STATE_IN_ADDRESS or self._has_namesake_in_country(entry)):
+            shown = [entry, *above[-2:]]
+        else:
+            shown = [entry, *above[-1:]]
+        if language == "zh" and HAN.search(entry.name_zh):
+            return _chinese_address([place.name_zh for place in reversed(shown)])
+        return ", ".join(place.name_en for place in shown)
+
+    def _has_namesake_in_country(self, entry: Entry) -> bool:
+        country = entry.id.partition("/")[0] + "/"
+        return any(id != entry.id and id.startswith(country) for id in self._index.ids(name_key(entry.name_en)))
+
+    def _entry(self, id: str) -> Entry:
+        if id not in self._entries:
+            kind, en, zh, parent, latitude, longitude, fame, _ = self._rows[id].split("\t")
+            self._entries[id] = Entry(
+                id, cast(Kind, kind), en or zh, zh or en, parent, float(latitude), float(longitude), float(fame)
+            )
+        return self._entries[id]
+
+    def _bearers(self, key: str) -> tuple[Entry, ...]:
+        return tuple(map(self._entry, self._index.ids(key)))
+
+    def _containers(self, id: str) -> list[str]:
+        _, _, _, parent, _, _, _, areas = self._rows[id].split("\t")
+        return f"{parent} {areas}".split()
+
+    @cached_property
+    def _contents(self) -> dict[str, list[str]]:
+        contents = defaultdict(list)
+        for id, row in self._rows.items():
+            if not row.startswith("venue"):
+                for container in self._containers(id):
+                    contents[container].append(id)
+        return contents
+
+    @cached_property
+    def _typos(self) -> TypoIndex:
+        sure = (key for key, row in self._index.rows.items() if row.startswith((Trust.ALWAYS, Trust.UNLESS_LOWER)))
+        likeliest = ((key, self._entry(self._index.ids(key)[0])) for key in sure)
+        return TypoIndex(key for key, entry in likeliest if entry.fame >= WELL_KNOWN and entry.kind != "venue")
+
+
+def _chinese_address(names: list[str]) -> str:
+    """Joins names, largest first, without saying one twice (东京 and 东京塔) or mixing in an untranslated one."""
+    following = [*names[1:], ""]
+    pairs = zip(names, following, strict=True)
+    return "".join(name for name, inner in pairs if HAN.search(name) and not inner.startswith(name))
