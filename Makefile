@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: run test test-model check stubs bench
+
+run: .venv/run.stamp
+	$(BIN)/tripgraph serve $(ARGS)
+
+test: .venv/test.stamp
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+check: .venv/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m tools.protos check
+
+stubs:
+	$(BIN)/python -m tools.protos generate
+
+bench: .venv/test.stamp
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/run.stamp: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) .
+	touch $@
+
+.venv/%.stamp: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[$*]'
+	touch $@ .venv/run.stamp
