@@ -1,0 +1,1 @@
+"""The public API: conversations, the turn, the HTTP bridge, the web page and exports."""

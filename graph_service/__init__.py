@@ -1,0 +1,1 @@
+"""Slots and graph in, new graph out."""

@@ -1,0 +1,1 @@
+"""Collections, reasoning transactions, itineraries and a model's replies."""

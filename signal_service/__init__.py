@@ -1,0 +1,1 @@
+"""One message and the current state in, typed signals out."""

@@ -1,0 +1,1 @@
+"""State and signals in, new state out."""
