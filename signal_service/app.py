@@ -1,0 +1,17 @@
+"""Wires the signal service."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from signal_service.extractor import Extractor
+from signal_service.servicer import SignalServicer
+from tripgraph import atlas
+from tripgraph.serving.methods import Binding
+from tripgraph.settings import Settings
+from tripgraph.v1 import signal_service_pb2
+
+
+@asynccontextmanager
+async def open_service(settings: Settings) -> AsyncIterator[Sequence[Binding]]:
+    servicer = SignalServicer(Extractor(atlas.load()))
+    yield [Binding(signal_service_pb2.DESCRIPTOR.services_by_name["SignalService"], servicer)]
