@@ -1,0 +1,85 @@
+"""Picks the places of a route, and splits the days among them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import log2
+
+from tripgraph.atlas.sights import sights_in
+from tripgraph.routes.distance import km_between_places
+from tripgraph.routes.stays import Stay, is_area, stay_at, stays_within
+
+_MOST_STOPS = 10
+_SHORTEST_STAY = 2  # fewer days than this are spent on packing
+_NEAR_KM = 300
+_AREA_DAYS = 7
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """A place on a route. `stated` marks days that the traveller gave."""
+
+    place_id: str
+    days: int = 0
+    stated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Taste:
+    """What bears on the choice of places."""
+
+    needed: tuple[str, ...] = ()  # places that hold a must-see or a key day
+    ruled_out: frozenset[str] = frozenset()
+    wished_tags: frozenset[str] = frozenset()
+    gentle: bool = False
+
+
+def usual_days(stop: Stop) -> int:
+    if stop.stated:
+        return stop.days
+    if is_area(stop.place_id):
+        return min(_AREA_DAYS, sum(stay.days for stay in stays_within(stop.place_id)))
+    return stay_at(stop.place_id).days
+
+
+def with_more_places(stops: Sequence[Stop], area_id: str, days: int, taste: Taste) -> list[Stop]:
+    """Adds an area's best places for as long as each gets about the days that it deserves."""
+    chosen = list(stops)
+    taken = {stop.place_id for stop in stops} | taste.ruled_out
+    free = [stay for stay in stays_within(area_id) if stay.place_id not in taken and not (stay.high and taste.gentle)]
+    while free and len(chosen) < _MOST_STOPS:
+        # A gentle trip moves house less often.
+        spare = days - sum(usual_days(stop) + (taste.gentle and not stop.stated) / 2 for stop in chosen)
+        if chosen and spare < _SHORTEST_STAY:
+            break
+        fitting = [stay for stay in free if stay.days <= spare + 1 or not chosen]
+        if not fitting:
+            break
+        best = max(fitting, key=lambda stay: _draw(stay, chosen, taste))
+        free.remove(best)
+        chosen.append(Stop(best.place_id))
+    return chosen
+
+
+def _draw(stay: Stay, chosen: Sequence[Stop], taste: Taste) -> float:
+    """A place's appeal to this traveller, less the bother of getting there."""
+    best_sights = sights_in(stay.place_id)[:6]
+    wished = sum(bool(sight.tags & taste.wished_tags) for sight in best_sights)
+    km = min((km_between_places(stay.place_id, stop.place_id) or 0 for stop in chosen), default=0)
+    return stay.appeal + min(wished, 3) * 0.7 - 1.2 * log2(max(km / _NEAR_KM, 1))
+
+
+def share_days(stops: Sequence[Stop], total: int) -> list[Stop]:
+    """Splits `total` days in proportion to the usual stays. Stated days change only where nothing else can.
+
+    Stops for which not even one day is left come back with none.
+    """
+    usual = [usual_days(stop) for stop in stops]
+    open_ones = [index for index, stop in enumerate(stops) if not stop.stated]
+    days = [stop.days if stop.stated else 1 for stop in stops]
+    everyone = range(len(stops))
+    for _ in range(total - sum(days)):
+        index = min(open_ones or everyone, key=lambda i: (days[i] >= min(usual[i], 2), (days[i] + 0.5) / usual[i]))
+        days[index] += 1
+    for _ in range(sum(days) - total):
+        days[max(everyone, key=lambda i: (days[i], i))] -= 1
+    return [replace(stop, days=count) for stop, count in zip(stops, days, strict=True)]
