@@ -45,7 +45,9 @@ def apply_tables(world: World) -> None:
     rows = [_parse(*entry) for path in sorted(TABLES.glob("places_*.txt")) for entry in sections(path)]
     faults = []
     # Areas come last, since their members may be in any table.
-    for row in sorted(rows, key=lambda row: (row.section in ("area", "continent"), not row.country)):
+    for row in sorted(
+        rows, key=lambda row: (row.section in ("area", "continent"), row.section != "country" and not row.country)
+    ):
         try:
             _apply(world, row)
         except TableError as fault:

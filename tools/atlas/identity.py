@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from tools.atlas.model import Place, World
+from tools.atlas.model import Place, Standing, World
 from tripgraph.atlas.folding import fold
 from tripgraph.atlas.spelling import name_key
 
@@ -18,12 +18,14 @@ def merge_twins(world: World) -> None:
     namesakes = defaultdict(list)
     for place in sorted(world.kept(), key=_precedence):
         if place.country != "cn":
-            namesakes[place.country, name_key(place.en)].append(place)
+            curated = [name for name, standing in place.names.items() if standing is Standing.CURATED]
+            for key in dict.fromkeys(name_key(name) for name in (place.en, *curated)):
+                namesakes[place.country, key].append(place)
     for group in namesakes.values():
         for place in group:
             twin = next((other for other in group if other not in merged and _absorbs(other, place)), None)
             if twin:
-                merged[place] = twin
+                merged.setdefault(place, twin)
     for place, twin in merged.items():
         place.kept = False
         twin.zh = twin.zh or place.zh

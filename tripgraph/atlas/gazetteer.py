@@ -1,13 +1,12 @@
 """Looks places up by id, by name and by what lies inside what."""
 
 import re
-from collections import defaultdict
 from functools import cached_property
-from typing import cast
 
-from tripgraph.atlas.entry import WELL_KNOWN, Entry, Kind, NameMatch
+from tripgraph.atlas.entry import WELL_KNOWN, Entry, NameMatch
 from tripgraph.atlas.finder import Finder
 from tripgraph.atlas.index import NameIndex
+from tripgraph.atlas.places import PlaceTable
 from tripgraph.atlas.spelling import HAN, Trust, name_key
 from tripgraph.atlas.typos import TypoIndex
 
@@ -17,20 +16,13 @@ _STATE_IN_ADDRESS = frozenset({"us", "ca", "au", "cn"})
 
 
 class Atlas:
-    """Rows stay packed as in the data file until they are asked for, which keeps loading quick and small.
-
-    A row holds, between tabs: kind, English name, Chinese name, parent, latitude, longitude, fame, and the
-    areas other than its parent that the place lies in.
-    """
-
-    def __init__(self, rows: dict[str, str], index: NameIndex, word_costs: dict[str, float]) -> None:
-        self._rows = rows
+    def __init__(self, places: PlaceTable, index: NameIndex, word_costs: dict[str, float]) -> None:
+        self._places = places
         self._index = index
-        self._entries: dict[str, Entry] = {}
         self._finder = Finder(index, word_costs, self._bearers)
 
     def get(self, id: str) -> Entry | None:
-        return self._entry(id) if id in self._rows else None
+        return self._places.entry(id) if id in self._places else None
 
     def named(self, name: str) -> tuple[Entry, ...]:
         """Every place that bears this name in any spelling, likeliest first."""
@@ -51,23 +43,23 @@ class Atlas:
         entry = self.get(id)
         if entry is None or not entry.parent_id:
             return ()
-        return (self._entry(entry.parent_id), *self.ancestors(entry.parent_id))
+        return (self._places.entry(entry.parent_id), *self.ancestors(entry.parent_id))
 
     def contains(self, outer_id: str, inner_id: str) -> bool:
         """Whether one place lies inside another, by administration or by travel region. No place contains itself."""
-        if inner_id not in self._rows:
+        if inner_id not in self._places:
             return False
-        return any(id == outer_id or self.contains(outer_id, id) for id in self._containers(inner_id))
+        return any(id == outer_id or self.contains(outer_id, id) for id in self._places.containers(inner_id))
 
     def within(self, id: str) -> tuple[Entry, ...]:
         """The places inside a place, other than venues, most famous first."""
         found: set[str] = set()
         waiting = [id]
         while waiting:
-            fresh = set(self._contents.get(waiting.pop(), ())) - found
+            fresh = set(self._places.contents.get(waiting.pop(), ())) - found
             found |= fresh
             waiting += fresh
-        return tuple(sorted(map(self._entry, found), key=lambda entry: (-entry.fame, entry.id)))
+        return tuple(sorted(map(self._places.entry, found), key=lambda entry: (-entry.fame, entry.id)))
 
     def full_name(self, id: str, language: str) -> str:
         """A name that tells the place from its namesakes: "Portland, Oregon, United States", 日本京都."""
@@ -89,34 +81,13 @@ class Atlas:
         country = entry.id.partition("/")[0] + "/"
         return any(id != entry.id and id.startswith(country) for id in self._index.ids(name_key(entry.name_en)))
 
-    def _entry(self, id: str) -> Entry:
-        if id not in self._entries:
-            kind, en, zh, parent, latitude, longitude, fame, _ = self._rows[id].split("\t")
-            self._entries[id] = Entry(
-                id, cast(Kind, kind), en or zh, zh or en, parent, float(latitude), float(longitude), float(fame)
-            )
-        return self._entries[id]
-
     def _bearers(self, key: str) -> tuple[Entry, ...]:
-        return tuple(map(self._entry, self._index.ids(key)))
-
-    def _containers(self, id: str) -> list[str]:
-        _, _, _, parent, _, _, _, areas = self._rows[id].split("\t")
-        return f"{parent} {areas}".split()
-
-    @cached_property
-    def _contents(self) -> dict[str, list[str]]:
-        contents = defaultdict(list)
-        for id, row in self._rows.items():
-            if not row.startswith("venue"):
-                for container in self._containers(id):
-                    contents[container].append(id)
-        return contents
+        return tuple(map(self._places.entry, self._index.ids(key)))
 
     @cached_property
     def _typos(self) -> TypoIndex:
         sure = (key for key, row in self._index.rows.items() if row.startswith((Trust.ALWAYS, Trust.UNLESS_LOWER)))
-        likeliest = ((key, self._entry(self._index.ids(key)[0])) for key in sure)
+        likeliest = ((key, self._places.entry(self._index.ids(key)[0])) for key in sure)
         return TypoIndex(key for key, entry in likeliest if entry.fame >= WELL_KNOWN and entry.kind != "venue")
 
 

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from tripgraph.atlas.gazetteer import Atlas
 from tripgraph.atlas.index import NameIndex
+from tripgraph.atlas.places import PlaceTable
+from tripgraph.atlas.sights import all_sights
+from tripgraph.atlas.venues import add_venues
 
 DATA_FILE = Path(__file__).parent / "data" / "atlas.txt.xz"
 
@@ -16,7 +19,9 @@ def load() -> Atlas:
     word_costs: dict[str, float] = {}
     for cost, group in words.items():
         word_costs.update(dict.fromkeys(group.split(), float(cost)))
-    return Atlas(places, NameIndex(names), word_costs)
+    rows, index = PlaceTable(places), NameIndex(names)
+    add_venues(all_sights(), rows, index)
+    return Atlas(rows, index, word_costs)
 
 
 def _read_tables() -> list[dict[str, str]]:
