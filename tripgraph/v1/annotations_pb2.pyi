@@ -174,6 +174,7 @@ class Link(_message.Message):
     TYPE_FIELD_NUMBER: _builtins.int
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     CUT_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
     source_key: _builtins.str
     """The key of the node that it leaves."""
     target_key: _builtins.str
@@ -184,6 +185,8 @@ class Link(_message.Message):
     """How sure the user is, from 0 to 1."""
     cut: _builtins.bool
     """True when the user removed an edge that the system would draw."""
+    turn: _builtins.int
+    """The turn that drew it. Of the edges in a cycle, the latest is favoured."""
     def __init__(
         self,
         *,
@@ -192,10 +195,11 @@ class Link(_message.Message):
         type: Global___EdgeType.ValueType = ...,
         confidence: _builtins.float | None = ...,
         cut: _builtins.bool = ...,
+        turn: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "confidence", b"confidence"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "confidence", b"confidence", "cut", b"cut", "source_key", b"source_key", "target_key", b"target_key", "type", b"type"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "confidence", b"confidence", "cut", b"cut", "source_key", b"source_key", "target_key", b"target_key", "turn", b"turn", "type", b"type"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
     _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from tripgraph.v1 import annotations_pb2 as _annotations_pb2
 from tripgraph.v1 import facts_pb2 as _facts_pb2
 import builtins as _builtins
@@ -20,6 +21,312 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Layer:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LayerEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Layer.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LAYER_UNSPECIFIED: _Layer.ValueType  # 0
+    LAYER_INTENT: _Layer.ValueType  # 1
+    LAYER_REQUIREMENT: _Layer.ValueType  # 2
+    LAYER_PREFERENCE: _Layer.ValueType  # 3
+    LAYER_RISK: _Layer.ValueType  # 4
+
+class Layer(_Layer, metaclass=_LayerEnumTypeWrapper):
+    """The part that a node plays in a trip."""
+
+LAYER_UNSPECIFIED: Layer.ValueType  # 0
+LAYER_INTENT: Layer.ValueType  # 1
+LAYER_REQUIREMENT: Layer.ValueType  # 2
+LAYER_PREFERENCE: Layer.ValueType  # 3
+LAYER_RISK: Layer.ValueType  # 4
+Global___Layer: _TypeAlias = Layer  # noqa: Y015
+
+class _NodeStatus:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _NodeStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_NodeStatus.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    NODE_STATUS_UNSPECIFIED: _NodeStatus.ValueType  # 0
+    NODE_STATUS_PROPOSED: _NodeStatus.ValueType  # 1
+    """Inferred, unverified or read with little confidence."""
+    NODE_STATUS_CONFIRMED: _NodeStatus.ValueType  # 2
+    """Stated by the user."""
+    NODE_STATUS_REJECTED: _NodeStatus.ValueType  # 3
+    """No longer current. It stays only because it is locked, or deletion is off."""
+    NODE_STATUS_DISPUTED: _NodeStatus.ValueType  # 4
+    """Part of an open conflict."""
+
+class NodeStatus(_NodeStatus, metaclass=_NodeStatusEnumTypeWrapper):
+    """How far a node can be relied on."""
+
+NODE_STATUS_UNSPECIFIED: NodeStatus.ValueType  # 0
+NODE_STATUS_PROPOSED: NodeStatus.ValueType  # 1
+"""Inferred, unverified or read with little confidence."""
+NODE_STATUS_CONFIRMED: NodeStatus.ValueType  # 2
+"""Stated by the user."""
+NODE_STATUS_REJECTED: NodeStatus.ValueType  # 3
+"""No longer current. It stays only because it is locked, or deletion is off."""
+NODE_STATUS_DISPUTED: NodeStatus.ValueType  # 4
+"""Part of an open conflict."""
+Global___NodeStatus: _TypeAlias = NodeStatus  # noqa: Y015
+
+class _MotifType:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _MotifTypeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MotifType.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    MOTIF_TYPE_UNSPECIFIED: _MotifType.ValueType  # 0
+    MOTIF_TYPE_EXPECTATION: _MotifType.ValueType  # 1
+    """The goal and key days."""
+    MOTIF_TYPE_HYPOTHESIS: _MotifType.ValueType  # 2
+    """The budget and limits."""
+    MOTIF_TYPE_BELIEF: _MotifType.ValueType  # 3
+    """Wishes."""
+    MOTIF_TYPE_COGNITIVE_STEP: _MotifType.ValueType  # 4
+    """Other facts."""
+
+class MotifType(_MotifType, metaclass=_MotifTypeEnumTypeWrapper):
+    """The part that a node plays in motifs."""
+
+MOTIF_TYPE_UNSPECIFIED: MotifType.ValueType  # 0
+MOTIF_TYPE_EXPECTATION: MotifType.ValueType  # 1
+"""The goal and key days."""
+MOTIF_TYPE_HYPOTHESIS: MotifType.ValueType  # 2
+"""The budget and limits."""
+MOTIF_TYPE_BELIEF: MotifType.ValueType  # 3
+"""Wishes."""
+MOTIF_TYPE_COGNITIVE_STEP: MotifType.ValueType  # 4
+"""Other facts."""
+Global___MotifType: _TypeAlias = MotifType  # noqa: Y015
+
+class _Family:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _FamilyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Family.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    FAMILY_UNSPECIFIED: _Family.ValueType  # 0
+    FAMILY_GOAL: _Family.ValueType  # 1
+    FAMILY_PLACE: _Family.ValueType  # 2
+    FAMILY_TIME: _Family.ValueType  # 3
+    FAMILY_PARTY: _Family.ValueType  # 4
+    FAMILY_MONEY: _Family.ValueType  # 5
+    FAMILY_LODGING: _Family.ValueType  # 6
+    FAMILY_TRANSPORT: _Family.ValueType  # 7
+    FAMILY_FOOD: _Family.ValueType  # 8
+    FAMILY_SIGHTS: _Family.ValueType  # 9
+    FAMILY_ACTIVITY: _Family.ValueType  # 10
+    FAMILY_MOBILITY: _Family.ValueType  # 11
+    FAMILY_HEALTH: _Family.ValueType  # 12
+    FAMILY_SAFETY: _Family.ValueType  # 13
+    FAMILY_RELIGION: _Family.ValueType  # 14
+    FAMILY_LANGUAGE: _Family.ValueType  # 15
+    FAMILY_LEGAL: _Family.ValueType  # 16
+
+class Family(_Family, metaclass=_FamilyEnumTypeWrapper):
+    """What a node is about."""
+
+FAMILY_UNSPECIFIED: Family.ValueType  # 0
+FAMILY_GOAL: Family.ValueType  # 1
+FAMILY_PLACE: Family.ValueType  # 2
+FAMILY_TIME: Family.ValueType  # 3
+FAMILY_PARTY: Family.ValueType  # 4
+FAMILY_MONEY: Family.ValueType  # 5
+FAMILY_LODGING: Family.ValueType  # 6
+FAMILY_TRANSPORT: Family.ValueType  # 7
+FAMILY_FOOD: Family.ValueType  # 8
+FAMILY_SIGHTS: Family.ValueType  # 9
+FAMILY_ACTIVITY: Family.ValueType  # 10
+FAMILY_MOBILITY: Family.ValueType  # 11
+FAMILY_HEALTH: Family.ValueType  # 12
+FAMILY_SAFETY: Family.ValueType  # 13
+FAMILY_RELIGION: Family.ValueType  # 14
+FAMILY_LANGUAGE: Family.ValueType  # 15
+FAMILY_LEGAL: Family.ValueType  # 16
+Global___Family: _TypeAlias = Family  # noqa: Y015
+
+class _EdgeOrigin:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _EdgeOriginEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EdgeOrigin.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    EDGE_ORIGIN_UNSPECIFIED: _EdgeOrigin.ValueType  # 0
+    EDGE_ORIGIN_BACKBONE: _EdgeOrigin.ValueType  # 1
+    """It joins a primary slot to the goal, and can't be removed."""
+    EDGE_ORIGIN_PRESCRIBED: _EdgeOrigin.ValueType  # 2
+    """It follows from the state. Only the user removes it."""
+    EDGE_ORIGIN_SUGGESTED: _EdgeOrigin.ValueType  # 3
+    """It follows from the state, but rebalancing may move or drop it."""
+    EDGE_ORIGIN_USER: _EdgeOrigin.ValueType  # 4
+    """The user drew it."""
+    EDGE_ORIGIN_ANCHOR: _EdgeOrigin.ValueType  # 5
+    """It hangs a free node on the node nearest in meaning."""
+    EDGE_ORIGIN_REPAIR: _EdgeOrigin.ValueType  # 6
+    """It joins a node to the goal that had no other way there."""
+
+class EdgeOrigin(_EdgeOrigin, metaclass=_EdgeOriginEnumTypeWrapper):
+    """Who drew an edge."""
+
+EDGE_ORIGIN_UNSPECIFIED: EdgeOrigin.ValueType  # 0
+EDGE_ORIGIN_BACKBONE: EdgeOrigin.ValueType  # 1
+"""It joins a primary slot to the goal, and can't be removed."""
+EDGE_ORIGIN_PRESCRIBED: EdgeOrigin.ValueType  # 2
+"""It follows from the state. Only the user removes it."""
+EDGE_ORIGIN_SUGGESTED: EdgeOrigin.ValueType  # 3
+"""It follows from the state, but rebalancing may move or drop it."""
+EDGE_ORIGIN_USER: EdgeOrigin.ValueType  # 4
+"""The user drew it."""
+EDGE_ORIGIN_ANCHOR: EdgeOrigin.ValueType  # 5
+"""It hangs a free node on the node nearest in meaning."""
+EDGE_ORIGIN_REPAIR: EdgeOrigin.ValueType  # 6
+"""It joins a node to the goal that had no other way there."""
+Global___EdgeOrigin: _TypeAlias = EdgeOrigin  # noqa: Y015
+
+class _DropReason:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _DropReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DropReason.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    DROP_REASON_UNSPECIFIED: _DropReason.ValueType  # 0
+    DROP_REASON_CUT: _DropReason.ValueType  # 1
+    """The user removed it."""
+    DROP_REASON_CYCLE: _DropReason.ValueType  # 2
+    """It was the weakest edge of a cycle."""
+    DROP_REASON_SHORTCUT: _DropReason.ValueType  # 3
+    """A longer path says the same."""
+    DROP_REASON_CROWDED: _DropReason.ValueType  # 4
+    """The goal had too many edges, and its node was anchored elsewhere."""
+    DROP_REASON_STALE: _DropReason.ValueType  # 5
+    """It no longer follows from the state, and deletion is off."""
+
+class DropReason(_DropReason, metaclass=_DropReasonEnumTypeWrapper):
+    """Why an edge is not in force."""
+
+DROP_REASON_UNSPECIFIED: DropReason.ValueType  # 0
+DROP_REASON_CUT: DropReason.ValueType  # 1
+"""The user removed it."""
+DROP_REASON_CYCLE: DropReason.ValueType  # 2
+"""It was the weakest edge of a cycle."""
+DROP_REASON_SHORTCUT: DropReason.ValueType  # 3
+"""A longer path says the same."""
+DROP_REASON_CROWDED: DropReason.ValueType  # 4
+"""The goal had too many edges, and its node was anchored elsewhere."""
+DROP_REASON_STALE: DropReason.ValueType  # 5
+"""It no longer follows from the state, and deletion is off."""
+Global___DropReason: _TypeAlias = DropReason  # noqa: Y015
+
+class _MotifStatus:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _MotifStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MotifStatus.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    MOTIF_STATUS_UNSPECIFIED: _MotifStatus.ValueType  # 0
+    MOTIF_STATUS_ACTIVE: _MotifStatus.ValueType  # 1
+    MOTIF_STATUS_UNCERTAIN: _MotifStatus.ValueType  # 2
+    """It rests on a proposed node or a weak edge."""
+    MOTIF_STATUS_CONFLICTED: _MotifStatus.ValueType  # 3
+    """Its concepts don't go together."""
+    MOTIF_STATUS_DISABLED: _MotifStatus.ValueType  # 4
+    """One of its concepts is paused."""
+
+class MotifStatus(_MotifStatus, metaclass=_MotifStatusEnumTypeWrapper):
+    """Whether a motif holds."""
+
+MOTIF_STATUS_UNSPECIFIED: MotifStatus.ValueType  # 0
+MOTIF_STATUS_ACTIVE: MotifStatus.ValueType  # 1
+MOTIF_STATUS_UNCERTAIN: MotifStatus.ValueType  # 2
+"""It rests on a proposed node or a weak edge."""
+MOTIF_STATUS_CONFLICTED: MotifStatus.ValueType  # 3
+"""Its concepts don't go together."""
+MOTIF_STATUS_DISABLED: MotifStatus.ValueType  # 4
+"""One of its concepts is paused."""
+Global___MotifStatus: _TypeAlias = MotifStatus  # noqa: Y015
+
+class _RevisionKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RevisionKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RevisionKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REVISION_KIND_UNSPECIFIED: _RevisionKind.ValueType  # 0
+    REVISION_KIND_ADDED: _RevisionKind.ValueType  # 1
+    REVISION_KIND_CHANGED: _RevisionKind.ValueType  # 2
+    REVISION_KIND_LOCKED: _RevisionKind.ValueType  # 3
+    REVISION_KIND_UNLOCKED: _RevisionKind.ValueType  # 4
+    REVISION_KIND_PAUSED: _RevisionKind.ValueType  # 5
+    REVISION_KIND_RESUMED: _RevisionKind.ValueType  # 6
+    REVISION_KIND_REMOVED: _RevisionKind.ValueType  # 7
+    REVISION_KIND_DISPUTED: _RevisionKind.ValueType  # 8
+    """It became part of a conflict."""
+    REVISION_KIND_CONFIRMED: _RevisionKind.ValueType  # 9
+    """It is no longer proposed or disputed."""
+
+class RevisionKind(_RevisionKind, metaclass=_RevisionKindEnumTypeWrapper):
+    """What can happen to a node."""
+
+REVISION_KIND_UNSPECIFIED: RevisionKind.ValueType  # 0
+REVISION_KIND_ADDED: RevisionKind.ValueType  # 1
+REVISION_KIND_CHANGED: RevisionKind.ValueType  # 2
+REVISION_KIND_LOCKED: RevisionKind.ValueType  # 3
+REVISION_KIND_UNLOCKED: RevisionKind.ValueType  # 4
+REVISION_KIND_PAUSED: RevisionKind.ValueType  # 5
+REVISION_KIND_RESUMED: RevisionKind.ValueType  # 6
+REVISION_KIND_REMOVED: RevisionKind.ValueType  # 7
+REVISION_KIND_DISPUTED: RevisionKind.ValueType  # 8
+"""It became part of a conflict."""
+REVISION_KIND_CONFIRMED: RevisionKind.ValueType  # 9
+"""It is no longer proposed or disputed."""
+Global___RevisionKind: _TypeAlias = RevisionKind  # noqa: Y015
+
+class _OperationKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _OperationKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_OperationKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    OPERATION_KIND_UNSPECIFIED: _OperationKind.ValueType  # 0
+    OPERATION_KIND_ADD_NODE: _OperationKind.ValueType  # 1
+    """Adds a note, or with a value fills a slot."""
+    OPERATION_KIND_CHANGE_NODE: _OperationKind.ValueType  # 2
+    """Changes a node. A slot's node changes the state."""
+    OPERATION_KIND_REMOVE_NODE: _OperationKind.ValueType  # 3
+    """Removes a note, or empties a slot. A locked node must be unlocked first."""
+    OPERATION_KIND_LOCK_NODE: _OperationKind.ValueType  # 4
+    OPERATION_KIND_UNLOCK_NODE: _OperationKind.ValueType  # 5
+    OPERATION_KIND_PAUSE_NODE: _OperationKind.ValueType  # 6
+    OPERATION_KIND_RESUME_NODE: _OperationKind.ValueType  # 7
+    OPERATION_KIND_ADD_EDGE: _OperationKind.ValueType  # 8
+    OPERATION_KIND_RELINK_EDGE: _OperationKind.ValueType  # 9
+    """Gives an edge another source, target, type or confidence. What is unset stays."""
+    OPERATION_KIND_REMOVE_EDGE: _OperationKind.ValueType  # 10
+
+class OperationKind(_OperationKind, metaclass=_OperationKindEnumTypeWrapper):
+    """The steps of an edit."""
+
+OPERATION_KIND_UNSPECIFIED: OperationKind.ValueType  # 0
+OPERATION_KIND_ADD_NODE: OperationKind.ValueType  # 1
+"""Adds a note, or with a value fills a slot."""
+OPERATION_KIND_CHANGE_NODE: OperationKind.ValueType  # 2
+"""Changes a node. A slot's node changes the state."""
+OPERATION_KIND_REMOVE_NODE: OperationKind.ValueType  # 3
+"""Removes a note, or empties a slot. A locked node must be unlocked first."""
+OPERATION_KIND_LOCK_NODE: OperationKind.ValueType  # 4
+OPERATION_KIND_UNLOCK_NODE: OperationKind.ValueType  # 5
+OPERATION_KIND_PAUSE_NODE: OperationKind.ValueType  # 6
+OPERATION_KIND_RESUME_NODE: OperationKind.ValueType  # 7
+OPERATION_KIND_ADD_EDGE: OperationKind.ValueType  # 8
+OPERATION_KIND_RELINK_EDGE: OperationKind.ValueType  # 9
+"""Gives an edge another source, target, type or confidence. What is unset stays."""
+OPERATION_KIND_REMOVE_EDGE: OperationKind.ValueType  # 10
+Global___OperationKind: _TypeAlias = OperationKind  # noqa: Y015
+
 @_typing.final
 class Slots(_message.Message):
     """The state as things to be drawn: the graph service's input."""
@@ -27,16 +334,34 @@ class Slots(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     LANGUAGE_CODE_FIELD_NUMBER: _builtins.int
+    NODES_FIELD_NUMBER: _builtins.int
+    EDGES_FIELD_NUMBER: _builtins.int
+    QUESTIONS_FIELD_NUMBER: _builtins.int
     language_code: _builtins.str
     """The conversation's language."""
+    @_builtins.property
+    def nodes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Node]:
+        """A node for each slot and note, in reading order, without the fields that the graph service sets."""
+
+    @_builtins.property
+    def edges(self) -> _containers.RepeatedCompositeFieldContainer[Global___Edge]:
+        """The edges that follow from the state, and those that the user drew or cut. Their ends are keys, not ids."""
+
+    @_builtins.property
+    def questions(self) -> _containers.RepeatedCompositeFieldContainer[Global___OpenQuestion]:
+        """What is still to be settled."""
+
     def __init__(
         self,
         *,
         language_code: _builtins.str = ...,
+        nodes: _abc.Iterable[Global___Node] | None = ...,
+        edges: _abc.Iterable[Global___Edge] | None = ...,
+        questions: _abc.Iterable[Global___OpenQuestion] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["language_code", b"language_code"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["edges", b"edges", "language_code", b"language_code", "nodes", b"nodes", "questions", b"questions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -50,23 +375,63 @@ class Graph(_message.Message):
 
     NODES_FIELD_NUMBER: _builtins.int
     EDGES_FIELD_NUMBER: _builtins.int
+    DROPPED_EDGES_FIELD_NUMBER: _builtins.int
+    CONCEPTS_FIELD_NUMBER: _builtins.int
+    MOTIFS_FIELD_NUMBER: _builtins.int
+    CONTEXTS_FIELD_NUMBER: _builtins.int
+    WIDTH_FIELD_NUMBER: _builtins.int
+    HEIGHT_FIELD_NUMBER: _builtins.int
+    LANGUAGE_CODE_FIELD_NUMBER: _builtins.int
+    SEAL_FIELD_NUMBER: _builtins.int
+    width: _builtins.int
+    """The width of the drawing, in pixels."""
+    height: _builtins.int
+    """The height of the drawing, in pixels."""
+    language_code: _builtins.str
+    """The language of its texts."""
+    seal: _builtins.int
+    """A checksum of the rest. A graph that doesn't match it is rebuilt in full."""
     @_builtins.property
     def nodes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Node]:
-        """The nodes."""
+        """The nodes, in reading order. Those with the status REJECTED come last: they are no longer current, and are not drawn."""
 
     @_builtins.property
     def edges(self) -> _containers.RepeatedCompositeFieldContainer[Global___Edge]:
         """The edges, which point toward the goal."""
+
+    @_builtins.property
+    def dropped_edges(self) -> _containers.RepeatedCompositeFieldContainer[Global___Edge]:
+        """Edges that are not in force, each with the reason."""
+
+    @_builtins.property
+    def concepts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Concept]:
+        """The nodes, grouped by meaning."""
+
+    @_builtins.property
+    def motifs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Motif]:
+        """The dependencies between concepts."""
+
+    @_builtins.property
+    def contexts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Context]:
+        """The trip's context, then each destination's."""
 
     def __init__(
         self,
         *,
         nodes: _abc.Iterable[Global___Node] | None = ...,
         edges: _abc.Iterable[Global___Edge] | None = ...,
+        dropped_edges: _abc.Iterable[Global___Edge] | None = ...,
+        concepts: _abc.Iterable[Global___Concept] | None = ...,
+        motifs: _abc.Iterable[Global___Motif] | None = ...,
+        contexts: _abc.Iterable[Global___Context] | None = ...,
+        width: _builtins.int = ...,
+        height: _builtins.int = ...,
+        language_code: _builtins.str = ...,
+        seal: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["edges", b"edges", "nodes", b"nodes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["concepts", b"concepts", "contexts", b"contexts", "dropped_edges", b"dropped_edges", "edges", b"edges", "height", b"height", "language_code", b"language_code", "motifs", b"motifs", "nodes", b"nodes", "seal", b"seal", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -84,21 +449,71 @@ class Node(_message.Message):
     LABEL_FIELD_NUMBER: _builtins.int
     EVIDENCE_FIELD_NUMBER: _builtins.int
     REVISION_HISTORY_FIELD_NUMBER: _builtins.int
+    LAYER_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
+    IMPORTANCE_FIELD_NUMBER: _builtins.int
+    MOTIF_TYPE_FIELD_NUMBER: _builtins.int
+    CLAIM_FIELD_NUMBER: _builtins.int
+    PRIORITY_FIELD_NUMBER: _builtins.int
+    LOCKED_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
+    BOX_FIELD_NUMBER: _builtins.int
+    FAMILIES_FIELD_NUMBER: _builtins.int
+    TAGS_FIELD_NUMBER: _builtins.int
+    COMPUTED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """Stable for as long as the node lives."""
+    """Output only. Stable for as long as the node lives."""
     key: _builtins.str
     """The slot or note that it stands for, such as "slot:budget"."""
     type: _annotations_pb2.NodeType.ValueType
     """What it is."""
     label: _builtins.str
     """Its text in the conversation's language."""
+    layer: Global___Layer.ValueType
+    """The part that it plays in the trip."""
+    status: Global___NodeStatus.ValueType
+    """How far it can be relied on."""
+    confidence: _builtins.float
+    """How sure the system is of it, from 0 to 1."""
+    importance: _builtins.float
+    """How much it matters, from 0 to 1."""
+    motif_type: Global___MotifType.ValueType
+    """Output only. The part that it plays in motifs."""
+    claim: _builtins.str
+    """Output only. What it asserts, as a sentence."""
+    priority: _builtins.float
+    """Output only. Its importance, within 0 to 1."""
+    locked: _builtins.bool
+    """True when chat may not change it."""
+    paused: _builtins.bool
+    """True when it is kept, but ignored by conflicts, itineraries and prompts."""
+    computed: _builtins.bool
+    """True when it is worked out from other nodes (the goal, what is left, a conflict), and so can't be changed, locked or paused."""
     @_builtins.property
     def evidence(self) -> _facts_pb2.Evidence:
         """The words that it came from."""
 
     @_builtins.property
     def revision_history(self) -> _containers.RepeatedCompositeFieldContainer[Global___Revision]:
-        """Its latest few revisions, oldest first. ExplainNode gives all of them."""
+        """Output only. Its latest few revisions, oldest first. ExplainNode gives all of them."""
+
+    @_builtins.property
+    def value(self) -> Global___NodeValue:
+        """Its value. Unset for the goal."""
+
+    @_builtins.property
+    def box(self) -> Global___Box:
+        """Output only. Where it is drawn. Unset for a rejected node."""
+
+    @_builtins.property
+    def families(self) -> _containers.RepeatedScalarFieldContainer[Global___Family.ValueType]:
+        """What it is about. Anchoring puts a free node near its own family."""
+
+    @_builtins.property
+    def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Output only. Why it was rejected: "auto_cleaned", with "stale_slot", "redundant", "invalid" or "outlier"."""
 
     def __init__(
         self,
@@ -109,18 +524,176 @@ class Node(_message.Message):
         label: _builtins.str = ...,
         evidence: _facts_pb2.Evidence | None = ...,
         revision_history: _abc.Iterable[Global___Revision] | None = ...,
+        layer: Global___Layer.ValueType = ...,
+        status: Global___NodeStatus.ValueType = ...,
+        value: Global___NodeValue | None = ...,
+        confidence: _builtins.float = ...,
+        importance: _builtins.float = ...,
+        motif_type: Global___MotifType.ValueType = ...,
+        claim: _builtins.str = ...,
+        priority: _builtins.float = ...,
+        locked: _builtins.bool = ...,
+        paused: _builtins.bool = ...,
+        box: Global___Box | None = ...,
+        families: _abc.Iterable[Global___Family.ValueType] | None = ...,
+        tags: _abc.Iterable[_builtins.str] | None = ...,
+        computed: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["evidence", b"evidence"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "evidence", b"evidence", "value", b"value"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["evidence", b"evidence", "id", b"id", "key", b"key", "label", b"label", "revision_history", b"revision_history", "type", b"type"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "claim", b"claim", "computed", b"computed", "confidence", b"confidence", "evidence", b"evidence", "families", b"families", "id", b"id", "importance", b"importance", "key", b"key", "label", b"label", "layer", b"layer", "locked", b"locked", "motif_type", b"motif_type", "paused", b"paused", "priority", b"priority", "revision_history", b"revision_history", "status", b"status", "tags", b"tags", "type", b"type", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Node: _TypeAlias = Node  # noqa: Y015
 
 @_typing.final
+class NodeValue(_message.Message):
+    """A node's value. The facts in it carry no evidence: the node does."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLACE_FIELD_NUMBER: _builtins.int
+    DAYS_FIELD_NUMBER: _builtins.int
+    PEOPLE_FIELD_NUMBER: _builtins.int
+    MONEY_FIELD_NUMBER: _builtins.int
+    DATES_FIELD_NUMBER: _builtins.int
+    CONSTRAINT_FIELD_NUMBER: _builtins.int
+    PREFERENCE_FIELD_NUMBER: _builtins.int
+    VENUE_FIELD_NUMBER: _builtins.int
+    KEY_DAY_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    CONFLICT_ID_FIELD_NUMBER: _builtins.int
+    days: _builtins.int
+    """The trip's length, or the stay at one destination."""
+    people: _builtins.int
+    """How many travel."""
+    text: _builtins.str
+    """A note's text."""
+    conflict_id: _builtins.str
+    """The id of a conflict in the state."""
+    @_builtins.property
+    def place(self) -> _facts_pb2.Place:
+        """The origin, the scope or a destination. In an edit, `said` alone is enough."""
+
+    @_builtins.property
+    def money(self) -> _facts_pb2.Money:
+        """The budget, or what is spent, pending or left. In an edit, the currency may be left out."""
+
+    @_builtins.property
+    def dates(self) -> Global___DateRange:
+        """The trip's dates."""
+
+    @_builtins.property
+    def constraint(self) -> _facts_pb2.Constraint:
+        """A limit."""
+
+    @_builtins.property
+    def preference(self) -> _facts_pb2.Preference:
+        """A wish."""
+
+    @_builtins.property
+    def venue(self) -> _facts_pb2.Venue:
+        """A sight or venue."""
+
+    @_builtins.property
+    def key_day(self) -> _facts_pb2.KeyDay:
+        """A key day."""
+
+    def __init__(
+        self,
+        *,
+        place: _facts_pb2.Place | None = ...,
+        days: _builtins.int = ...,
+        people: _builtins.int = ...,
+        money: _facts_pb2.Money | None = ...,
+        dates: Global___DateRange | None = ...,
+        constraint: _facts_pb2.Constraint | None = ...,
+        preference: _facts_pb2.Preference | None = ...,
+        venue: _facts_pb2.Venue | None = ...,
+        key_day: _facts_pb2.KeyDay | None = ...,
+        text: _builtins.str = ...,
+        conflict_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["conflict_id", b"conflict_id", "constraint", b"constraint", "dates", b"dates", "days", b"days", "key_day", b"key_day", "kind", b"kind", "money", b"money", "people", b"people", "place", b"place", "preference", b"preference", "text", b"text", "venue", b"venue"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict_id", b"conflict_id", "constraint", b"constraint", "dates", b"dates", "days", b"days", "key_day", b"key_day", "kind", b"kind", "money", b"money", "people", b"people", "place", b"place", "preference", b"preference", "text", b"text", "venue", b"venue"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["place", "days", "people", "money", "dates", "constraint", "preference", "venue", "key_day", "text", "conflict_id"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___NodeValue: _TypeAlias = NodeValue  # noqa: Y015
+
+@_typing.final
+class DateRange(_message.Message):
+    """The first and last day of a trip. Either may be empty."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_DATE_FIELD_NUMBER: _builtins.int
+    END_DATE_FIELD_NUMBER: _builtins.int
+    start_date: _builtins.str
+    """The first day, as YYYY-MM-DD."""
+    end_date: _builtins.str
+    """The last day, as YYYY-MM-DD."""
+    def __init__(
+        self,
+        *,
+        start_date: _builtins.str = ...,
+        end_date: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end_date", b"end_date", "start_date", b"start_date"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DateRange: _TypeAlias = DateRange  # noqa: Y015
+
+@_typing.final
+class Box(_message.Message):
+    """A node's place in the drawing, in pixels from the top left. The goal is on the left, and each layer is a column."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    X_FIELD_NUMBER: _builtins.int
+    Y_FIELD_NUMBER: _builtins.int
+    WIDTH_FIELD_NUMBER: _builtins.int
+    HEIGHT_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
+    x: _builtins.int
+    """Its left side."""
+    y: _builtins.int
+    """Its top."""
+    width: _builtins.int
+    """Its width."""
+    height: _builtins.int
+    """Its height."""
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The label, broken to fit: 13-pixel text on 17-pixel lines, 12 pixels in from each side."""
+
+    def __init__(
+        self,
+        *,
+        x: _builtins.int = ...,
+        y: _builtins.int = ...,
+        width: _builtins.int = ...,
+        height: _builtins.int = ...,
+        lines: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["height", b"height", "lines", b"lines", "width", b"width", "x", b"x", "y", b"y"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Box: _TypeAlias = Box  # noqa: Y015
+
+@_typing.final
 class Edge(_message.Message):
-    """A dependency between two nodes."""
+    """A dependency between two nodes. Two nodes have at most one edge in each direction."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -128,6 +701,11 @@ class Edge(_message.Message):
     SOURCE_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     TYPE_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    DROPPED_FIELD_NUMBER: _builtins.int
+    PATH_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Stable for as long as the edge lives."""
     source: _builtins.str
@@ -136,6 +714,16 @@ class Edge(_message.Message):
     """The id of the node that it enters."""
     type: _annotations_pb2.EdgeType.ValueType
     """How the source bears on the target."""
+    confidence: _builtins.float
+    """How sure the system is of it, from 0 to 1."""
+    origin: Global___EdgeOrigin.ValueType
+    """Who drew it."""
+    turn: _builtins.int
+    """For the user's edge: the turn that drew it."""
+    dropped: Global___DropReason.ValueType
+    """Why it is not in force. Unspecified while it is."""
+    path: _builtins.str
+    """Output only. Its course from source to target, as the `d` of an SVG path."""
     def __init__(
         self,
         *,
@@ -143,14 +731,177 @@ class Edge(_message.Message):
         source: _builtins.str = ...,
         target: _builtins.str = ...,
         type: _annotations_pb2.EdgeType.ValueType = ...,
+        confidence: _builtins.float = ...,
+        origin: Global___EdgeOrigin.ValueType = ...,
+        turn: _builtins.int = ...,
+        dropped: Global___DropReason.ValueType = ...,
+        path: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "source", b"source", "target", b"target", "type", b"type"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "dropped", b"dropped", "id", b"id", "origin", b"origin", "path", b"path", "source", b"source", "target", b"target", "turn", b"turn", "type", b"type"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Edge: _TypeAlias = Edge  # noqa: Y015
+
+@_typing.final
+class Concept(_message.Message):
+    """One meaning with its evidence, such as a destination with its days. Its id may stand for a node's in an operation."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    NODE_IDS_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
+    LOCKED_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """Stable for as long as its first node lives."""
+    title: _builtins.str
+    """Its name."""
+    locked: _builtins.bool
+    """True when its main node is locked."""
+    paused: _builtins.bool
+    """True when its main node is paused."""
+    @_builtins.property
+    def node_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its nodes, the main one first."""
+
+    @_builtins.property
+    def evidence(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The user's words behind it."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        title: _builtins.str = ...,
+        node_ids: _abc.Iterable[_builtins.str] | None = ...,
+        evidence: _abc.Iterable[_builtins.str] | None = ...,
+        locked: _builtins.bool = ...,
+        paused: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["evidence", b"evidence", "id", b"id", "locked", b"locked", "node_ids", b"node_ids", "paused", b"paused", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Concept: _TypeAlias = Concept  # noqa: Y015
+
+@_typing.final
+class Motif(_message.Message):
+    """A dependency between two or three concepts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    CONCEPT_IDS_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """Stable for as long as its concepts live."""
+    title: _builtins.str
+    """The dependency in words, such as "Bad knee constrains Hiking"."""
+    type: _annotations_pb2.EdgeType.ValueType
+    """How the first bears on the second."""
+    status: Global___MotifStatus.ValueType
+    """Whether it holds."""
+    @_builtins.property
+    def concept_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its concepts, from cause to effect."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        title: _builtins.str = ...,
+        concept_ids: _abc.Iterable[_builtins.str] | None = ...,
+        type: _annotations_pb2.EdgeType.ValueType = ...,
+        status: Global___MotifStatus.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["concept_ids", b"concept_ids", "id", b"id", "status", b"status", "title", b"title", "type", b"type"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Motif: _TypeAlias = Motif  # noqa: Y015
+
+@_typing.final
+class Context(_message.Message):
+    """All that bears on the trip, or on one destination."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    CONCEPT_IDS_FIELD_NUMBER: _builtins.int
+    MOTIF_IDS_FIELD_NUMBER: _builtins.int
+    OPEN_QUESTIONS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The key of the goal or of the destination."""
+    title: _builtins.str
+    """The label of that node."""
+    @_builtins.property
+    def concept_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its concepts."""
+
+    @_builtins.property
+    def motif_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The motifs among them."""
+
+    @_builtins.property
+    def open_questions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What is still to be settled, in the conversation's language."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        title: _builtins.str = ...,
+        concept_ids: _abc.Iterable[_builtins.str] | None = ...,
+        motif_ids: _abc.Iterable[_builtins.str] | None = ...,
+        open_questions: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["concept_ids", b"concept_ids", "id", b"id", "motif_ids", b"motif_ids", "open_questions", b"open_questions", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Context: _TypeAlias = Context  # noqa: Y015
+
+@_typing.final
+class OpenQuestion(_message.Message):
+    """Something that is still to be settled."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEYS_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """The question in the conversation's language."""
+    @_builtins.property
+    def keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The keys of the nodes that it is about."""
+
+    def __init__(
+        self,
+        *,
+        keys: _abc.Iterable[_builtins.str] | None = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["keys", b"keys", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OpenQuestion: _TypeAlias = OpenQuestion  # noqa: Y015
 
 @_typing.final
 class Revision(_message.Message):
@@ -160,19 +911,33 @@ class Revision(_message.Message):
 
     NODE_ID_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
     node_id: _builtins.str
-    """The node's id."""
+    """The node's id. Left out within the node itself."""
     turn: _builtins.int
     """The turn that made the change."""
+    kind: Global___RevisionKind.ValueType
+    """What happened."""
+    label: _builtins.str
+    """The node's label after the change."""
+    @_builtins.property
+    def evidence(self) -> _facts_pb2.Evidence:
+        """The words that caused the change, where the node has new ones. Left out within the node itself."""
+
     def __init__(
         self,
         *,
         node_id: _builtins.str = ...,
         turn: _builtins.int = ...,
+        kind: Global___RevisionKind.ValueType = ...,
+        label: _builtins.str = ...,
+        evidence: _facts_pb2.Evidence | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["evidence", b"evidence"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["node_id", b"node_id", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["evidence", b"evidence", "kind", b"kind", "label", b"label", "node_id", b"node_id", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -180,23 +945,53 @@ Global___Revision: _TypeAlias = Revision  # noqa: Y015
 
 @_typing.final
 class GraphChanges(_message.Message):
-    """What a turn changed in the graph."""
+    """What a turn changed in the graph. Moves in the drawing don't count."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     ADDED_NODE_IDS_FIELD_NUMBER: _builtins.int
+    UPDATED_NODE_IDS_FIELD_NUMBER: _builtins.int
+    REMOVED_NODE_IDS_FIELD_NUMBER: _builtins.int
+    ADDED_EDGE_IDS_FIELD_NUMBER: _builtins.int
+    UPDATED_EDGE_IDS_FIELD_NUMBER: _builtins.int
+    REMOVED_EDGE_IDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def added_node_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Ids of new nodes."""
+
+    @_builtins.property
+    def updated_node_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids of nodes whose value, label, status or marks changed."""
+
+    @_builtins.property
+    def removed_node_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids of nodes that were deleted or rejected."""
+
+    @_builtins.property
+    def added_edge_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids of new edges."""
+
+    @_builtins.property
+    def updated_edge_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids of edges whose type changed."""
+
+    @_builtins.property
+    def removed_edge_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids of edges that were deleted or dropped."""
 
     def __init__(
         self,
         *,
         added_node_ids: _abc.Iterable[_builtins.str] | None = ...,
+        updated_node_ids: _abc.Iterable[_builtins.str] | None = ...,
+        removed_node_ids: _abc.Iterable[_builtins.str] | None = ...,
+        added_edge_ids: _abc.Iterable[_builtins.str] | None = ...,
+        updated_edge_ids: _abc.Iterable[_builtins.str] | None = ...,
+        removed_edge_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_node_ids", b"added_node_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_edge_ids", b"added_edge_ids", "added_node_ids", b"added_node_ids", "removed_edge_ids", b"removed_edge_ids", "removed_node_ids", b"removed_node_ids", "updated_edge_ids", b"updated_edge_ids", "updated_node_ids", b"updated_node_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -204,22 +999,75 @@ Global___GraphChanges: _TypeAlias = GraphChanges  # noqa: Y015
 
 @_typing.final
 class GraphOperation(_message.Message):
-    """One step of a patch."""
+    """One step of an edit. A node may be named by its id, its key, its concept's id, or a temporary id from an earlier step."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
+    OP_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    IMPORTANCE_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    EDGE_TYPE_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The id of the node or edge that it is about."""
+    """The node or edge that it is about. For ADD_NODE: any temporary id, by which later steps may name the node."""
+    op: Global___OperationKind.ValueType
+    """What to do."""
+    label: _builtins.str
+    """For ADD_NODE: the text of a note. For CHANGE_NODE: the new text of a note, limit, wish or key day."""
+    type: _annotations_pb2.NodeType.ValueType
+    """For a note: its type. Unset, it is inferred from the text."""
+    importance: _builtins.float
+    """For a note: how much it matters, from 0 to 1."""
+    confidence: _builtins.float
+    """For a note or an edge: how sure the user is, from 0 to 1."""
+    source: _builtins.str
+    """For ADD_EDGE and RELINK_EDGE: the node that the edge leaves."""
+    target: _builtins.str
+    """For ADD_EDGE and RELINK_EDGE: the node that the edge enters. For ADD_NODE: a node to hang the new one on."""
+    edge_type: _annotations_pb2.EdgeType.ValueType
+    """The type of the edge. Unset, a new edge's is inferred from its source."""
+    key: _builtins.str
+    """For ADD_NODE with a place: "slot:origin" to make it the origin and not a destination."""
+    @_builtins.property
+    def value(self) -> Global___NodeValue:
+        """For CHANGE_NODE: the new value, of the kind that the node has. For ADD_NODE: the value of a slot to fill."""
+
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
+        op: Global___OperationKind.ValueType = ...,
+        label: _builtins.str | None = ...,
+        value: Global___NodeValue | None = ...,
+        type: _annotations_pb2.NodeType.ValueType = ...,
+        importance: _builtins.float | None = ...,
+        confidence: _builtins.float | None = ...,
+        source: _builtins.str = ...,
+        target: _builtins.str = ...,
+        edge_type: _annotations_pb2.EdgeType.ValueType = ...,
+        key: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_importance", b"_importance", "_label", b"_label", "confidence", b"confidence", "importance", b"importance", "label", b"label", "value", b"value"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_importance", b"_importance", "_label", b"_label", "confidence", b"confidence", "edge_type", b"edge_type", "id", b"id", "importance", b"importance", "key", b"key", "label", b"label", "op", b"op", "source", b"source", "target", b"target", "type", b"type", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
+    _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
+    _WhichOneofReturnType__importance: _TypeAlias = _typing.Literal["importance"]  # noqa: Y015
+    _WhichOneofArgType__importance: _TypeAlias = _typing.Literal["_importance", b"_importance"]  # noqa: Y015
+    _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
+    _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence) -> _WhichOneofReturnType__confidence | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__importance) -> _WhichOneofReturnType__importance | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
 
 Global___GraphOperation: _TypeAlias = GraphOperation  # noqa: Y015
