@@ -11,18 +11,20 @@ _MUNICIPALITIES = ("11", "12", "31", "50")
 _FIRST_CODE_OFF_THE_MAINLAND = "71"
 _PLACEHOLDERS = re.compile("市辖区|^县$|直辖|海域")
 _PEOPLES = (
-    "蒙古 回 藏 维吾尔 苗 彝 壮 布依 朝鲜 满 侗 瑶 白 土家 哈尼 哈萨克 傣 黎 傈僳 佤 畲 拉祜 水 东乡 纳西 景颇 "
-    "柯尔克孜 土 达斡尔 仫佬 羌 布朗 撒拉 毛南 仡佬 锡伯 普米 塔吉克 怒 鄂温克 保安 裕固 独龙 鄂伦春 各"
-).split()
+    "蒙古|回|藏|维吾尔|苗|彝|壮|布依|朝鲜|满|侗|瑶|白|土家|哈尼|哈萨克|傣|黎|傈僳|佤|畲|拉祜|水|东乡|纳西|景颇|"
+    "柯尔克孜|土|达斡尔|仫佬|羌|布朗|撒拉|毛南|仡佬|锡伯|普米|塔吉克|怒|鄂温克|保安|裕固|独龙|鄂伦春|各"
+)
+# A banner that is only the left, right or middle of its kind keeps its suffix.
 _SUFFIX = re.compile(
-    rf"(?<=..)(?:(?:(?:{'|'.join(_PEOPLES)})族?)*自治[区州县旗]|(?:回|达斡尔)族区|地区|林区|新区|特区|[省市县区盟旗])$"
+    rf"(?<=..)(?:(?:(?:{_PEOPLES})族?)*自治[区州县旗]|(?:回|达斡尔)族区|[地林新特矿]区|[省市县区盟]|(?<![左右前中后合])旗)$"
 )
 # Characters that are read in a special way in the names of places.
 _READINGS = {
     "六安": "lu an", "六合": "lu he", "蚌": "beng", "厦": "xia", "都": "du", "长": "chang", "重": "chong",
-    "番禺": "pan yu", "铅山": "yan shan", "蔚县": "yu xian", "单县": "shan xian", "浚县": "xun xian", "乐清": "yue qing",
-    "犍为": "qian wei", "筠连": "jun lian", "荥经": "ying jing", "尉犁": "yu li", "牟平": "mu ping", "涡阳": "guo yang",
-    "洪洞": "hong tong", "繁峙": "fan shi", "什": "shi", "勒": "le", "藏": "zang", "泌阳": "bi yang", "朝阳": "chao yang",
+    "番禺": "pan yu", "铅山": "yan shan", "蔚县": "yu xian", "单县": "shan xian", "浚县": "xun xian",
+    "犍为": "qian wei", "筠连": "jun lian", "荥经": "ying jing", "尉犁": "yu li", "牟平": "mu ping",
+    "洪洞": "hong tong", "繁峙": "fan shi", "什": "shi", "勒": "le", "藏": "zang", "泌阳": "bi yang",
+    "乐清": "yue qing", "涡阳": "guo yang", "朝阳": "chao yang",
 }  # fmt: skip
 _SPECIAL_READING = re.compile(f"({'|'.join(_READINGS)})")
 

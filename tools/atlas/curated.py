@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 from typing import cast
 
@@ -12,6 +13,7 @@ from tripgraph.atlas.spelling import name_key
 
 TABLES = Path(__file__).parent / "tables"
 _SAME_PLACE_KM = 25
+_AREA_SECTIONS = ("area", "continent")
 
 
 class TableError(Exception):
@@ -43,17 +45,35 @@ def sections(path: Path) -> Iterator[tuple[str, str]]:
 
 def apply_tables(world: World) -> None:
     rows = [_parse(*entry) for path in sorted(TABLES.glob("places_*.txt")) for entry in sections(path)]
-    faults = []
+    faults, placed = [], []
     # Areas come last, since their members may be in any table.
     for row in sorted(
-        rows, key=lambda row: (row.section in ("area", "continent"), row.section != "country" and not row.country)
+        rows, key=lambda row: (row.section in _AREA_SECTIONS, row.section != "country" and not row.country)
     ):
         try:
-            _apply(world, row)
+            placed.append((row, _apply(world, row)))
         except TableError as fault:
             faults.append(f"[{row.country} {row.section}] {row.en} {row.zh}: {fault}")
     if faults:
         raise TableError("\n".join(faults))
+    for row, place in sorted(placed, key=lambda pair: pair[0].radius):
+        if row.radius and row.point:
+            _gather(world, place, row.point, row.radius)
+    _nest([place for row, place in placed if row.section in _AREA_SECTIONS])
+
+
+def _gather(world: World, area: Place, point: tuple[float, float], radius: float) -> None:
+    for place in world.by_country[area.country]:
+        near = place.kind != "region" and place.parent and place.kilometres_to(point) <= radius
+        if near and place is not area and not area.lies_in(place):
+            place.areas.append(area)
+
+
+def _nest(areas: list[Place]) -> None:
+    """An area lies in each one that holds all of its members: the Baltic states lie in Europe."""
+    for inner, outer in permutations(areas, 2):
+        if inner.kind != "continent" and not outer.lies_in(inner) and all(m.lies_in(outer) for m in inner.members):
+            inner.areas.append(outer)
 
 
 def _parse(heading: str, line: str) -> Row:
@@ -69,12 +89,12 @@ def _items(cell: str) -> list[str]:
     return cell.split(",") if cell else []
 
 
-def _apply(world: World, row: Row) -> None:
+def _apply(world: World, row: Row) -> Place:
     if row.section == "country":
         place = world.countries[row.where[0]]
         place.names.pop(place.en, None)
         place.point, place.kept = row.point or place.point, True
-    elif row.section in ("area", "continent"):
+    elif row.section in _AREA_SECTIONS:
         place = _area(world, row)
     else:
         place = _place(world, row)
@@ -84,6 +104,7 @@ def _apply(world: World, row: Row) -> None:
     place.fame, place.curated, place.kept = row.fame, True, True
     place.call(Standing.CURATED, place.en, place.zh, *row.aliases)
     world.index(place, *place.names)
+    return place
 
 
 def _area(world: World, row: Row) -> Place:
@@ -92,8 +113,11 @@ def _area(world: World, row: Row) -> Place:
     kind: Kind = "continent" if row.section == "continent" else "region"
     parent = shared[0] if shared and row.country else None
     area = world.add(Place(kind, row.country, row.en, row.zh, parent, row.point or centre(members)))
+    area.members = members
     for member in members:
         member.areas.append(area)
+        if member.parent and name_key(member.parent.en) == name_key(member.en):  # Kyoto stands for its prefecture too
+            member.parent.areas.append(area)
     return area
 
 
@@ -109,11 +133,6 @@ def _place(world: World, row: Row) -> Place:
         place.parent = parent
     place.kind = cast(Kind, row.section)
     place.point = row.point or place.point
-    if row.radius and row.point:
-        for other in world.by_country[row.country]:
-            near = other.kind != "region" and other.kilometres_to(row.point) <= row.radius
-            if near and other is not place and not place.lies_in(other):
-                other.areas.append(place)
     return place
 
 
@@ -132,7 +151,7 @@ def _existing(world: World, row: Row, parent: Place | None) -> Place | None:
 
     def likelihood(place: Place) -> tuple[bool, float]:
         own_name = name_key(name) in (name_key(place.en), name_key(place.zh))
-        size = place.fame if row.country == "cn" else (place.population + 1) * (20 if own_name else 1)
+        size = place.fame if row.country == "cn" else (place.population + 1) * (5 if own_name else 1)
         return place.kind == "region", size
 
     return max(found, key=likelihood, default=None)

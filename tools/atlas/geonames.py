@@ -17,7 +17,9 @@ from tripgraph.atlas.spelling import HAN
 CITY_STATES = frozenset({"sg", "hk", "mo", "mc", "va", "gi"})
 _DISSOLVED = frozenset({"AN", "CS"})
 # Travellers name small towns in these countries, so the floor on population is lower there.
-_SMALL_TOWN_COUNTRIES = frozenset("us ca gb ie au nz it fr es pt ch at gr hr no is jp".split())
+_SMALL_TOWN_COUNTRIES = frozenset(
+    {"us", "ca", "gb", "ie", "au", "nz", "it", "fr", "es", "pt", "ch", "at", "gr", "hr", "no", "is", "jp"}
+)
 _POSTAL_COUNTRIES = frozenset({"us", "ca", "au"})
 _ALL_HAN = re.compile("[\u3400-\u9fff]{2,}(?:[·-][\u3400-\u9fff]+)*")
 _ENGLISH_SUFFIX = re.compile(r"(-shi|-si|-ch[oō]|-machi| Province| Prefecture| Region| Governorate| District)$")
@@ -75,6 +77,10 @@ def _add_regions(world: World) -> dict[str, Place]:
         region.call(Standing.PRIMARY, official)
         if code in _POSTAL_COUNTRIES:
             region.call(Standing.POSTAL, iso_code[3:])
+        region.local_names = [_ENGLISH_SUFFIX.sub("", alias) for alias in aliases.split("|") if alias.isascii()]
+        region.call(
+            Standing.ALTERNATE, *(name for name in region.local_names if re.fullmatch("[A-Z][a-z -]{5,}", name))
+        )
         regions[geonames_code] = world.add(region)
         world.index(region, *aliases.split("|"))
     return regions

@@ -7,9 +7,13 @@ from tools.atlas.model import Place, Standing, World
 from tripgraph.atlas.folding import fold
 from tripgraph.atlas.spelling import name_key
 
-# A town this near a city that gave its name to their region counts as part of that city.
+# A minor town this near a city that gave its name to their region counts as part of that city.
 _HINTERLAND_KM = 45
 _DUPLICATE_KM = 20
+_ADMINISTRATIVE_WORDS = re.compile(
+    r".* (de|of) |^(Greater|Grad|Municipio|Občina|Wilayah Persekutuan) | (City|County|Municipality|Municipio|Raya)$"
+    r"|-(Stadt|Capitale|gwangyeoksi|teukbyeolsi)$"
+)
 
 
 def merge_twins(world: World) -> None:
@@ -18,8 +22,7 @@ def merge_twins(world: World) -> None:
     namesakes = defaultdict(list)
     for place in sorted(world.kept(), key=_precedence):
         if place.country != "cn":
-            curated = [name for name, standing in place.names.items() if standing is Standing.CURATED]
-            for key in dict.fromkeys(name_key(name) for name in (place.en, *curated)):
+            for key in _own_keys(place):
                 namesakes[place.country, key].append(place)
     for group in namesakes.values():
         for place in group:
@@ -34,6 +37,14 @@ def merge_twins(world: World) -> None:
             twin.call(standing, name)
     for place in world.kept():
         _reattach(place, merged)
+
+
+def _own_keys(place: Place) -> list[str]:
+    curated = [name for name, standing in place.names.items() if standing is Standing.CURATED]
+    names = [place.en, place.zh, *curated, *place.local_names]
+    if place.kind == "region":
+        names += [_ADMINISTRATIVE_WORDS.sub("", name) for name in names]
+    return [key for key in dict.fromkeys(map(name_key, names)) if key]
 
 
 def _absorbs(keeper: Place, twin: Place) -> bool:
@@ -54,7 +65,7 @@ def _reattach(place: Place, merged: dict[Place, Place]) -> None:
         former = place.parent
         heir = merged.get(former)
         near = heir and heir.point and place.kilometres_to(heir.point) <= _HINTERLAND_KM
-        if heir and heir is not place and heir.kept and near and not heir.lies_in(place):
+        if heir and heir is not place and heir.kept and near and not place.curated and not heir.lies_in(place):
             place.parent = heir
         else:
             place.parent = former.parent
@@ -82,4 +93,5 @@ def _precedence(place: Place) -> tuple[float, int, str, tuple[float, float]]:
 
 
 def _slug(name: str) -> str:
-    return "-".join(re.findall("[a-z0-9]+", fold(name.replace("ß", "ss")).replace("'", "")))
+    plain = fold(name.partition(",")[0].replace("ß", "ss"))
+    return "-".join(re.findall("[a-z0-9]+", re.sub("['\u0300-\u036f]", "", plain)))

@@ -35,7 +35,9 @@ class Place:
     kept: bool = True
     id: str = ""
     names: dict[str, Standing] = field(default_factory=dict)
+    local_names: list[str] = field(default_factory=list)
     areas: list["Place"] = field(default_factory=list)
+    members: list["Place"] = field(default_factory=list)
 
     def call(self, standing: Standing, *names: str) -> None:
         for name in filter(None, names):

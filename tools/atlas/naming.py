@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from tools.atlas.curated import TABLES, TableError, sections
 from tools.atlas.model import Place, Standing
 from tools.atlas.vocabulary import chinese_count, english_frequency, is_english_word
-from tripgraph.atlas.spelling import Trust, name_key, name_keys
+from tripgraph.atlas.spelling import HAN, Trust, name_key, name_keys
 
 _HANDICAP = {Standing.CURATED: 0.0, Standing.PRIMARY: 0.05, Standing.ALTERNATE: 0.25, Standing.POSTAL: 0.9}
-_PARK = re.compile(r"(?<=....) National Park$|(?<=..)国家公园$")
+_PARK = re.compile(r"(?<=....) National Park$|(?<=...)国家公园$")
 _SURE_FAME = 0.5
 _SURE_POPULATION = 250_000
 
@@ -24,7 +24,13 @@ class Reading:
 
     @property
     def weight(self) -> tuple[float, int, str]:
-        return _HANDICAP[self.standing] - self.place.fame, -self.place.population, self.place.id
+        # To someone writing Chinese, 德州 is Shandong's before it is Texas.
+        at_home = self.place.country == "cn" and self.place.fame >= _SURE_FAME and HAN.search(self.spelling)
+        return (
+            _HANDICAP[self.standing] - self.place.fame - (0.35 if at_home else 0),
+            -self.place.population,
+            self.place.id,
+        )
 
 
 def name_table(places: list[Place]) -> dict[str, tuple[Trust, list[str]]]:
@@ -55,7 +61,7 @@ def _spellings(place: Place) -> Iterator[tuple[str, Standing]]:
         return
     for name, standing in place.names.items():
         if standing is Standing.CURATED:
-            yield from ((variant, standing) for variant in _variants(place, name))
+            yield from ((variant, standing) for variant in _variants(place, name) if not chinese_count(variant))
 
 
 def _variants(place: Place, name: str) -> Iterator[str]:
@@ -66,7 +72,7 @@ def _variants(place: Place, name: str) -> Iterator[str]:
     if name_key(name).isascii():
         if place.fame >= 0.7 and name == place.en and name.count(" ") == 1:
             yield name.replace(" ", "")
-        if place.kind == "island" and name == place.en and not re.search("Isl|^Koh ", name):
+        if place.kind == "island" and name == place.en and " " not in name:
             yield f"{name} Island"
     elif name == place.zh and place.parent and place.country != "cn":
         suffix = {"city": "市", "island": "岛", "region": "县" if place.country == "jp" else "州"}.get(place.kind, "")
