@@ -164,6 +164,10 @@ class LedgerEntry(_message.Message):
     DATE_FIELD_NUMBER: _builtins.int
     EVIDENCE_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
+    REFUNDS_FIELD_NUMBER: _builtins.int
+    ITEM_FIELD_NUMBER: _builtins.int
+    QUANTITY_FIELD_NUMBER: _builtins.int
+    PLACE_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The turn and the entry's number within it, such as "12-1"."""
     kind: Global___EntryKind.ValueType
@@ -186,6 +190,14 @@ class LedgerEntry(_message.Message):
     """The day on which it was booked, as YYYY-MM-DD."""
     standing: Global___Standing.ValueType
     """Output only, in listings: whether the entry still counts."""
+    refunds: _builtins.str
+    """The purchase that this refund is for, where that is known."""
+    item: _builtins.str
+    """A language-neutral name for the thing bought, such as "flight"."""
+    quantity: _builtins.int
+    """What a price per person, night or ticket was multiplied by. 0 for an amount that was given whole."""
+    place_id: _builtins.str
+    """The destination that the money is for, where that is known."""
     @_builtins.property
     def original(self) -> _facts_pb2.Money:
         """The whole amount in the currency that it was given in. Unset for pending money of unknown amount."""
@@ -225,10 +237,14 @@ class LedgerEntry(_message.Message):
         date: _builtins.str = ...,
         evidence: _facts_pb2.Evidence | None = ...,
         standing: Global___Standing.ValueType = ...,
+        refunds: _builtins.str = ...,
+        item: _builtins.str = ...,
+        quantity: _builtins.int = ...,
+        place_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["converted", b"converted", "evidence", b"evidence", "original", b"original", "rate", b"rate"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "converted", b"converted", "date", b"date", "evidence", b"evidence", "id", b"id", "kind", b"kind", "label", b"label", "original", b"original", "postings", b"postings", "rate", b"rate", "reinstates", b"reinstates", "reverses", b"reverses", "running_total", b"running_total", "settles", b"settles", "standing", b"standing", "supersedes", b"supersedes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "converted", b"converted", "date", b"date", "evidence", b"evidence", "id", b"id", "item", b"item", "kind", b"kind", "label", b"label", "original", b"original", "place_id", b"place_id", "postings", b"postings", "quantity", b"quantity", "rate", b"rate", "refunds", b"refunds", "reinstates", b"reinstates", "reverses", b"reverses", "running_total", b"running_total", "settles", b"settles", "standing", b"standing", "supersedes", b"supersedes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -320,6 +336,9 @@ class Budget(_message.Message):
     CATEGORIES_FIELD_NUMBER: _builtins.int
     PENDING_ENTRIES_FIELD_NUMBER: _builtins.int
     LATEST_ENTRIES_FIELD_NUMBER: _builtins.int
+    EACH_FIELD_NUMBER: _builtins.int
+    PER_FIELD_NUMBER: _builtins.int
+    EXTRA_FIELD_NUMBER: _builtins.int
     currency: _builtins.str
     """The trip's currency: that of its budget, or the default for the language."""
     total: _builtins.str
@@ -334,17 +353,25 @@ class Budget(_message.Message):
     """max(spent - total, 0)."""
     available: _builtins.str
     """max(remaining - pending, 0). Unset without a budget."""
+    each: _builtins.str
+    """For a budget that follows the party or the length: the amount for each `per`."""
+    extra: _builtins.str
+    """What was added to such a budget as a lump sum. Signed; empty for none."""
     @_builtins.property
     def categories(self) -> _containers.RepeatedCompositeFieldContainer[Global___CategoryTotal]:
         """Spent and pending money by category."""
 
     @_builtins.property
     def pending_entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___LedgerEntry]:
-        """The pending entries that are still open."""
+        """The pending entries that are still open, without their postings."""
 
     @_builtins.property
     def latest_entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___LedgerEntry]:
-        """The latest few paid entries, oldest first. The whole ledger is listed separately."""
+        """The latest few payments and refunds, oldest first, without their postings. The whole ledger is listed separately."""
+
+    @_builtins.property
+    def per(self) -> _containers.RepeatedScalarFieldContainer[_facts_pb2.Per.ValueType]:
+        """What `each` is given for: a person, a day or night, or both."""
 
     def __init__(
         self,
@@ -359,19 +386,26 @@ class Budget(_message.Message):
         categories: _abc.Iterable[Global___CategoryTotal] | None = ...,
         pending_entries: _abc.Iterable[Global___LedgerEntry] | None = ...,
         latest_entries: _abc.Iterable[Global___LedgerEntry] | None = ...,
+        each: _builtins.str | None = ...,
+        per: _abc.Iterable[_facts_pb2.Per.ValueType] | None = ...,
+        extra: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_available", b"_available", "_remaining", b"_remaining", "_total", b"_total", "available", b"available", "remaining", b"remaining", "total", b"total"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_available", b"_available", "_each", b"_each", "_remaining", b"_remaining", "_total", b"_total", "available", b"available", "each", b"each", "remaining", b"remaining", "total", b"total"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_available", b"_available", "_remaining", b"_remaining", "_total", b"_total", "available", b"available", "categories", b"categories", "currency", b"currency", "latest_entries", b"latest_entries", "overspent", b"overspent", "pending", b"pending", "pending_entries", b"pending_entries", "remaining", b"remaining", "spent", b"spent", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_available", b"_available", "_each", b"_each", "_remaining", b"_remaining", "_total", b"_total", "available", b"available", "categories", b"categories", "currency", b"currency", "each", b"each", "extra", b"extra", "latest_entries", b"latest_entries", "overspent", b"overspent", "pending", b"pending", "pending_entries", b"pending_entries", "per", b"per", "remaining", b"remaining", "spent", b"spent", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__available: _TypeAlias = _typing.Literal["available"]  # noqa: Y015
     _WhichOneofArgType__available: _TypeAlias = _typing.Literal["_available", b"_available"]  # noqa: Y015
+    _WhichOneofReturnType__each: _TypeAlias = _typing.Literal["each"]  # noqa: Y015
+    _WhichOneofArgType__each: _TypeAlias = _typing.Literal["_each", b"_each"]  # noqa: Y015
     _WhichOneofReturnType__remaining: _TypeAlias = _typing.Literal["remaining"]  # noqa: Y015
     _WhichOneofArgType__remaining: _TypeAlias = _typing.Literal["_remaining", b"_remaining"]  # noqa: Y015
     _WhichOneofReturnType__total: _TypeAlias = _typing.Literal["total"]  # noqa: Y015
     _WhichOneofArgType__total: _TypeAlias = _typing.Literal["_total", b"_total"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__available) -> _WhichOneofReturnType__available | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__each) -> _WhichOneofReturnType__each | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__remaining) -> _WhichOneofReturnType__remaining | None: ...
     @_typing.overload

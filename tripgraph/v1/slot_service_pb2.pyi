@@ -156,7 +156,7 @@ class AdvanceResponse(_message.Message):
 
     @_builtins.property
     def changes(self) -> _containers.RepeatedCompositeFieldContainer[_state_pb2.Change]:
-        """What changed. Empty exactly when the trip is as it was."""
+        """What changed. Empty exactly when the trip is as it was; the focus and spellings are no part of that."""
 
     @_builtins.property
     def unclear(self) -> _containers.RepeatedCompositeFieldContainer[_state_pb2.Unclear]:

@@ -23,6 +23,34 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _LengthBasis:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LengthBasisEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_LengthBasis.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LENGTH_BASIS_UNSPECIFIED: _LengthBasis.ValueType  # 0
+    """No total was stated: the length is the sum of the cities' days."""
+    LENGTH_BASIS_STATED: _LengthBasis.ValueType  # 1
+    """It was given as the trip's length."""
+    LENGTH_BASIS_TOTAL: _LengthBasis.ValueType  # 2
+    """It was given as a total, or as a correction."""
+    LENGTH_BASIS_DATES: _LengthBasis.ValueType  # 3
+    """It was counted from the first and the last day."""
+
+class LengthBasis(_LengthBasis, metaclass=_LengthBasisEnumTypeWrapper):
+    """What a trip's length rests on."""
+
+LENGTH_BASIS_UNSPECIFIED: LengthBasis.ValueType  # 0
+"""No total was stated: the length is the sum of the cities' days."""
+LENGTH_BASIS_STATED: LengthBasis.ValueType  # 1
+"""It was given as the trip's length."""
+LENGTH_BASIS_TOTAL: LengthBasis.ValueType  # 2
+"""It was given as a total, or as a correction."""
+LENGTH_BASIS_DATES: LengthBasis.ValueType  # 3
+"""It was counted from the first and the last day."""
+Global___LengthBasis: _TypeAlias = LengthBasis  # noqa: Y015
+
 class _ConflictKind:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -293,11 +321,51 @@ class Memory(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class TimesAskedEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     DEFAULT_CURRENCY_FIELD_NUMBER: _builtins.int
     RATES_FIELD_NUMBER: _builtins.int
     PREVIOUS_DESTINATIONS_FIELD_NUMBER: _builtins.int
+    PREVIOUS_SCOPE_FIELD_NUMBER: _builtins.int
+    SET_ASIDE_VENUES_FIELD_NUMBER: _builtins.int
+    SET_ASIDE_KEY_DAYS_FIELD_NUMBER: _builtins.int
+    LENGTH_BASIS_FIELD_NUMBER: _builtins.int
+    START_STATED_FIELD_NUMBER: _builtins.int
+    END_STATED_FIELD_NUMBER: _builtins.int
+    END_EXCLUDED_FIELD_NUMBER: _builtins.int
+    CURRENCIES_FIELD_NUMBER: _builtins.int
+    SPENDING_ENTRIES_FIELD_NUMBER: _builtins.int
+    TIMES_ASKED_FIELD_NUMBER: _builtins.int
     default_currency: _builtins.str
     """The currency that bare amounts take, where the user chose one."""
+    length_basis: Global___LengthBasis.ValueType
+    """What the trip's length rests on."""
+    start_stated: _builtins.bool
+    """True when the user gave the first day, false when it was worked out."""
+    end_stated: _builtins.bool
+    """True when the user gave the last day, false when it was worked out."""
+    end_excluded: _builtins.bool
+    """True when the last date does not count as a day of the trip."""
+    spending_entries: _builtins.int
+    """How many entries have borne on what is spent."""
     @_builtins.property
     def rates(self) -> _containers.RepeatedCompositeFieldContainer[_ledger_pb2.Rate]:
         """The user's own exchange rates."""
@@ -306,16 +374,46 @@ class Memory(_message.Message):
     def previous_destinations(self) -> _containers.RepeatedCompositeFieldContainer[_facts_pb2.Place]:
         """The destinations before their last change, for "go back"."""
 
+    @_builtins.property
+    def previous_scope(self) -> _facts_pb2.Place:
+        """The scope that went with them."""
+
+    @_builtins.property
+    def set_aside_venues(self) -> _containers.RepeatedCompositeFieldContainer[_facts_pb2.Venue]:
+        """Venues of cities that left the trip. They return with their city."""
+
+    @_builtins.property
+    def set_aside_key_days(self) -> _containers.RepeatedCompositeFieldContainer[_facts_pb2.KeyDay]:
+        """Key days of cities that left the trip. They return with their city."""
+
+    @_builtins.property
+    def currencies(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The currencies that the ledger holds, in the order in which they came."""
+
+    @_builtins.property
+    def times_asked(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """How often each open matter has been asked about, by its key."""
+
     def __init__(
         self,
         *,
         default_currency: _builtins.str = ...,
         rates: _abc.Iterable[_ledger_pb2.Rate] | None = ...,
         previous_destinations: _abc.Iterable[_facts_pb2.Place] | None = ...,
+        previous_scope: _facts_pb2.Place | None = ...,
+        set_aside_venues: _abc.Iterable[_facts_pb2.Venue] | None = ...,
+        set_aside_key_days: _abc.Iterable[_facts_pb2.KeyDay] | None = ...,
+        length_basis: Global___LengthBasis.ValueType = ...,
+        start_stated: _builtins.bool = ...,
+        end_stated: _builtins.bool = ...,
+        end_excluded: _builtins.bool = ...,
+        currencies: _abc.Iterable[_builtins.str] | None = ...,
+        spending_entries: _builtins.int = ...,
+        times_asked: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["previous_scope", b"previous_scope"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["default_currency", b"default_currency", "previous_destinations", b"previous_destinations", "rates", b"rates"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["currencies", b"currencies", "default_currency", b"default_currency", "end_excluded", b"end_excluded", "end_stated", b"end_stated", "length_basis", b"length_basis", "previous_destinations", b"previous_destinations", "previous_scope", b"previous_scope", "rates", b"rates", "set_aside_key_days", b"set_aside_key_days", "set_aside_venues", b"set_aside_venues", "spending_entries", b"spending_entries", "start_stated", b"start_stated", "times_asked", b"times_asked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -381,6 +479,7 @@ class Question(_message.Message):
     KEY_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     CHOICES_FIELD_NUMBER: _builtins.int
+    WAITING_FIELD_NUMBER: _builtins.int
     kind: Global___QuestionKind.ValueType
     """Why it is asked."""
     key: _builtins.str
@@ -391,6 +490,10 @@ class Question(_message.Message):
     def choices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Choice]:
         """The answers on offer, if it is a closed question. A yes-or-no question has the one choice "yes"."""
 
+    @_builtins.property
+    def waiting(self) -> _containers.RepeatedCompositeFieldContainer[_signal_pb2.Signal]:
+        """For an open question: the signals that wait for its answer, such as an expense that lacks a rate."""
+
     def __init__(
         self,
         *,
@@ -398,10 +501,11 @@ class Question(_message.Message):
         key: _builtins.str = ...,
         text: _builtins.str = ...,
         choices: _abc.Iterable[Global___Choice] | None = ...,
+        waiting: _abc.Iterable[_signal_pb2.Signal] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "key", b"key", "kind", b"kind", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "key", b"key", "kind", b"kind", "text", b"text", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
