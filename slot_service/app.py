@@ -1,0 +1,27 @@
+"""Opens the slot service."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from slot_service.advance import advance
+from slot_service.turn import Policy
+from tripgraph import atlas
+from tripgraph.serving.caller import Caller
+from tripgraph.serving.methods import Binding
+from tripgraph.settings import Settings
+from tripgraph.v1 import slot_service_pb2
+from tripgraph.v1.slot_service_pb2 import AdvanceRequest, AdvanceResponse
+
+
+class SlotServicer:
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+
+    async def advance(self, request: AdvanceRequest, caller: Caller) -> AdvanceResponse:
+        return advance(request, self._policy)
+
+
+@asynccontextmanager
+async def open_service(settings: Settings) -> AsyncIterator[Sequence[Binding]]:
+    policy = Policy(atlas.load(), settings.date_range_boundary_mode, settings.fx_to_cny)
+    yield [Binding(slot_service_pb2.DESCRIPTOR.services_by_name["SlotService"], SlotServicer(policy))]
