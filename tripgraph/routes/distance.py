@@ -5,6 +5,7 @@ from typing import Protocol
 
 from tripgraph import atlas
 
+LONG_HAUL_KM = 3000  # a journey this long takes a whole day
 _EARTH_KM = 6371
 
 

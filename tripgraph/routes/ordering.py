@@ -12,7 +12,8 @@ Anchors = tuple[tuple[int, str], ...]  # a day of the trip, and the place to be 
 
 _MOST_TO_REORDER = 12
 _WORTH_REORDERING = 0.8
-_END_KM_PER_APPEAL = 25  # trips begin and end in the big cities, where the airports are
+_HUB_KM = 250  # the detour that beginning or ending at a big airport is worth
+_OVERLAND_KM = 600
 
 
 def shortest_order(stops: Sequence[Stop], origin_id: str, *, keep_first: bool) -> list[Stop]:
@@ -29,8 +30,8 @@ def shortest_order(stops: Sequence[Stop], origin_id: str, *, keep_first: bool) -
     def cost(order: Sequence[Stop]) -> float:
         first, last = stay_at(order[0].place_id), stay_at(order[-1].place_id)
         # From afar every city is about equally far, and the way in matters little.
-        way_in = min(km_between_places(origin_id, first.place_id) or 0, 1500) / 10
-        ends = _END_KM_PER_APPEAL * (1.2 * first.appeal + last.appeal - 5 * first.high)
+        way_in = min(km_between_places(origin_id, first.place_id) or _OVERLAND_KM, _OVERLAND_KM) / 2
+        ends = _HUB_KM * (1.2 * first.hub + 0.8 * last.hub - first.high) + 5 * first.appeal
         return length(order) + way_in - ends + (order[0] != stops[0])
 
     best = list(stops)

@@ -1,6 +1,6 @@
 """A route as something that the traveller can accept."""
 
-from tripgraph import atlas, keys
+from tripgraph import atlas, keys, wording
 from tripgraph.routes.route import MOST_DAYS, Route, route_of, trip_length
 from tripgraph.trip import in_force, pick
 from tripgraph.v1.facts_pb2 import Place
@@ -30,12 +30,8 @@ def as_choice(route: Route, state: TripState) -> Choice | None:
 def route_text(route: Route, state: TripState) -> str:
     """Such as "Rome 4 days → Florence 3 days"."""
     places = (place_on_route(stop.place_id, stop.days, state) for stop in route.stops if stop.days)
-    return " → ".join(
-        pick(
-            state.language_code, f"{place.name} {place.days} day{'s' * (place.days > 1)}", f"{place.name}{place.days}天"
-        )
-        for place in places
-    )
+    gap = pick(state.language_code, " ", "")
+    return " → ".join(f"{place.name}{gap}{wording.days(place.days, state.language_code)}" for place in places)
 
 
 def place_on_route(place_id: str, days: int, state: TripState) -> Place:

@@ -1,10 +1,11 @@
 """The route that a state gives, completed where it is open."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 
 from tripgraph import atlas
+from tripgraph.routes.distance import LONG_HAUL_KM, km_between_places
 from tripgraph.routes.ordering import Anchors, around_key_days, shortest_order
 from tripgraph.routes.stays import is_area, stays_within
 from tripgraph.routes.stops import Stop, Taste, share_days, usual_days, with_more_places
@@ -64,11 +65,13 @@ def route_of(state: TripState) -> Route:
         if (number := key_day_number(key_day, state.start_date, total)) and 0 < number <= total
     )
     needed = [day.place_id for day in state.key_days] + [v.place_id for v in state.venues if not v.refused]
+    long_haul = (km_between_places(state.origin.id, asked[0].place_id) or 0) >= LONG_HAUL_KM
     taste = Taste(
         needed=tuple(dict.fromkeys(filter(None, needed))),
         ruled_out=frozenset({state.origin.id, *(venue.id for venue in state.venues if venue.refused)}),
         wished_tags=frozenset(wish.topic for wish in state.preferences if not wish.avoid),
         gentle=any(map(slows_pace, state.constraints)),
+        days_in_the_air=2 * long_haul / len(asked),
     )
     return _complete(asked, total, scope_id, state.origin.id, anchors, taste)
 
@@ -82,7 +85,10 @@ def _complete(
     stops = share_days(_with_spare_days_used(asked, length, scope_id, taste), length)
     if not any(stop.stated for stop in asked) or len(stops) > len(asked):
         stops = _ordered(stops, asked, origin_id)
-    stops = around_key_days(_with_areas_toured(stops, origin_id, taste), anchors)
+    stops = _with_areas_toured(stops, origin_id, taste)
+    if taste.days_in_the_air and (len(asked) == 1 or not any(stop.stated and is_area(stop.place_id) for stop in asked)):
+        stops = share_days(stops, length, long_haul=True)
+    stops = around_key_days(stops, anchors)
     as_asked = [(stop.place_id, stop.days) for stop in stops] == [(stop.place_id, stop.days) for stop in asked]
     only_the_total = total > 0 and [stop.place_id for stop in stops] == [asked[0].place_id]
     return Route(tuple(stops), assumed=not (as_asked or only_the_total), squeezed=squeezed)
@@ -126,7 +132,7 @@ def _with_areas_toured(stops: list[Stop], origin_id: str, taste: Taste) -> list[
             toured.append(stop)
             continue
         taken = taste.ruled_out | {other.place_id for other in (*stops, *toured)}
-        own = Taste(taste.needed, taken, taste.wished_tags, taste.gentle)
+        own = replace(taste, ruled_out=taken)
         cities = with_more_places(_with_needed([], stop.place_id, stop.days, own), stop.place_id, stop.days, own)
         came_from = toured[-1].place_id if toured else origin_id
         toured += shortest_order(share_days(cities or [stop], stop.days), came_from, keep_first=False)

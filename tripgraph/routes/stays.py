@@ -21,13 +21,16 @@ class Stay:
     days: int = _USUAL_DAYS
     appeal: float = 3
     high: bool = False  # above 3,000 m
+    hub: bool = False  # easy to reach from afar
 
 
 @cache
 def known_stays() -> dict[str, Stay]:
     with Path(__file__).with_name("stays.tsv").open(encoding="utf-8", newline="") as table:
         return {
-            row["place_id"]: Stay(row["place_id"], int(row["days"]), int(row["appeal"]), row["high"] == "1")
+            row["place_id"]: Stay(
+                row["place_id"], int(row["days"]), int(row["appeal"]), row["high"] == "1", row["hub"] == "1"
+            )
             for row in csv.DictReader(table, delimiter="\t")
         }
 

@@ -10,7 +10,8 @@ from tripgraph.routes.stays import Stay, is_area, stay_at, stays_within
 
 _MOST_STOPS = 10
 _SHORTEST_STAY = 2  # fewer days than this are spent on packing
-_NEAR_KM = 300
+_NEAR_KM = 400
+_FLIGHT_KM = 1600  # past this, one flight is much like another
 _AREA_DAYS = 7
 
 
@@ -31,6 +32,7 @@ class Taste:
     ruled_out: frozenset[str] = frozenset()
     wished_tags: frozenset[str] = frozenset()
     gentle: bool = False
+    days_in_the_air: float = 0  # of each area's days, those that the flights there and back take
 
 
 def usual_days(stop: Stop) -> int:
@@ -46,9 +48,10 @@ def with_more_places(stops: Sequence[Stop], area_id: str, days: int, taste: Tast
     chosen = list(stops)
     taken = {stop.place_id for stop in stops} | taste.ruled_out
     free = [stay for stay in stays_within(area_id) if stay.place_id not in taken and not (stay.high and taste.gentle)]
+    days_there = days - taste.days_in_the_air
     while free and len(chosen) < _MOST_STOPS:
         # A gentle trip moves house less often.
-        spare = days - sum(usual_days(stop) + (taste.gentle and not stop.stated) / 2 for stop in chosen)
+        spare = days_there - sum(usual_days(stop) + (taste.gentle and not stop.stated) / 2 for stop in chosen)
         if chosen and spare < _SHORTEST_STAY:
             break
         fitting = [stay for stay in free if stay.days <= spare + 1 or not chosen]
@@ -65,20 +68,22 @@ def _draw(stay: Stay, chosen: Sequence[Stop], taste: Taste) -> float:
     best_sights = sights_in(stay.place_id)[:6]
     wished = sum(bool(sight.tags & taste.wished_tags) for sight in best_sights)
     km = min((km_between_places(stay.place_id, stop.place_id) or 0 for stop in chosen), default=0)
-    return stay.appeal + min(wished, 3) * 0.7 - 1.2 * log2(max(km / _NEAR_KM, 1))
+    return stay.appeal + min(wished, 3) * 0.7 - 1.2 * log2(min(max(km, _NEAR_KM), _FLIGHT_KM) / _NEAR_KM)
 
 
-def share_days(stops: Sequence[Stop], total: int) -> list[Stop]:
+def share_days(stops: Sequence[Stop], total: int, *, long_haul: bool = False) -> list[Stop]:
     """Splits `total` days in proportion to the usual stays. Stated days change only where nothing else can.
 
     Stops for which not even one day is left come back with none.
     """
     usual = [usual_days(stop) for stop in stops]
+    usual[0] += long_haul
+    usual[-1] += long_haul
     open_ones = [index for index, stop in enumerate(stops) if not stop.stated]
     days = [stop.days if stop.stated else 1 for stop in stops]
     everyone = range(len(stops))
     for _ in range(total - sum(days)):
-        index = min(open_ones or everyone, key=lambda i: (days[i] >= min(usual[i], 2), (days[i] + 0.5) / usual[i]))
+        index = min(open_ones or everyone, key=lambda i: (days[i] >= min(usual[i], 2), days[i] / usual[i], days[i]))
         days[index] += 1
     for _ in range(sum(days) - total):
         days[max(everyone, key=lambda i: (days[i], i))] -= 1

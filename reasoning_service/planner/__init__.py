@@ -1,0 +1,1 @@
+"""Itineraries, answers from the atlas and guides, and a model's replies."""

@@ -1,0 +1,78 @@
+"""What a traveller should know about a whole plan."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from reasoning_service.planner.places import sights_at
+from reasoning_service.planner.scheduling import Schedule
+from reasoning_service.planner.trip import Trip
+from reasoning_service.planner.wishes import Objection
+from tripgraph import wording
+from tripgraph.money import format_money
+from tripgraph.routes.proposal import route_text
+from tripgraph.routes.route import trip_length
+from tripgraph.routes.stays import stay_at
+from tripgraph.trip import pick
+
+_Notes = Iterator[tuple[str, str]]
+_FAMOUS_RANKS = 6
+_MOST_NAMED = 6
+
+
+def plan_notes(trip: Trip, planned: Schedule) -> list[str]:
+    notes = (*_on_the_route(trip), *_on_limits(trip), *_on_money(trip), *_on_checking(trip, planned))
+    return [pick(trip.language, *note) for note in notes]
+
+
+def _on_the_route(trip: Trip) -> _Notes:
+    if trip.route.assumed and not trip.route.squeezed:
+        route = route_text(trip.route, trip.state)
+        if trip_length(trip.state):
+            yield f"The route is a suggestion: {route}.", f"路线是建议方案：{route}。"
+        else:
+            yield f"The trip has no length yet, so this assumes {route}.", f"还没定天数，暂按{route}安排。"
+    if not trip.state.origin.id:
+        yield (
+            "No time is set aside for getting there and back, as the trip has no starting point yet.",
+            "还不知道出发地，所以没有留出往返路上的时间。",
+        )
+
+
+def _on_limits(trip: Trip) -> _Notes:
+    wishes, language = trip.wishes, trip.language
+    places = {day.place.id: day.place.name for day in trip.days}
+    if wishes.easy_only:
+        yield "The days are short, and nothing strenuous is planned.", "每天安排得较少，不排费体力的项目。"
+        famous = (each for id in places for each in sights_at(id)[:_FAMOUS_RANKS] if each.id not in wishes.asked_for)
+        names = [each.name(language) for each in famous if wishes.objection(each) is Objection.STRENUOUS]
+        if left_out := wording.listed(names[:_MOST_NAMED], language):
+            yield f"Left out as too strenuous: {left_out}.", f"因太费体力而没有排入：{left_out}。"
+    elif wishes.gentle or wishes.children:
+        yield "The days are short, with time to rest.", "节奏放慢了，每天都留有休息时间。"
+    if wishes.wheelchair:
+        yield "An easy sight is not always step-free: ask each one ahead.", "轻松的景点未必全程无障碍，请逐一提前确认。"
+    high = wording.listed([name for id, name in places.items() if stay_at(id).high], language)
+    if high and (wishes.gentle or wishes.children):
+        yield f"Ask a doctor about the altitude of {high} before you go.", f"{high}海拔高，出发前请咨询医生。"
+
+
+def _on_money(trip: Trip) -> _Notes:
+    allowance, people = trip.daily_allowance(), trip.state.people
+    if allowance is None or not Decimal(allowance.amount):
+        return
+    available = format_money(trip.state.budget.available, allowance.currency, trip.language)
+    each = format_money(Decimal(allowance.amount) // max(people, 1), allowance.currency, trip.language)
+    yield (
+        f"The daily allowance spreads the {available} still available over the trip{f' ({each} each)' * (people > 1)}. "
+        "It must also cover any transport and lodging that is not in the ledger yet.",
+        f"每日额度由还可用的{available}按天均摊{f'（每人{each}）' * (people > 1)}，尚未记账的交通和住宿也要从中支出。",
+    )
+
+
+def _on_checking(trip: Trip, planned: Schedule) -> _Notes:
+    if any(planned.values()) or any(day.journeys for day in trip.days):
+        yield (
+            "Hours are estimates, and those for travel run from door to door. "
+            "Check timetables and opening days, and book the best-known sights ahead.",
+            "时长均为估计，交通按门到门计。班次和开放日请自行核实，热门景点请提前预约。",
+        )

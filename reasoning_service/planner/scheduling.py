@@ -1,0 +1,163 @@
+"""Shares the sights out among the days of each stay."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, groupby, permutations
+from math import inf, log1p
+
+from reasoning_service.planner.days import MONDAY, SUNDAY, Day
+from reasoning_service.planner.pace import hours_needed, strain
+from reasoning_service.planner.places import OUTING_HOURS, base_of, is_evening_sight
+from reasoning_service.planner.trip import Trip
+from reasoning_service.planner.wishes import MODERATE, Wishes
+from tripgraph.atlas.sights import Sight
+from tripgraph.routes.distance import km_between
+
+Schedule = dict[int, list[Sight]]  # by the day's number
+
+_NEXT_DOOR_KM = 0.5
+_A_WALK_KM = 1.2
+_HARDLY_A_DAY_HOURS = 2
+_MOST_MUSEUM_HOURS = 4.5
+_MUSEUM_RISK = {MONDAY: 3, SUNDAY: 1}  # the days on which museums most often close
+_MOST_ROUNDS = 6
+
+
+def schedule(trip: Trip) -> Schedule:
+    planned: Schedule = {day.number: [] for day in trip.days}
+    demands = [demand for demand in trip.demands if not trip.wishes.objection(demand.sight)]
+    for demand in demands:
+        if demand.day_is_possible:
+            planned[demand.day].append(demand.sight)
+    for place_id, days in groupby(trip.days, key=lambda day: day.place.id):
+        used = [each for sights in planned.values() for each in sights]
+        must_see = [d.sight for d in demands if d.base_id == place_id and d.sight not in used]
+        _Stay(list(days), planned, trip.wishes).fill(must_see, trip.unused_sights(place_id, used))
+    return planned
+
+
+def awkwardness(day: Day, sights: Sequence[Sight], wishes: Wishes) -> float:
+    """What a travel agent would hold against a day. Squaring its load makes even days the cheapest."""
+    if not sights:
+        return 2.5 if day.is_whole else 0
+    gaps = [km_between(a, b) for a, b in combinations(sights, 2)]
+    hours = hours_needed(sights, max(gaps, default=0))
+    cost = 0.35 * hours**2 / max(day.hours, 1) + 1.5 * (day.is_whole and hours < _HARDLY_A_DAY_HOURS)
+    cost += 3 * sum(map(log1p, gaps)) / len(sights)
+    cost -= 1.6 * min(sum(km < _NEXT_DOOR_KM for km in gaps), len(sights))
+    evenings = sum(map(is_evening_sight, sights))
+    cost += 0.7 * max(evenings - 1, 0) + (3 * evenings if day.departure else -0.3 * min(evenings, 1))
+    museums = [each.hours for each in sights if "museum" in each.tags]
+    cost += 0.8 * max(sum(museums) - _MOST_MUSEUM_HOURS, 0) + _MUSEUM_RISK.get(day.weekday, 0) * len(museums)
+    if day.at_an_end:
+        cost += 1.5 * sum(each.hours >= OUTING_HOURS for each in sights)
+    if not day.is_whole:
+        base = base_of(day.place.id)
+        cost += sum(
+            0.4 * (s.effort >= MODERATE) + 0.4 * ("museum" in s.tags) + km_between(s, base) / 15 for s in sights
+        )
+    # Other things being equal, the best comes early, where bad weather still leaves a second chance.
+    return cost + 0.03 * day.number * sum(map(wishes.worth, sights))
+
+
+class _Stay:
+    """The days in one place. It fills them in `planned`, around what is pinned there already."""
+
+    def __init__(self, days: list[Day], planned: Schedule, wishes: Wishes) -> None:
+        self._days, self._planned, self._wishes = days, planned, wishes
+        self._pinned = {each.id for day in days for each in planned[day.number]}
+        self._needed = set(self._pinned)
+        self._costs: dict[tuple[int, frozenset[str]], float] = {}
+        self._bundled: dict[tuple[str, ...], list[list[Sight]]] = {}
+
+    def fill(self, must_see: list[Sight], optional: list[Sight]) -> None:
+        self._needed |= {each.id for each in must_see}
+        for each in sorted(must_see, key=lambda each: -each.hours):
+            self._place(each)
+        wanted = [each for each in optional if not self._wishes.is_niche(each)]
+        for each in sorted(self._best_that_fit(wanted), key=lambda each: -each.hours):
+            self._place(each)
+        self._improve()
+        for each in self._unplaced(wanted):
+            self._place(each) or self._displace(each)
+        for each in self._unplaced([*must_see, *wanted]):
+            self._place(each)
+        self._improve()
+        for day in self._days:
+            if day.is_whole and not self._planned[day.number]:
+                fitting = (each for each in self._unplaced(optional) if self._cost(day, [each]) < inf)
+                self._planned[day.number] = [each for each in [next(fitting, None)] if each]
+
+    def _best_that_fit(self, sights: list[Sight]) -> Iterator[Sight]:
+        hours = sum(0.85 * day.hours - hours_needed(self._planned[day.number], 0) for day in self._days)
+        longest = 0.85 * max(day.hours for day in self._days)
+        outings = (sum(day.is_whole for day in self._days) + 1) // 2
+        for each in sights:
+            is_outing, needed = each.hours >= OUTING_HOURS, min(each.hours, longest)
+            if needed <= hours and outings >= is_outing:
+                hours, outings = hours - needed, outings - is_outing
+                yield each
+
+    def _unplaced(self, sights: list[Sight]) -> list[Sight]:
+        placed = {each.id for day in self._days for each in self._planned[day.number]}
+        return [each for each in sights if each.id not in placed]
+
+    def _cost(self, day: Day, sights: list[Sight]) -> float:
+        """Infinite for a day that cannot be, unless the traveller pinned all of it."""
+        ids = frozenset(each.id for each in sights)
+        if (day.number, ids) not in self._costs:
+            chosen = ids - self._pinned
+            impossible = chosen and ((day.events and chosen - self._needed) or strain(day, sights, self._wishes))
+            self._costs[day.number, ids] = inf if impossible else awkwardness(day, sights, self._wishes)
+        return self._costs[day.number, ids]
+
+    def _extra_cost(self, day: Day, sights: list[Sight]) -> float:
+        return self._cost(day, sights) - self._cost(day, self._planned[day.number])
+
+    def _place(self, sight: Sight) -> bool:
+        cost, number = min((self._extra_cost(d, [*self._planned[d.number], sight]), d.number) for d in self._days)
+        if cost < inf:
+            self._planned[number].append(sight)
+        return cost < inf
+
+    def _displace(self, sight: Sight) -> bool:
+        """Makes room for a sight by giving up ones that are worth less together."""
+        worth = self._wishes.worth
+        options = []
+        for day in self._days:
+            kept, lost = sorted(self._planned[day.number], key=lambda s: (s.id not in self._needed, -worth(s))), 0.0
+            while kept and kept[-1].id not in self._needed and self._cost(day, [*kept, sight]) == inf:
+                lost += worth(kept.pop())
+            if lost < worth(sight) and self._cost(day, [*kept, sight]) < inf:
+                options.append((lost, day.number, [*kept, sight]))
+        if options:
+            _, number, self._planned[number] = min(options, key=lambda option: option[:2])
+        return bool(options)
+
+    def _improve(self) -> None:
+        """Trades sights between pairs of days for as long as that makes the stay better."""
+        for _ in range(_MOST_ROUNDS):
+            if not sum(self._trade(a, b) for a, b in permutations(self._days, 2) if self._planned[a.number]):
+                return
+
+    def _trade(self, first: Day, second: Day) -> bool:
+        ours, theirs = self._planned[first.number], self._planned[second.number]
+        now = self._cost(first, ours) + self._cost(second, theirs)
+        for give in self._bundles(ours):
+            for take in [[], *self._bundles(theirs)] if first.number < second.number else [[]]:
+                new_ours = [each for each in ours if all(each is not given for given in give)] + take
+                new_theirs = [each for each in theirs if all(each is not taken for taken in take)] + give
+                cost = self._cost(first, new_ours)
+                if cost < inf and cost + self._cost(second, new_theirs) < now - 1e-6:
+                    self._planned[first.number], self._planned[second.number] = new_ours, new_theirs
+                    return True
+        return False
+
+    def _bundles(self, sights: list[Sight]) -> list[list[Sight]]:
+        """What may leave a day: a sight alone, a sight with those a walk from it, or all of them."""
+        key = tuple(each.id for each in sights)
+        if key not in self._bundled:
+            movable = [each for each in sights if each.id not in self._pinned]
+            walks = [[other for other in movable if km_between(each, other) < _A_WALK_KM] for each in movable]
+            bundles = (*([each] for each in movable), *walks, movable)
+            self._bundled[key] = list({tuple(s.id for s in bundle): bundle for bundle in bundles if bundle}.values())
+        return self._bundled[key]

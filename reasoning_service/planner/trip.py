@@ -1,0 +1,105 @@
+"""A state as the planner and the checker both read it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Self
+
+from reasoning_service.planner.days import Day, lay_out_days
+from reasoning_service.planner.places import km_to_reach, same_thing, sights_at, visit
+from reasoning_service.planner.wishes import Objection, Wishes
+from tripgraph import atlas
+from tripgraph.atlas.sights import Sight
+from tripgraph.money import decimal_text
+from tripgraph.routes import Route, route_of
+from tripgraph.trip import in_force
+from tripgraph.v1.facts_pb2 import Money
+from tripgraph.v1.state_pb2 import TripState
+
+
+@dataclass(frozen=True, slots=True)
+class Demand:
+    """A must-see or a pinned item."""
+
+    sight: Sight
+    base_id: str  # the stop that it is seen from; empty where none is near enough
+    day: int = 0  # the day that it is pinned to
+    day_is_possible: bool = False
+
+
+@dataclass(frozen=True)
+class Trip:
+    state: TripState  # without what is paused
+    route: Route
+    wishes: Wishes
+    days: tuple[Day, ...]
+    demands: tuple[Demand, ...]
+
+    @classmethod
+    def of(cls, whole_state: TripState) -> Self:
+        state = in_force(whole_state)
+        route, wishes = route_of(state), Wishes.of(state)
+        days = tuple(lay_out_days(state, route, wishes))
+        return cls(state, route, wishes, days, _demands(state, days, wishes) if days else ())
+
+    @property
+    def language(self) -> str:
+        return self.state.language_code
+
+    def unused_sights(self, place_id: str, used: Iterable[Sight]) -> list[Sight]:
+        """What the planner may still choose at a place, most worthwhile first."""
+        taken = {same_thing(each) for each in used} | {event.venue_id for event in self.state.key_days}
+        taken |= {same_thing(d.sight) for d in self.demands if not self.wishes.objection(d.sight)}
+        free = []
+        for each in sorted(sights_at(place_id), key=self.wishes.worth, reverse=True):
+            if same_thing(each) not in taken and not self.wishes.objection(each):
+                taken.add(same_thing(each))
+                free.append(each)
+        return free
+
+    def daily_allowance(self) -> Money | None:
+        """Rounded down to whole units, so that the days never add up to more than there is."""
+        budget = self.state.budget
+        if not (budget.available and self.days):
+            return None
+        return Money(
+            amount=decimal_text(Decimal(int(Decimal(budget.available)) // len(self.days))), currency=budget.currency
+        )
+
+
+def _demands(state: TripState, days: tuple[Day, ...], wishes: Wishes) -> tuple[Demand, ...]:
+    bases = list(dict.fromkeys(day.place.id for day in days))
+    demands: dict[str, Demand] = {}
+    for venue in state.venues:
+        base_id = _base_for(venue.id, venue.place_id, bases)
+        demands[venue.id] = Demand(visit(venue.id, venue.name, base_id), base_id)
+    for pin in state.annotations.pins:
+        name = pin.name or (demands[pin.item_id].sight.name_en if pin.item_id in demands else "")
+        if pin.item_id.startswith(("travel/", "event/")) or not (name or atlas.load().get(pin.item_id)):
+            continue
+        day = days[pin.day - 1] if 0 < pin.day <= len(days) else None
+        that_day = _base_for(pin.item_id, pin.place_id, _bases_on(day)) if day else ""
+        # A pin in a city that has left the trip is set aside, and returns with it.
+        if base_id := that_day or _base_for(pin.item_id, pin.place_id, bases):
+            demands[pin.item_id] = Demand(visit(pin.item_id, name, base_id), base_id, pin.day, bool(that_day))
+    held_there = {event.venue_id for event in state.key_days}
+    return tuple(
+        demand
+        for id, demand in demands.items()
+        if (id not in held_there or demand.day) and wishes.objection(demand.sight) is not Objection.REFUSED
+    )
+
+
+def _bases_on(day: Day) -> list[str]:
+    """On the day of a move, the morning may still be spent in the last city."""
+    return [day.place.id, day.arrival.start.id] if day.arrival and day.number > 1 else [day.place.id]
+
+
+def _base_for(item_id: str, place_id: str, bases: list[str]) -> str:
+    target = item_id if atlas.load().get(item_id) else place_id
+    if not target:
+        return bases[0]
+    reachable = {base: km for base in bases if (km := km_to_reach(base, target)) is not None}
+    # A venue that is only known to be somewhere in Italy is seen from the first city there.
+    within = (base for base in bases if atlas.load().contains(target, base))
+    return next(within, "") or min(reachable, key=reachable.__getitem__, default="")
