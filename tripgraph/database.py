@@ -70,6 +70,13 @@ class Database:
 
         return await asyncio.get_running_loop().run_in_executor(self._readers, run)
 
+    async def look_up(self, work: Callable[[sa.Connection], T]) -> T:
+        """Reads a few rows by key. On SQLite that never waits, and takes less than a hop to a thread would."""
+        if not self.is_sqlite:
+            return await self.read(work)
+        with self.reading() as connection:
+            return work(connection)
+
     async def write(self, work: Callable[[sa.Connection], T]) -> T:
         def run() -> T:
             with self.writing() as connection:

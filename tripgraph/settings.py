@@ -65,6 +65,7 @@ class Settings(BaseModel):
     tls_cert_path: Path | None = None
     tls_key_path: Path | None = None
     tls_ca_path: Path | None = None
+    allowed_hosts: _Names = ()
     key_calls_per_minute: int = Field(default=120_000, gt=0)
     user_turns_per_minute: int = Field(default=30_000, gt=0)
     key_ceiling_usd: _Amount = Decimal(100)

@@ -23,6 +23,10 @@ class Caller:
     ceiling_usd: Decimal | None = None
     request_id: str = ""
 
+    @property
+    def is_local(self) -> bool:
+        return self.owner == LOCAL_OWNER
+
     def metadata(self, secret: str) -> list[tuple[str, str]]:
         """What the gateway sends to an inner service."""
         pairs = [(_SECRET, secret), (_OWNER, self.owner), (REQUEST_ID, self.request_id)]

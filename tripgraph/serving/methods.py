@@ -25,6 +25,8 @@ from tripgraph.serving.caller import REQUEST_ID, Caller
 from tripgraph.serving.tracing import span
 
 Metadata = Mapping[str, str]
+# A request, or a way to read one, so that a stranger's body is never read.
+Incoming = Message | Callable[[], Awaitable[Message]]
 Authenticate = Callable[[Metadata], Awaitable[Caller]]
 
 _log = logging.getLogger(__name__)
@@ -40,13 +42,17 @@ _SECONDS = Histogram(
 
 @dataclass(frozen=True)
 class Binding:
-    """A service of the contracts, and the object that serves it."""
+    """A service of the contracts, and the object that serves it, or a tuple of objects that each serve a part."""
 
     service: ServiceDescriptor
     servicer: object
 
     def methods(self, authenticate: Authenticate) -> list["Method"]:
-        return [Method(rpc, getattr(self.servicer, method_name(rpc)), authenticate) for rpc in self.service.methods]
+        return [Method(rpc, self._handler(method_name(rpc)), authenticate) for rpc in self.service.methods]
+
+    def _handler(self, name: str) -> Any:
+        parts = self.servicer if isinstance(self.servicer, tuple) else (self.servicer,)
+        return getattr(next((part for part in parts if hasattr(part, name)), self.servicer), name)
 
 
 def method_name(rpc: MethodDescriptor) -> str:
@@ -68,16 +74,20 @@ class Method:
     handler: Callable[[Any, Caller], Any]
     authenticate: Authenticate
 
-    async def call(self, request: Message, metadata: Metadata) -> Message:
+    async def call(self, request: Incoming, metadata: Metadata) -> Message:
         with self._observed(metadata):
-            response: Message = await self.handler(request, await self.authenticate(metadata))
+            response: Message = await self.handler(*await self._admit(request, metadata))
             return response
 
-    async def stream(self, request: Message, metadata: Metadata) -> AsyncGenerator[Message, None]:
+    async def stream(self, request: Incoming, metadata: Metadata) -> AsyncGenerator[Message, None]:
         with self._observed(metadata):
-            async with aclosing(self.handler(request, await self.authenticate(metadata))) as responses:
+            async with aclosing(self.handler(*await self._admit(request, metadata))) as responses:
                 async for response in responses:
                     yield response
+
+    async def _admit(self, request: Incoming, metadata: Metadata) -> tuple[Message, Caller]:
+        caller = await self.authenticate(metadata)
+        return request if isinstance(request, Message) else await request(), caller
 
     @contextmanager
     def _observed(self, metadata: Metadata) -> Iterator[None]:

@@ -3,7 +3,8 @@
 import json
 import socket
 from collections.abc import AsyncGenerator
-from typing import TypeVar
+from functools import partial
+from typing import Protocol, TypeVar
 
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
@@ -13,8 +14,8 @@ from tripgraph.serving.caller import Caller
 from tripgraph.serving.server import MAX_MESSAGE_BYTES
 from tripgraph.serving.tracing import trace_metadata
 
-Request = TypeVar("Request")
-Response = TypeVar("Response")
+Request = TypeVar("Request", contravariant=True)
+Response = TypeVar("Response", covariant=True)
 
 DEADLINE_SECONDS = 15.0
 _RETRY = {
@@ -25,6 +26,14 @@ _RETRY = {
     "retryableStatusCodes": ["UNAVAILABLE"],
 }
 _OUTAGES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
+
+
+class Unary(Protocol[Request, Response]):
+    async def __call__(self, request: Request, caller: Caller, seconds: float = ...) -> Response: ...
+
+
+class Streaming(Protocol[Request, Response]):
+    def __call__(self, request: Request, caller: Caller, seconds: float = ...) -> AsyncGenerator[Response, None]: ...
 
 
 class Peer:
@@ -46,6 +55,12 @@ class Peer:
             ("grpc.dns_min_time_between_resolutions_ms", 1000),
         )
         self.channel = grpc.aio.insecure_channel(_target(address), options)
+
+    def unary(self, rpc: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]") -> Unary[Request, Response]:
+        return partial(self.call, rpc)
+
+    def streaming(self, rpc: "grpc.aio.UnaryStreamMultiCallable[Request, Response]") -> Streaming[Request, Response]:
+        return partial(self.stream, rpc)
 
     async def call(
         self,

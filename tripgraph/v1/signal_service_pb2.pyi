@@ -38,7 +38,7 @@ class ExtractRequest(_message.Message):
     previous_reply: _builtins.str
     """What the assistant last said, which tells what a short answer refers to."""
     foreign_reply: _builtins.bool
-    """True when `previous_reply` is the caller's own assistant's. When false, `state.asked` says all that was asked."""
+    """True when `previous_reply` is a model's or the caller's own assistant's. When false, `state.asked` says all that was asked."""
     today: _builtins.str
     """The user's date, as YYYY-MM-DD."""
     turn: _builtins.int
@@ -47,7 +47,7 @@ class ExtractRequest(_message.Message):
     """True when a model, if one is set, may fill what the rules miss."""
     @_builtins.property
     def state(self) -> _state_pb2.TripState:
-        """The state before this turn. Its `asked` is cleared when another assistant spoke last."""
+        """The state before this turn. Its `asked` is cleared when the caller's own assistant spoke last."""
 
     def __init__(
         self,

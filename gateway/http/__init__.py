@@ -1,0 +1,1 @@
+"""The HTTP side of the gateway, derived from the contracts."""

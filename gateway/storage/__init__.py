@@ -1,0 +1,1 @@
+"""The gateway's tables, and all SQL on them."""

@@ -1,0 +1,3 @@
+from tripgraph_cli.main import main
+
+main()

@@ -1,0 +1,52 @@
+"""The command's entry point. Command modules import what is heavy inside their functions, so that --help is quick."""
+
+import os
+import signal
+import sys
+
+import typer
+
+from tripgraph_cli import backup, chat, doctor, keys, replay, serve, trips
+
+app = typer.Typer(
+    help="Turns a travel chat into a state that can be trusted, and makes plans from it.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(serve.serve)
+app.command()(chat.chat)
+app.command("list")(trips.list_trips)
+app.command()(trips.export)
+app.command("import")(trips.import_trip)
+app.command()(replay.replay)
+app.add_typer(keys.app, name="keys")
+app.command()(backup.backup)
+app.command()(doctor.doctor)
+
+
+def main() -> None:
+    # gRPC's own logs repeat, less clearly, what the commands report.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="tripgraph")
+    except Exception as failure:
+        sys.exit(f"tripgraph: {_cause(failure)}")
+
+
+def _cause(failure: Exception) -> str:
+    """The message for a failure that the user can mend. Any other is a fault, and keeps its traceback."""
+    import grpc
+
+    from tripgraph.errors import TripgraphError
+
+    if isinstance(failure, TripgraphError):
+        return failure.message
+    if isinstance(failure, grpc.RpcError):
+        return str(failure.details())
+    if isinstance(failure, OSError) and failure.strerror:
+        return f"{failure.filename}: {failure.strerror}." if failure.filename else f"{failure.strerror}."
+    raise failure
