@@ -24,7 +24,7 @@ _PHRASES = {
     "remaining": ("Remaining", "剩余"),
     "available": ("Free to spend", "可支配"),
     "overspent": ("Over budget", "超支"),
-    "allowance": ("To spend a day", "每日可用"),
+    "allowance": ("Daily allowance", "每日可用"),
     "attention": ("Settle before you go", "出发前请处理"),
     "ways_out": ("Ways out: ", "可以："),
     "proposed": (

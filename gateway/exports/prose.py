@@ -26,7 +26,7 @@ def capital(text: str) -> str:
 
 def gist(text: str) -> str:
     """What stays of a text without case, spacing and punctuation. Texts with one gist say the same."""
-    return "".join(letter for letter in text.casefold() if unicodedata.category(letter)[0] in "LNS")
+    return "".join(letter for letter in text.casefold() if unicodedata.category(letter)[0] in "LNS") or line(text)
 
 
 def without_label(text: str, label: str) -> str:

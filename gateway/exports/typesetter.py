@@ -79,11 +79,13 @@ class Typesetter:
         document = source.render(stylesheets=[self._style], font_config=self._fonts)
         pdf: bytes = document.write_pdf()
         missing = {chr(code) for font in document.fonts.values() for code in font.missing}
-        return pdf, {
-            symbol: f"[{unicodedata.name(symbol, '?').lower().removeprefix('regional indicator symbol letter ')}]"
-            for symbol in missing
-            if unicodedata.category(symbol) in ("So", "Sk", "Cn")
-        }
+        return pdf, {symbol: _name(symbol) for symbol in missing if unicodedata.category(symbol) in ("So", "Sk", "Cn")}
+
+
+def _name(symbol: str) -> str:
+    """A flag is two letters, and comes out as its country's code."""
+    name = unicodedata.name(symbol, "emoji")
+    return name[-1] if name.startswith("REGIONAL INDICATOR") else f"[{name.lower()}]"
 
 
 def _spell_out(text: str, names: dict[str, str]) -> str:

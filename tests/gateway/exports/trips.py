@@ -9,6 +9,10 @@ from tripgraph.ledger import mark_standing
 from tripgraph.trip import pick
 from tripgraph.v1.conversation_pb2 import TripArchive
 
+PARTS = {
+    "en": ["Summary", "Overview", "Itinerary", "Budget ledger", "Key constraints", "Appendix: evidence"],
+    "zh": ["摘要", "概览", "可执行行程", "预算台账", "关键约束", "附录：证据片段"],
+}
 GRAPH = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 300 60" width="300" height="60" font-family="system-ui">'
     '<rect width="300" height="60" fill="#eee"/><text x="10" y="35">GoalNode 目标</text></svg>'
