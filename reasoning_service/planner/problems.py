@@ -66,8 +66,8 @@ def _of_a_key_day(trip: Trip, violation: Violation) -> _Told:
         there = entry.name(trip.language) if entry else place_on_route(event.place_id, 0, trip.state).name
         return (
             "key_day_elsewhere",
-            f"Key day “{name}” is in {there or 'another place'}, but that day you are in {here}. Change the cities' days.",
-            f"关键日“{name}”在{there or '别处'}，但当天你在{here}，请调整各城市的天数。",
+            f"Key day “{name}” is in {there or 'another place'}, but that day you are in {here}.",
+            f"关键日“{name}”在{there or '别处'}，但当天你在{here}。",
         )
     if key_day_number(event, start_date(trip.state, length), length) is not None:
         return "key_day_outside_trip", f"Key day “{name}” falls outside the trip.", f"关键日“{name}”不在行程之内。"

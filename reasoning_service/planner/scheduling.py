@@ -48,6 +48,8 @@ def awkwardness(day: Day, sights: Sequence[Sight], wishes: Wishes) -> float:
     cost += 0.7 * max(evenings - 1, 0) + (3 * evenings if day.departure else -0.3 * min(evenings, 1))
     museums = [each.hours for each in sights if "museum" in each.tags]
     cost += 0.8 * max(sum(museums) - _MOST_MUSEUM_HOURS, 0) + _MUSEUM_RISK.get(day.weekday, 0) * len(museums)
+    if day.arrival:
+        cost += 0.5 * sum("market" in each.tags and not is_evening_sight(each) for each in sights)
     if day.at_an_end:
         cost += 1.5 * sum(each.hours >= OUTING_HOURS for each in sights)
     if not day.is_whole:
@@ -56,7 +58,7 @@ def awkwardness(day: Day, sights: Sequence[Sight], wishes: Wishes) -> float:
             0.4 * (s.effort >= MODERATE) + 0.4 * ("museum" in s.tags) + km_between(s, base) / 15 for s in sights
         )
     # Other things being equal, the best comes early, where bad weather still leaves a second chance.
-    return cost + 0.03 * day.number * sum(map(wishes.worth, sights))
+    return cost + 0.06 * day.number * sum(map(wishes.worth, sights))
 
 
 class _Stay:
