@@ -1,0 +1,70 @@
+"""Gives each node a column, and a band of rows that it shares only with what hangs on it.
+
+Nodes keep their reading order, so a turn can push them apart but doesn't shuffle them.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import networkx as nx
+
+from graph_service.model import Tie
+from tripgraph.v1.annotations_pb2 import EDGE_TYPE_CONFLICTS_WITH
+
+WIDTH, COLUMN_GAP, ROW_GAP, MARGIN = 172, 56, 14, 16
+
+
+class Spot(NamedTuple):
+    column: int
+    top: int
+    bottom: int
+
+    @property
+    def middle(self) -> int:
+        return (self.top + self.bottom) // 2
+
+
+def left_of(column: int) -> int:
+    return MARGIN + column * (WIDTH + COLUMN_GAP)
+
+
+def place(heights: dict[str, int], ties: list[Tie]) -> dict[str, Spot]:
+    """`heights` is in reading order, and `ties` in the order of their sources."""
+    outward: nx.DiGraph[str] = nx.DiGraph()
+    outward.add_nodes_from(heights)
+    outward.add_edges_from((tie.target, tie.source) for tie in ties if tie.type != EDGE_TYPE_CONFLICTS_WITH)
+    columns = {node: column for column, layer in enumerate(nx.topological_generations(outward)) for node in layer}
+    children = _children(ties, columns)
+
+    bands: dict[str, int] = {}
+    for node in reversed(columns):
+        bands[node] = max(heights[node] + ROW_GAP, sum([bands[child] for child in children[node]]))
+    spots, band_tops = {}, {next(iter(columns)): MARGIN - ROW_GAP // 2}
+    for node, column in columns.items():
+        top = band_tops[node] + (bands[node] - heights[node]) // 2
+        spots[node] = Spot(column, top, top + heights[node])
+        row = band_tops[node] + (bands[node] - sum([bands[child] for child in children[node]])) // 2
+        for child in children[node]:
+            band_tops[child], row = row, row + bands[child]
+    return spots
+
+
+def _children(ties: list[Tie], columns: dict[str, int]) -> defaultdict[str, list[str]]:
+    """Each node hangs on the first that it leads to in the column before. A conflict follows what it is about."""
+    parents: dict[str, str] = {}
+    about: dict[str, str] = {}
+    for tie in ties:
+        if tie.type == EDGE_TYPE_CONFLICTS_WITH:
+            about[tie.source] = tie.target
+        elif columns[tie.source] == columns[tie.target] + 1:
+            parents.setdefault(tie.source, tie.target)
+    rank = {node: float(index) for index, node in enumerate(parents)}
+    for node, other in about.items():
+        while columns[other] > columns[node]:
+            other = parents[other]
+        if parents[other] == parents[node]:
+            rank[node] = rank[other] + 0.5
+    children = defaultdict(list)
+    for node in sorted(parents, key=rank.__getitem__):
+        children[parents[node]].append(node)
+    return children

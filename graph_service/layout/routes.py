@@ -1,0 +1,63 @@
+"""The course of each edge: curves between columns, and straight through the gaps between a column's boxes."""
+
+from bisect import bisect
+from collections import defaultdict
+from itertools import pairwise
+
+from graph_service.layout.columns import COLUMN_GAP, ROW_GAP, WIDTH, Spot, left_of
+from graph_service.model import Tie
+from tripgraph.v1.annotations_pb2 import EDGE_TYPE_CONFLICTS_WITH
+
+# How far an edge within one column swings out to the right.
+BULGE = 30
+# Conflicts meet a box below its middle, and so keep clear of its other edges.
+_CONFLICT_OFFSET = 8
+# An edge over more columns than this is one curve, which bounds the size of a path.
+_MOST_COLUMNS = 8
+
+_Point = tuple[int, int]
+
+
+class Router:
+    def __init__(self, spots: dict[str, Spot]) -> None:
+        self._spots = spots
+        self._columns: defaultdict[int, list[Spot]] = defaultdict(list)
+        for spot in sorted(spots.values()):
+            self._columns[spot.column].append(spot)
+
+    def path(self, tie: Tie) -> str:
+        source, target = self._spots[tie.source], self._spots[tie.target]
+        offset = _CONFLICT_OFFSET if tie.type == EDGE_TYPE_CONFLICTS_WITH else 0
+        start, end = source.middle + offset, target.middle + offset
+        if source.column == target.column:
+            x = left_of(source.column) + WIDTH
+            return f"M{x} {start}C{x + BULGE} {start} {x + BULGE} {end} {x} {end}"
+        if source.column > target.column:
+            return _drawn(self._leftward(source.column, start, target.column, end))
+        return _drawn(self._leftward(target.column, end, source.column, start)[::-1])
+
+    def _leftward(self, from_column: int, y: int, to_column: int, to_y: int) -> list[_Point]:
+        points = [(left_of(from_column), y)]
+        if from_column - to_column <= _MOST_COLUMNS:
+            for column in range(from_column - 1, to_column, -1):
+                y = self._lane(column, y)
+                points += [(left_of(column) + WIDTH, y), (left_of(column), y)]
+        return [*points, (left_of(to_column) + WIDTH, to_y)]
+
+    def _lane(self, column: int, y: int) -> int:
+        """The nearest height at which a line passes the column's boxes."""
+        spots, clearance = self._columns[column], ROW_GAP // 2
+        index = bisect(spots, y + clearance, key=lambda spot: spot.top) - 1
+        if index < 0 or y >= spots[index].bottom + clearance:
+            return y
+        spot = spots[index]
+        return spot.top - clearance if y < spot.middle else spot.bottom + clearance
+
+
+def _drawn(points: list[_Point]) -> str:
+    parts = [f"M{points[0][0]} {points[0][1]}"]
+    for (x0, y0), (x1, y1) in pairwise(points):
+        # The last stretch is straight, for the arrowhead to sit on.
+        bend = COLUMN_GAP // 2 if x1 > x0 else -COLUMN_GAP // 2
+        parts.append(f"H{x1}" if y0 == y1 else f"C{x0 + bend} {y0} {x0 + bend} {y1} {x1 - bend // 3} {y1}H{x1}")
+    return "".join(parts)

@@ -1,0 +1,78 @@
+"""How far apart two nodes are in meaning: the semantic penalty of anchoring."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from tripgraph.atlas import fold
+from tripgraph.enums import values
+from tripgraph.v1.annotations_pb2 import NodeType
+from tripgraph.v1.graph_pb2 import FAMILY_HEALTH, FAMILY_SAFETY, Family
+
+UNKNOWN_DISTANCE, UNRELATED_DISTANCE = 0.22, 0.32
+_TYPE_PENALTY, _RISK_PENALTY = 0.06, 0.20
+_RISKS = frozenset((FAMILY_HEALTH, FAMILY_SAFETY))
+
+_RELATED = {
+    0.04: "health-mobility sights-activity",
+    0.08: "health-safety food-religion lodging-mobility transport-mobility",
+    0.10: "health-food activity-mobility sights-place activity-place lodging-money",
+    0.12: "transport-place lodging-place safety-legal",
+    0.14: "party-health party-mobility party-food party-religion party-language party-safety transport-time",
+    0.16: "party-sights party-activity party-lodging legal-place language-place safety-place food-place",
+    0.18: "time-sights time-activity transport-money party-legal",
+}
+_DISTANCES = {
+    frozenset(values(Family)[name] for name in pair.split("-")): distance
+    for distance, pairs in _RELATED.items()
+    for pair in pairs.split()
+}
+
+_TERM = re.compile(r"[^\W\d_\u3400-\u9fff]{3,}|(?=([\u3400-\u9fff]{2}))")
+# Words that say nothing of what a node is about, among them the captions of labels.
+_EMPTY_WORDS = """
+    the and for with from that this not but are was has have must need want like would should can our all any some
+    near very more day trip wish avoid see skip key other people person
+    必须 需要 一定 不要 不能 我们 想去 不去 希望 最好 喜欢 可以 偏好 避开 其他 出发 关键 键日
+"""
+_IGNORED = frozenset(_EMPTY_WORDS.split())
+
+
+class Sense(NamedTuple):
+    """What a node means, apart from its words."""
+
+    type: NodeType.ValueType
+    families: tuple[Family.ValueType, ...]
+
+
+def terms(label: str) -> frozenset[str]:
+    """A label's words without their plural s, and its pairs of Chinese characters. Figures are no terms."""
+    found = {match[1] or match[0] for match in _TERM.finditer(fold(label))} - _IGNORED
+    return frozenset({term.removesuffix("s") for term in found} - _IGNORED)
+
+
+def lexical_penalty(one: frozenset[str], other: frozenset[str]) -> float:
+    """1 - Jaccard."""
+    shared = len(one & other)
+    return 1 - shared / (len(one) + len(other) - shared) if shared else 1.0
+
+
+def slot_distance(node: Sense, anchor: Sense) -> float:
+    """The distance between their nearest families."""
+    return min(
+        (
+            0.0 if one == other else _DISTANCES.get(frozenset((one, other)), UNRELATED_DISTANCE)
+            for one in node.families
+            for other in anchor.families
+        ),
+        default=UNKNOWN_DISTANCE,
+    )
+
+
+@lru_cache(maxsize=4096)
+def sense_penalty(node: Sense, anchor: Sense) -> tuple[float, bool]:
+    """slotDistancePenalty + typePenalty + riskPenalty, and whether the two are of the same or related families."""
+    distance = slot_distance(node, anchor)
+    type_penalty = -_TYPE_PENALTY if node.type == anchor.type else _TYPE_PENALTY
+    misplaced_risk = not _RISKS.isdisjoint(node.families) and _RISKS.isdisjoint(anchor.families)
+    return distance + type_penalty + _RISK_PENALTY * misplaced_risk, distance < UNKNOWN_DISTANCE

@@ -1,0 +1,116 @@
+"""The graph as the topology's passes see it."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import networkx as nx
+
+from graph_service.model import Pair, Tie, edge_type_from
+from graph_service.topology.meaning import Sense, terms
+from tripgraph import keys
+from tripgraph.v1 import graph_pb2
+from tripgraph.v1.annotations_pb2 import EDGE_TYPE_CONFLICTS_WITH
+from tripgraph.v1.graph_pb2 import DropReason, EdgeOrigin, Node
+
+_PRIMARY_KEYS = (keys.PEOPLE, keys.SCOPE, keys.DURATION, keys.BUDGET)
+_DESTINATION = keys.destination("")
+_CONFIDENCE = {
+    graph_pb2.EDGE_ORIGIN_BACKBONE: 0.95,
+    graph_pb2.EDGE_ORIGIN_ANCHOR: 0.75,
+    graph_pb2.EDGE_ORIGIN_REPAIR: 0.55,
+}
+
+
+class Vertex(NamedTuple):
+    """All that rebalancing reads of a node."""
+
+    id: str
+    key: str
+    sense: Sense
+    importance: float
+    is_risk: bool
+    computed: bool
+    label: str
+
+    @classmethod
+    def of(cls, node: Node) -> "Vertex":
+        sense, is_risk = Sense(node.type, tuple(node.families[:])), node.layer == graph_pb2.LAYER_RISK
+        return cls(node.id, node.key, sense, node.importance, is_risk, node.computed, node.label)
+
+    def shape(self) -> tuple[object, ...]:
+        """The vertex with its label's terms in place of the label: a change of figures alone leaves this as it was."""
+        return self[:-1], None if self.computed else terms(self.label)
+
+    @property
+    def is_primary(self) -> bool:
+        return self.key in _PRIMARY_KEYS or self.key.startswith(_DESTINATION)
+
+    @property
+    def is_note(self) -> bool:
+        return self.key.startswith(keys.NOTE_PREFIX)
+
+
+class Network:
+    """`graph` holds the dependencies, and `ties` their details. Conflicts are no paths, and stay outside it."""
+
+    def __init__(self, vertices: Sequence[Vertex], stated: Iterable[Tie]) -> None:
+        self.vertices = {vertex.id: vertex for vertex in vertices}
+        # Ties between scores go to the node that is read first.
+        self.rank = {vertex.id: rank for rank, vertex in enumerate(vertices)}
+        self.root = next(vertex.id for vertex in vertices if vertex.key == keys.GOAL)
+        self.ties: dict[Pair, Tie] = {}
+        self.conflicts: dict[Pair, Tie] = {}
+        self.dropped: dict[Pair, Tie] = {}
+        self.cut: set[Pair] = set()
+        self.protected: set[Pair] = set()
+        for tie in sorted(stated, key=self.order):
+            pair = tie[:2]
+            if tie.dropped:
+                self.dropped[pair] = tie
+                self.cut.add(pair)
+            elif tie.type != EDGE_TYPE_CONFLICTS_WITH:
+                self.ties[pair] = tie
+                if tie.origin == graph_pb2.EDGE_ORIGIN_PRESCRIBED:
+                    self.protected.add(pair)
+            elif self.root in pair:
+                self.dropped[pair] = tie._replace(dropped=graph_pb2.DROP_REASON_CYCLE)
+            else:
+                self.conflicts[pair] = tie
+        self.graph: nx.DiGraph[str] = nx.DiGraph()
+        self.graph.add_nodes_from(self.vertices)
+        self.graph.add_edges_from(self.ties)
+
+    def order(self, tie: Tie) -> tuple[int, int]:
+        return self.rank[tie.source], self.rank[tie.target]
+
+    def edge_count(self) -> int:
+        return len(self.ties)
+
+    def loose_ends(self) -> list[Vertex]:
+        """The nodes, other than the root, that no edge leaves."""
+        tied = {self.root, *(source for source, _ in self.ties)}
+        return [vertex for node, vertex in self.vertices.items() if node not in tied]
+
+    def join(self, source: str, target: str, origin: EdgeOrigin.ValueType) -> None:
+        """Draws an edge of the type that its source implies."""
+        self.restore(Tie(source, target, edge_type_from(self.vertices[source].sense.type), _CONFIDENCE[origin], origin))
+
+    def restore(self, tie: Tie) -> None:
+        self.ties[tie.pair] = tie
+        self.graph.add_edge(tie.source, tie.target)
+
+    def detach(self, pair: Pair) -> Tie:
+        self.graph.remove_edge(*pair)
+        return self.ties.pop(pair)
+
+    def set_aside(self, tie: Tie, reason: DropReason.ValueType) -> None:
+        """Keeps a stated edge on record, with the reason why it is not in force."""
+        if tie.origin not in _CONFIDENCE:
+            self.dropped[tie.pair] = tie._replace(dropped=reason)
+
+    def drop(self, pair: Pair, reason: DropReason.ValueType) -> None:
+        self.set_aside(self.detach(pair), reason)
+
+    def result(self) -> tuple[list[Tie], list[Tie]]:
+        kept = [*self.ties.values(), *self.conflicts.values()]
+        return sorted(kept, key=self.order), sorted(self.dropped.values(), key=self.order)
