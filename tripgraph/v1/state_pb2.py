@@ -28,7 +28,7 @@ from tripgraph.v1 import ledger_pb2 as tripgraph_dot_v1_dot_ledger__pb2
 from tripgraph.v1 import signal_pb2 as tripgraph_dot_v1_dot_signal__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tripgraph/v1/state.proto\x12\x0ctripgraph.v1\x1a\x1etripgraph/v1/annotations.proto\x1a\x18tripgraph/v1/facts.proto\x1a\x19tripgraph/v1/ledger.proto\x1a\x19tripgraph/v1/signal.proto\"\xf1\x06\n\tTripState\x12\x15\n\rlanguage_code\x18\x01 \x01(\t\x12#\n\x06origin\x18\x02 \x01(\x0b\x32\x13.tripgraph.v1.Place\x12)\n\x0c\x64\x65stinations\x18\x03 \x03(\x0b\x32\x13.tripgraph.v1.Place\x12\"\n\x05\x66ocus\x18\x04 \x01(\x0b\x32\x13.tripgraph.v1.Place\x12\"\n\x05scope\x18\x05 \x01(\x0b\x32\x13.tripgraph.v1.Place\x12\x11\n\x04\x64\x61ys\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06people\x18\x07 \x01(\x05H\x01\x88\x01\x01\x12\x17\n\nstart_date\x18\x08 \x01(\tH\x02\x88\x01\x01\x12\x15\n\x08\x65nd_date\x18\t \x01(\tH\x03\x88\x01\x01\x12$\n\x06\x62udget\x18\n \x01(\x0b\x32\x14.tripgraph.v1.Budget\x12-\n\x0b\x63onstraints\x18\x0b \x03(\x0b\x32\x18.tripgraph.v1.Constraint\x12-\n\x0bpreferences\x18\x0c \x03(\x0b\x32\x18.tripgraph.v1.Preference\x12#\n\x06venues\x18\r \x03(\x0b\x32\x13.tripgraph.v1.Venue\x12&\n\x08key_days\x18\x0e \x03(\x0b\x32\x14.tripgraph.v1.KeyDay\x12)\n\tconflicts\x18\x0f \x03(\x0b\x32\x16.tripgraph.v1.Conflict\x12\x32\n\x12resolved_conflicts\x18\x10 \x03(\x0b\x32\x16.tripgraph.v1.Conflict\x12\x37\n\x08\x65vidence\x18\x11 \x03(\x0b\x32%.tripgraph.v1.TripState.EvidenceEntry\x12.\n\x0b\x61nnotations\x18\x12 \x01(\x0b\x32\x19.tripgraph.v1.Annotations\x12%\n\x05\x61sked\x18\x13 \x01(\x0b\x32\x16.tripgraph.v1.Question\x12$\n\x06memory\x18\x14 \x01(\x0b\x32\x14.tripgraph.v1.Memory\x1aG\n\rEvidenceEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.tripgraph.v1.Evidence:\x02\x38\x01\x42\x07\n\x05_daysB\t\n\x07_peopleB\r\n\x0b_start_dateB\x0b\n\t_end_date\"\x94\x04\n\x06Memory\x12\x18\n\x10\x64\x65\x66\x61ult_currency\x18\x01 \x01(\t\x12!\n\x05rates\x18\x02 \x03(\x0b\x32\x12.tripgraph.v1.Rate\x12\x32\n\x15previous_destinations\x18\x03 \x03(\x0b\x32\x13.tripgraph.v1.Place\x12+\n\x0eprevious_scope\x18\x04 \x01(\x0b\x32\x13.tripgraph.v1.Place\x12-\n\x10set_aside_venues\x18\x05 \x03(\x0b\x32\x13.tripgraph.v1.Venue\x12\x30\n\x12set_aside_key_days\x18\x06 \x03(\x0b\x32\x14.tripgraph.v1.KeyDay\x12/\n\x0clength_basis\x18\x07 \x01(\x0e\x32\x19.tripgraph.v1.LengthBasis\x12\x14\n\x0cstart_stated\x18\x08 \x01(\x08\x12\x12\n\nend_stated\x18\t \x01(\x08\x12\x14\n\x0c\x65nd_excluded\x18\n \x01(\x08\x12\x12\n\ncurrencies\x18\x0b \x03(\t\x12\x18\n\x10spending_entries\x18\x0c \x01(\x05\x12\x39\n\x0btimes_asked\x18\r \x03(\x0b\x32$.tripgraph.v1.Memory.TimesAskedEntry\x1a\x31\n\x0fTimesAskedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\xc6\x01\n\x08\x43onflict\x12\n\n\x02id\x18\x01 \x01(\t\x12(\n\x04kind\x18\x02 \x01(\x0e\x32\x1a.tripgraph.v1.ConflictKind\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0c\n\x04keys\x18\x04 \x03(\t\x12&\n\x08ways_out\x18\x05 \x03(\x0b\x32\x14.tripgraph.v1.Choice\x12+\n\x0bresolved_by\x18\x06 \x01(\x0e\x32\x16.tripgraph.v1.Resolver\x12\x13\n\x0b\x66ingerprint\x18\x07 \x01(\t\"\x9d\x01\n\x08Question\x12(\n\x04kind\x18\x01 \x01(\x0e\x32\x1a.tripgraph.v1.QuestionKind\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12%\n\x07\x63hoices\x18\x04 \x03(\x0b\x32\x14.tripgraph.v1.Choice\x12%\n\x07waiting\x18\x05 \x03(\x0b\x32\x14.tripgraph.v1.Signal\"I\n\x06\x43hoice\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12%\n\x07signals\x18\x03 \x03(\x0b\x32\x14.tripgraph.v1.Signal\"j\n\x06\x43hange\x12&\n\x04kind\x18\x01 \x01(\x0e\x32\x18.tripgraph.v1.ChangeKind\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x0e\n\x06\x62\x65\x66ore\x18\x03 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x04 \x01(\t\x12\x0c\n\x04text\x18\x05 \x01(\t\"N\n\x07Unclear\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12(\n\x08\x65vidence\x18\x03 \x01(\x0b\x32\x16.tripgraph.v1.Evidence\"{\n\x08ModelUse\x12\x0c\n\x04used\x18\x01 \x01(\x08\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x10\n\x08\x63ost_usd\x18\x04 \x01(\t\x12\x17\n\x0fvalues_accepted\x18\x05 \x01(\x05\x12\x17\n\x0fvalues_rejected\x18\x06 \x01(\x05*t\n\x0bLengthBasis\x12\x1c\n\x18LENGTH_BASIS_UNSPECIFIED\x10\x00\x12\x17\n\x13LENGTH_BASIS_STATED\x10\x01\x12\x16\n\x12LENGTH_BASIS_TOTAL\x10\x02\x12\x16\n\x12LENGTH_BASIS_DATES\x10\x03*\xc8\x02\n\x0c\x43onflictKind\x12\x1d\n\x19\x43ONFLICT_KIND_UNSPECIFIED\x10\x00\x12 \n\x1c\x43ONFLICT_KIND_BUDGET_LODGING\x10\x01\x12.\n*CONFLICT_KIND_DURATION_DESTINATION_DENSITY\x10\x02\x12*\n&CONFLICT_KIND_MOBILITY_SCENIC_CONFLICT\x10\x03\x12+\n\'CONFLICT_KIND_TOO_MANY_HARD_CONSTRAINTS\x10\x04\x12\x1d\n\x19\x43ONFLICT_KIND_OVER_BUDGET\x10\x05\x12\'\n#CONFLICT_KIND_SEGMENTS_EXCEED_TOTAL\x10\x06\x12&\n\"CONFLICT_KIND_KEY_DAY_OUTSIDE_TRIP\x10\x07*L\n\x08Resolver\x12\x18\n\x14RESOLVER_UNSPECIFIED\x10\x00\x12\x13\n\x0fRESOLVER_SYSTEM\x10\x01\x12\x11\n\rRESOLVER_USER\x10\x02*\xb5\x01\n\x0cQuestionKind\x12\x1d\n\x19QUESTION_KIND_UNSPECIFIED\x10\x00\x12\x19\n\x15QUESTION_KIND_UNCLEAR\x10\x01\x12\x1a\n\x16QUESTION_KIND_CONFLICT\x10\x02\x12\x19\n\x15QUESTION_KIND_MISSING\x10\x03\x12\x1a\n\x16QUESTION_KIND_PROPOSAL\x10\x04\x12\x18\n\x14QUESTION_KIND_LOCKED\x10\x05*r\n\nChangeKind\x12\x1b\n\x17\x43HANGE_KIND_UNSPECIFIED\x10\x00\x12\x15\n\x11\x43HANGE_KIND_ADDED\x10\x01\x12\x17\n\x13\x43HANGE_KIND_UPDATED\x10\x02\x12\x17\n\x13\x43HANGE_KIND_REMOVED\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tripgraph/v1/state.proto\x12\x0ctripgraph.v1\x1a\x1etripgraph/v1/annotations.proto\x1a\x18tripgraph/v1/facts.proto\x1a\x19tripgraph/v1/ledger.proto\x1a\x19tripgraph/v1/signal.proto\"\x8e\x07\n\tTripState\x12\x15\n\rlanguage_code\x18\x01 \x01(\t\x12#\n\x06origin\x18\x02 \x01(\x0b\x32\x13.tripgraph.v1.Place\x12)\n\x0c\x64\x65stinations\x18\x03 \x03(\x0b\x32\x13.tripgraph.v1.Place\x12\"\n\x05\x66ocus\x18\x04 \x01(\x0b\x32\x13.tripgraph.v1.Place\x12\"\n\x05scope\x18\x05 \x01(\x0b\x32\x13.tripgraph.v1.Place\x12\x11\n\x04\x64\x61ys\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06people\x18\x07 \x01(\x05H\x01\x88\x01\x01\x12\x17\n\nstart_date\x18\x08 \x01(\tH\x02\x88\x01\x01\x12\x15\n\x08\x65nd_date\x18\t \x01(\tH\x03\x88\x01\x01\x12$\n\x06\x62udget\x18\n \x01(\x0b\x32\x14.tripgraph.v1.Budget\x12-\n\x0b\x63onstraints\x18\x0b \x03(\x0b\x32\x18.tripgraph.v1.Constraint\x12-\n\x0bpreferences\x18\x0c \x03(\x0b\x32\x18.tripgraph.v1.Preference\x12#\n\x06venues\x18\r \x03(\x0b\x32\x13.tripgraph.v1.Venue\x12&\n\x08key_days\x18\x0e \x03(\x0b\x32\x14.tripgraph.v1.KeyDay\x12)\n\tconflicts\x18\x0f \x03(\x0b\x32\x16.tripgraph.v1.Conflict\x12\x32\n\x12resolved_conflicts\x18\x10 \x03(\x0b\x32\x16.tripgraph.v1.Conflict\x12\x37\n\x08\x65vidence\x18\x11 \x03(\x0b\x32%.tripgraph.v1.TripState.EvidenceEntry\x12.\n\x0b\x61nnotations\x18\x12 \x01(\x0b\x32\x19.tripgraph.v1.Annotations\x12%\n\x05\x61sked\x18\x13 \x01(\x0b\x32\x16.tripgraph.v1.Question\x12$\n\x06memory\x18\x14 \x01(\x0b\x32\x14.tripgraph.v1.Memory\x12\x1b\n\x13ruled_out_place_ids\x18\x15 \x03(\t\x1aG\n\rEvidenceEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.tripgraph.v1.Evidence:\x02\x38\x01\x42\x07\n\x05_daysB\t\n\x07_peopleB\r\n\x0b_start_dateB\x0b\n\t_end_date\"\x94\x04\n\x06Memory\x12\x18\n\x10\x64\x65\x66\x61ult_currency\x18\x01 \x01(\t\x12!\n\x05rates\x18\x02 \x03(\x0b\x32\x12.tripgraph.v1.Rate\x12\x32\n\x15previous_destinations\x18\x03 \x03(\x0b\x32\x13.tripgraph.v1.Place\x12+\n\x0eprevious_scope\x18\x04 \x01(\x0b\x32\x13.tripgraph.v1.Place\x12-\n\x10set_aside_venues\x18\x05 \x03(\x0b\x32\x13.tripgraph.v1.Venue\x12\x30\n\x12set_aside_key_days\x18\x06 \x03(\x0b\x32\x14.tripgraph.v1.KeyDay\x12/\n\x0clength_basis\x18\x07 \x01(\x0e\x32\x19.tripgraph.v1.LengthBasis\x12\x14\n\x0cstart_stated\x18\x08 \x01(\x08\x12\x12\n\nend_stated\x18\t \x01(\x08\x12\x14\n\x0c\x65nd_excluded\x18\n \x01(\x08\x12\x12\n\ncurrencies\x18\x0b \x03(\t\x12\x18\n\x10spending_entries\x18\x0c \x01(\x05\x12\x39\n\x0btimes_asked\x18\r \x03(\x0b\x32$.tripgraph.v1.Memory.TimesAskedEntry\x1a\x31\n\x0fTimesAskedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\xc6\x01\n\x08\x43onflict\x12\n\n\x02id\x18\x01 \x01(\t\x12(\n\x04kind\x18\x02 \x01(\x0e\x32\x1a.tripgraph.v1.ConflictKind\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0c\n\x04keys\x18\x04 \x03(\t\x12&\n\x08ways_out\x18\x05 \x03(\x0b\x32\x14.tripgraph.v1.Choice\x12+\n\x0bresolved_by\x18\x06 \x01(\x0e\x32\x16.tripgraph.v1.Resolver\x12\x13\n\x0b\x66ingerprint\x18\x07 \x01(\t\"\x9d\x01\n\x08Question\x12(\n\x04kind\x18\x01 \x01(\x0e\x32\x1a.tripgraph.v1.QuestionKind\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12%\n\x07\x63hoices\x18\x04 \x03(\x0b\x32\x14.tripgraph.v1.Choice\x12%\n\x07waiting\x18\x05 \x03(\x0b\x32\x14.tripgraph.v1.Signal\"I\n\x06\x43hoice\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12%\n\x07signals\x18\x03 \x03(\x0b\x32\x14.tripgraph.v1.Signal\"j\n\x06\x43hange\x12&\n\x04kind\x18\x01 \x01(\x0e\x32\x18.tripgraph.v1.ChangeKind\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x0e\n\x06\x62\x65\x66ore\x18\x03 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x04 \x01(\t\x12\x0c\n\x04text\x18\x05 \x01(\t\"N\n\x07Unclear\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12(\n\x08\x65vidence\x18\x03 \x01(\x0b\x32\x16.tripgraph.v1.Evidence\"{\n\x08ModelUse\x12\x0c\n\x04used\x18\x01 \x01(\x08\x12\r\n\x05model\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x10\n\x08\x63ost_usd\x18\x04 \x01(\t\x12\x17\n\x0fvalues_accepted\x18\x05 \x01(\x05\x12\x17\n\x0fvalues_rejected\x18\x06 \x01(\x05*t\n\x0bLengthBasis\x12\x1c\n\x18LENGTH_BASIS_UNSPECIFIED\x10\x00\x12\x17\n\x13LENGTH_BASIS_STATED\x10\x01\x12\x16\n\x12LENGTH_BASIS_TOTAL\x10\x02\x12\x16\n\x12LENGTH_BASIS_DATES\x10\x03*\xc8\x02\n\x0c\x43onflictKind\x12\x1d\n\x19\x43ONFLICT_KIND_UNSPECIFIED\x10\x00\x12 \n\x1c\x43ONFLICT_KIND_BUDGET_LODGING\x10\x01\x12.\n*CONFLICT_KIND_DURATION_DESTINATION_DENSITY\x10\x02\x12*\n&CONFLICT_KIND_MOBILITY_SCENIC_CONFLICT\x10\x03\x12+\n\'CONFLICT_KIND_TOO_MANY_HARD_CONSTRAINTS\x10\x04\x12\x1d\n\x19\x43ONFLICT_KIND_OVER_BUDGET\x10\x05\x12\'\n#CONFLICT_KIND_SEGMENTS_EXCEED_TOTAL\x10\x06\x12&\n\"CONFLICT_KIND_KEY_DAY_OUTSIDE_TRIP\x10\x07*L\n\x08Resolver\x12\x18\n\x14RESOLVER_UNSPECIFIED\x10\x00\x12\x13\n\x0fRESOLVER_SYSTEM\x10\x01\x12\x11\n\rRESOLVER_USER\x10\x02*\xb5\x01\n\x0cQuestionKind\x12\x1d\n\x19QUESTION_KIND_UNSPECIFIED\x10\x00\x12\x19\n\x15QUESTION_KIND_UNCLEAR\x10\x01\x12\x1a\n\x16QUESTION_KIND_CONFLICT\x10\x02\x12\x19\n\x15QUESTION_KIND_MISSING\x10\x03\x12\x1a\n\x16QUESTION_KIND_PROPOSAL\x10\x04\x12\x18\n\x14QUESTION_KIND_LOCKED\x10\x05*r\n\nChangeKind\x12\x1b\n\x17\x43HANGE_KIND_UNSPECIFIED\x10\x00\x12\x15\n\x11\x43HANGE_KIND_ADDED\x10\x01\x12\x17\n\x13\x43HANGE_KIND_UPDATED\x10\x02\x12\x17\n\x13\x43HANGE_KIND_REMOVED\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,34 +39,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TRIPSTATE_EVIDENCEENTRY']._serialized_options = b'8\001'
   _globals['_MEMORY_TIMESASKEDENTRY']._loaded_options = None
   _globals['_MEMORY_TIMESASKEDENTRY']._serialized_options = b'8\001'
-  _globals['_LENGTHBASIS']._serialized_start=2322
-  _globals['_LENGTHBASIS']._serialized_end=2438
-  _globals['_CONFLICTKIND']._serialized_start=2441
-  _globals['_CONFLICTKIND']._serialized_end=2769
-  _globals['_RESOLVER']._serialized_start=2771
-  _globals['_RESOLVER']._serialized_end=2847
-  _globals['_QUESTIONKIND']._serialized_start=2850
-  _globals['_QUESTIONKIND']._serialized_end=3031
-  _globals['_CHANGEKIND']._serialized_start=3033
-  _globals['_CHANGEKIND']._serialized_end=3147
+  _globals['_LENGTHBASIS']._serialized_start=2351
+  _globals['_LENGTHBASIS']._serialized_end=2467
+  _globals['_CONFLICTKIND']._serialized_start=2470
+  _globals['_CONFLICTKIND']._serialized_end=2798
+  _globals['_RESOLVER']._serialized_start=2800
+  _globals['_RESOLVER']._serialized_end=2876
+  _globals['_QUESTIONKIND']._serialized_start=2879
+  _globals['_QUESTIONKIND']._serialized_end=3060
+  _globals['_CHANGEKIND']._serialized_start=3062
+  _globals['_CHANGEKIND']._serialized_end=3176
   _globals['_TRIPSTATE']._serialized_start=155
-  _globals['_TRIPSTATE']._serialized_end=1036
-  _globals['_TRIPSTATE_EVIDENCEENTRY']._serialized_start=917
-  _globals['_TRIPSTATE_EVIDENCEENTRY']._serialized_end=988
-  _globals['_MEMORY']._serialized_start=1039
-  _globals['_MEMORY']._serialized_end=1571
-  _globals['_MEMORY_TIMESASKEDENTRY']._serialized_start=1522
-  _globals['_MEMORY_TIMESASKEDENTRY']._serialized_end=1571
-  _globals['_CONFLICT']._serialized_start=1574
-  _globals['_CONFLICT']._serialized_end=1772
-  _globals['_QUESTION']._serialized_start=1775
-  _globals['_QUESTION']._serialized_end=1932
-  _globals['_CHOICE']._serialized_start=1934
-  _globals['_CHOICE']._serialized_end=2007
-  _globals['_CHANGE']._serialized_start=2009
-  _globals['_CHANGE']._serialized_end=2115
-  _globals['_UNCLEAR']._serialized_start=2117
-  _globals['_UNCLEAR']._serialized_end=2195
-  _globals['_MODELUSE']._serialized_start=2197
-  _globals['_MODELUSE']._serialized_end=2320
+  _globals['_TRIPSTATE']._serialized_end=1065
+  _globals['_TRIPSTATE_EVIDENCEENTRY']._serialized_start=946
+  _globals['_TRIPSTATE_EVIDENCEENTRY']._serialized_end=1017
+  _globals['_MEMORY']._serialized_start=1068
+  _globals['_MEMORY']._serialized_end=1600
+  _globals['_MEMORY_TIMESASKEDENTRY']._serialized_start=1551
+  _globals['_MEMORY_TIMESASKEDENTRY']._serialized_end=1600
+  _globals['_CONFLICT']._serialized_start=1603
+  _globals['_CONFLICT']._serialized_end=1801
+  _globals['_QUESTION']._serialized_start=1804
+  _globals['_QUESTION']._serialized_end=1961
+  _globals['_CHOICE']._serialized_start=1963
+  _globals['_CHOICE']._serialized_end=2036
+  _globals['_CHANGE']._serialized_start=2038
+  _globals['_CHANGE']._serialized_end=2144
+  _globals['_UNCLEAR']._serialized_start=2146
+  _globals['_UNCLEAR']._serialized_end=2224
+  _globals['_MODELUSE']._serialized_start=2226
+  _globals['_MODELUSE']._serialized_end=2349
 # @@protoc_insertion_point(module_scope)

@@ -198,6 +198,7 @@ class TripState(_message.Message):
     ANNOTATIONS_FIELD_NUMBER: _builtins.int
     ASKED_FIELD_NUMBER: _builtins.int
     MEMORY_FIELD_NUMBER: _builtins.int
+    RULED_OUT_PLACE_IDS_FIELD_NUMBER: _builtins.int
     language_code: _builtins.str
     """"zh" or "en". Empty until the first message."""
     days: _builtins.int
@@ -268,6 +269,10 @@ class TripState(_message.Message):
     def memory(self) -> Global___Memory:
         """What the next turn needs in order to go on. Not meant for display."""
 
+    @_builtins.property
+    def ruled_out_place_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The latest places that the user removed or refused, which are not to be proposed."""
+
     def __init__(
         self,
         *,
@@ -291,10 +296,11 @@ class TripState(_message.Message):
         annotations: _annotations_pb2.Annotations | None = ...,
         asked: Global___Question | None = ...,
         memory: Global___Memory | None = ...,
+        ruled_out_place_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_days", b"_days", "_end_date", b"_end_date", "_people", b"_people", "_start_date", b"_start_date", "annotations", b"annotations", "asked", b"asked", "budget", b"budget", "days", b"days", "end_date", b"end_date", "focus", b"focus", "memory", b"memory", "origin", b"origin", "people", b"people", "scope", b"scope", "start_date", b"start_date"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_days", b"_days", "_end_date", b"_end_date", "_people", b"_people", "_start_date", b"_start_date", "annotations", b"annotations", "asked", b"asked", "budget", b"budget", "conflicts", b"conflicts", "constraints", b"constraints", "days", b"days", "destinations", b"destinations", "end_date", b"end_date", "evidence", b"evidence", "focus", b"focus", "key_days", b"key_days", "language_code", b"language_code", "memory", b"memory", "origin", b"origin", "people", b"people", "preferences", b"preferences", "resolved_conflicts", b"resolved_conflicts", "scope", b"scope", "start_date", b"start_date", "venues", b"venues"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_days", b"_days", "_end_date", b"_end_date", "_people", b"_people", "_start_date", b"_start_date", "annotations", b"annotations", "asked", b"asked", "budget", b"budget", "conflicts", b"conflicts", "constraints", b"constraints", "days", b"days", "destinations", b"destinations", "end_date", b"end_date", "evidence", b"evidence", "focus", b"focus", "key_days", b"key_days", "language_code", b"language_code", "memory", b"memory", "origin", b"origin", "people", b"people", "preferences", b"preferences", "resolved_conflicts", b"resolved_conflicts", "ruled_out_place_ids", b"ruled_out_place_ids", "scope", b"scope", "start_date", b"start_date", "venues", b"venues"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__days: _TypeAlias = _typing.Literal["days"]  # noqa: Y015
     _WhichOneofArgType__days: _TypeAlias = _typing.Literal["_days", b"_days"]  # noqa: Y015
