@@ -1,6 +1,8 @@
 """Writes the atlas's data file. The same sources and tables give the same bytes."""
 
+import argparse
 import lzma
+import math
 import sys
 
 from tools.atlas.china import add_china
@@ -9,8 +11,11 @@ from tools.atlas.geonames import add_world
 from tools.atlas.identity import assign_ids, merge_twins
 from tools.atlas.model import Place, World
 from tools.atlas.naming import name_table
-from tools.atlas.vocabulary import word_costs
+from tools.atlas.vocabulary import false_typos, word_costs
+from tripgraph.atlas.entry import WELL_KNOWN
 from tripgraph.atlas.loading import DATA_FILE
+
+_MOVED_DEGREES = 0.5
 
 
 def build() -> str:
@@ -25,10 +30,12 @@ def build() -> str:
     assign_ids(places)
     names = name_table(places)
     words = word_costs({key: trust for key, (trust, _) in names.items()})
+    well_known = {place.id for place in places if place.fame >= WELL_KNOWN}
     tables = (
         sorted(map(_place_line, places)),
         [f"{key}\t{trust} {' '.join(ids)}" for key, (trust, ids) in names.items()],
         [f"{cost}\t{' '.join(group)}" for cost, group in sorted(words.items())],
+        false_typos([key for key, (_, ids) in names.items() if ids[0] in well_known]),
     )
     return "\n\n".join("\n".join(lines) for lines in tables) + "\n"
 
@@ -40,8 +47,29 @@ def _place_line(place: Place) -> str:
     return "\t".join((place.id, place.kind, place.en, place.zh, parent, *position, f"{place.fame:.2f}", areas))
 
 
-if __name__ == "__main__":
+def _positions(content: str) -> dict[str, tuple[float, float]]:
+    rows = (line.split("\t") for line in content.partition("\n\n")[0].splitlines())
+    return {row[0]: (float(row[5]), float(row[6])) for row in rows}
+
+
+def broken_ids(old: str, new: str) -> list[str]:
+    """The ids that would vanish or pass to another place. Stored trips hold ids, so they must do neither."""
+    now = _positions(new)
+    return [id for id, point in _positions(old).items() if id not in now or math.dist(point, now[id]) > _MOVED_DEGREES]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--break-ids", action="store_true", help="write the file even if ids vanish or move")
+    may_break_ids = parser.parse_args().break_ids
     try:
-        DATA_FILE.write_bytes(lzma.compress(build().encode()))
+        content = build()
     except TableError as fault:
         sys.exit(str(fault))
+    if not may_break_ids and (broken := broken_ids(lzma.decompress(DATA_FILE.read_bytes()).decode(), content)):
+        sys.exit(f"These ids would vanish or move; pass --break-ids if that is meant: {' '.join(broken)}")
+    DATA_FILE.write_bytes(lzma.compress(content.encode()))
+
+
+if __name__ == "__main__":
+    main()

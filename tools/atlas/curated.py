@@ -46,10 +46,8 @@ def sections(path: Path) -> Iterator[tuple[str, str]]:
 def apply_tables(world: World) -> None:
     rows = [_parse(*entry) for path in sorted(TABLES.glob("places_*.txt")) for entry in sections(path)]
     faults, placed = [], []
-    # Areas come last, since their members may be in any table.
-    for row in sorted(
-        rows, key=lambda row: (row.section in _AREA_SECTIONS, row.section != "country" and not row.country)
-    ):
+    # Countries come first. Areas come last, since their members may be in any table.
+    for row in sorted(rows, key=lambda row: (row.section in _AREA_SECTIONS, row.section != "country", not row.country)):
         try:
             placed.append((row, _apply(world, row)))
         except TableError as fault:

@@ -7,13 +7,19 @@ from dataclasses import dataclass
 
 from tools.atlas.curated import TABLES, TableError, sections
 from tools.atlas.model import Place, Standing
-from tools.atlas.vocabulary import chinese_count, english_frequency, is_english_word
+from tools.atlas.vocabulary import chinese_count, frequency, is_english_word
 from tripgraph.atlas.spelling import HAN, Trust, name_key, name_keys
 
 _HANDICAP = {Standing.CURATED: 0.0, Standing.PRIMARY: 0.05, Standing.ALTERNATE: 0.25, Standing.POSTAL: 0.9}
 _PARK = re.compile(r"(?<=....) National Park$|(?<=...)国家公园$")
+# Many countries have a region called just "North West" or 中部省.
+_COMPASS = re.compile(
+    r"((north|south|east|west|centr|upper|lower|far|capital|coast)\w* ?)+(region|province|district)?"
+    "|[东西南北中上下远极]+[部央方]?(地区|大区|[省区州])"
+)
 _SURE_FAME = 0.5
 _SURE_POPULATION = 250_000
+_TOWN_POPULATION = 50_000
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,9 @@ def name_table(places: list[Place]) -> dict[str, tuple[Trust, list[str]]]:
     for key, group in sorted(readings.items()):
         group.sort(key=lambda reading: reading.weight)
         judge = _english_trust if key.isascii() else _chinese_trust
-        table[key] = listed.get(key) or judge(key, group[0]), list(dict.fromkeys(r.place.id for r in group))
+        is_bearing = group[0].place.kind == "region" and not group[0].place.curated and _COMPASS.fullmatch(key)
+        trust = Trust.LOOKUP_ONLY if is_bearing else listed.get(key) or judge(key, group[0])
+        table[key] = trust, list(dict.fromkeys(reading.place.id for reading in group))
     return table
 
 
@@ -83,22 +91,22 @@ def _variants(place: Place, name: str) -> Iterator[str]:
 
 
 def _english_trust(key: str, best: Reading) -> Trust:
-    place, frequency = best.place, english_frequency(key)
+    place, zipf = best.place, frequency(key)
     if best.standing is Standing.POSTAL:
         return Trust.LOOKUP_ONLY
     if best.spelling.isupper():
-        return Trust.CODE_WITH_CUE if frequency >= 4 or (is_english_word(key) and frequency >= 3.5) else Trust.CODE
+        return Trust.CODE_WITH_CUE if zipf >= 4 or (is_english_word(key) and zipf >= 3.5) else Trust.CODE
     if best.standing is Standing.CURATED:
         return Trust.ALWAYS if place.fame >= _SURE_FAME else Trust.WITH_CUE
     words = key.split()
-    if len(words) == 1 and (frequency >= 4.2 or len(key) <= 3):
+    if len(words) == 1 and (zipf >= (4.2 if place.population >= _TOWN_POPULATION else 3.8) or len(key) <= 3):
         return Trust.LOOKUP_ONLY
     if all(is_english_word(word) or len(word) <= 2 for word in words):
         return Trust.CAPITAL_WITH_CUE
-    if len(key) <= 4 and frequency >= 2.5:
+    if len(key) <= 4 and zipf >= 2.5:
         return Trust.CAPITAL_WITH_CUE
     is_large = place.population >= _SURE_POPULATION or place.fame >= _SURE_FAME
-    is_distinct = len(key) > 5 and (frequency < 3.3 or len(words) > 1)
+    is_distinct = len(key) > 5 and (zipf < 3.3 or len(words) > 1)
     return Trust.ALWAYS if is_large and is_distinct else Trust.WITH_CUE
 
 
@@ -114,6 +122,8 @@ def _chinese_trust(key: str, best: Reading) -> Trust:
         is_official = len(key) > 2 and key.endswith(("县", "市", "旗"))
         return Trust.ALWAYS if is_official or len(key) > 3 else Trust.WITH_CUE
     # Two characters are a foreign town's name by chance far more often than by intent: 多久, 三次, 大和.
+    if place.kind == "city" and place.population < _SURE_POPULATION and frequency(key) >= 3:  # 马拉松, 克林顿
+        return Trust.LOOKUP_ONLY
     if count or (len(key) == 2 and (place.population < _SURE_POPULATION or key != place.zh)):
         return Trust.LOOKUP_ONLY
     return (

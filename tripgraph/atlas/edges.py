@@ -7,7 +7,13 @@ of word costs (negative log10 probabilities), and is far lighter than segmenting
 from collections.abc import Callable
 
 _LONGEST_WORD = 4
+_REACH = _LONGEST_WORD - 1
 _UNKNOWN_CHARACTER = 7.0
+_ROUNDING = 1e-9
+# The costs come from general text, which knows nothing of how likely a place is after these.
+_TRAVEL_WORDS = (*"去到从在飞回游玩逛改换住", "玩完", "逛完", "游完", "去完")
+_AFTER_TRAVEL_WORD = 2.0
+_DIGITS = str.maketrans("0123456789", "十一两三四五六七八九")  # so that 3天 is a word, as 三天 is
 
 
 class WordEdges:
@@ -17,16 +23,19 @@ class WordEdges:
 
     def is_word(self, text: str, start: int, end: int) -> bool:
         """Whether the name at `text[start:end]` reads better as a word than as parts of its neighbours."""
-        left, right = max(start - _LONGEST_WORD + 1, 0), min(end + _LONGEST_WORD - 1, len(text))
-        if not (self._is_straddled(text, start) or self._is_straddled(text, end)):
+        before, name, after = text[max(start - _REACH, 0) : start], text[start:end], text[end : end + _REACH]
+        before = before.translate(_DIGITS)
+        window, start, end = before + name + after, len(before), len(before) + len(name)
+        if not (self._is_straddled(window, start) or self._is_straddled(window, end)):
             return True
-        whole = self._cheapest(text[left:start]) + self._cost(text[start:end]) + self._cheapest(text[end:right])
-        return whole <= self._cheapest(text[left:right]) + 1e-9
+        whole = self._cheapest(before) + self._cost(name) + self._cheapest(after)
+        allowance = _AFTER_TRAVEL_WORD if before.endswith(_TRAVEL_WORDS) else _ROUNDING
+        return whole <= self._cheapest(window) + allowance
 
     def _is_straddled(self, text: str, edge: int) -> bool:
         for start in range(max(edge - _LONGEST_WORD + 1, 0), edge):
             for end in range(edge + 1, min(start + _LONGEST_WORD, len(text)) + 1):
-                if text[start:end] in self._word_costs:
+                if text[start:end] in self._word_costs or self._name_cost(text[start:end]):
                     return True
         return False
 

@@ -54,7 +54,7 @@ class Finder:
                     key in rows
                     and self._index.trust(key).verdict(text[start:end]) != NEVER
                     and all(_joined(folded, words[at], words[at + 1]) for at in range(first, last))
-                    and not folded.startswith("'t", end)
+                    and not folded.startswith(("'t", "$"), end)  # don't, HK$
                 ):
                     yield start, end, key
                     break
@@ -84,7 +84,7 @@ class Finder:
         """A name's cost as a word: a famous one is as likely, in talk of travel, as the commonest nouns."""
         if key not in self._index.rows or (trust := self._index.trust(key)) is Trust.LOOKUP_ONLY:
             return None
-        return 6.3 - 4 * self._bearers(key)[0].fame + (trust is not Trust.ALWAYS)
+        return 6.3 - 3 * self._bearers(key)[0].fame + (trust is not Trust.ALWAYS)
 
 
 def _joined(folded: str, word: re.Match[str], following: re.Match[str]) -> bool:

@@ -16,9 +16,12 @@ _STATE_IN_ADDRESS = frozenset({"us", "ca", "au", "cn"})
 
 
 class Atlas:
-    def __init__(self, places: PlaceTable, index: NameIndex, word_costs: dict[str, float]) -> None:
+    def __init__(
+        self, places: PlaceTable, index: NameIndex, word_costs: dict[str, float], false_typos: frozenset[str]
+    ) -> None:
         self._places = places
         self._index = index
+        self._false_typos = false_typos
         self._finder = Finder(index, word_costs, self._bearers)
 
     def get(self, id: str) -> Entry | None:
@@ -35,7 +38,10 @@ class Atlas:
 
     def near_miss(self, name: str) -> Entry | None:
         """The well-known place that is one typo from `name`. Ask only where a place is plainly meant."""
-        candidates = [self._bearers(key)[0] for key in self._typos.near(name_key(name))]
+        typed = name_key(name)
+        if typed in self._false_typos:
+            return None
+        candidates = [self._bearers(key)[0] for key in self._typos.near(typed)]
         return max(candidates, key=lambda entry: entry.fame, default=None)
 
     def ancestors(self, id: str) -> tuple[Entry, ...]:

@@ -15,13 +15,13 @@ DATA_FILE = Path(__file__).parent / "data" / "atlas.txt.xz"
 
 @cache
 def load() -> Atlas:
-    places, names, words = _read_tables()
+    places, names, words, false_typos = _read_tables()
     word_costs: dict[str, float] = {}
     for cost, group in words.items():
         word_costs.update(dict.fromkeys(group.split(), float(cost)))
     rows, index = PlaceTable(places), NameIndex(names)
     add_venues(all_sights(), rows, index)
-    return Atlas(rows, index, word_costs)
+    return Atlas(rows, index, word_costs, frozenset(false_typos))
 
 
 def _read_tables() -> list[dict[str, str]]:
