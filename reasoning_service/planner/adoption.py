@@ -57,7 +57,7 @@ def _repaired(trip: Trip, day: Day, proposal: ProposedDay, itinerary: Itinerary)
     written = write_day(trip, day, kept)
     written.by_model = True
     # A tip for a day that had to be mended may speak of what was taken out.
-    if len(kept) == len(order) == len(proposal.sights) and _is_safe_tip(trip, proposal.tip):
+    if [each.id for each in kept] == order and len(order) == len(proposal.sights) and _is_safe_tip(trip, proposal.tip):
         written.note = pick(trip.language, " ", "").join(filter(None, [written.note, _one_line(proposal.tip)]))
     return written
 

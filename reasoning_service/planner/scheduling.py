@@ -1,7 +1,7 @@
 """Shares the sights out among the days of each stay."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, groupby, permutations
+from itertools import combinations, groupby, product
 from math import inf, log1p
 
 from reasoning_service.planner.days import MONDAY, SUNDAY, Day
@@ -14,12 +14,13 @@ from tripgraph.routes.distance import km_between
 
 Schedule = dict[int, list[Sight]]  # by the day's number
 
-_NEXT_DOOR_KM = 0.5
-_A_WALK_KM = 1.2
+_A_WALK_KM = 1
 _HARDLY_A_DAY_HOURS = 2
 _MOST_MUSEUM_HOURS = 4.5
 _MUSEUM_RISK = {MONDAY: 3, SUNDAY: 1}  # the days on which museums most often close
-_MOST_ROUNDS = 6
+_FIRST_FILL = 0.72  # of each day, which leaves room to trade sights between days
+_MOST_ROUNDS = 10
+_MOST_DAYS_TRADED = 30
 
 
 def schedule(trip: Trip) -> Schedule:
@@ -43,7 +44,7 @@ def awkwardness(day: Day, sights: Sequence[Sight], wishes: Wishes) -> float:
     hours = hours_needed(sights, max(gaps, default=0))
     cost = 0.35 * hours**2 / max(day.hours, 1) + 1.5 * (day.is_whole and hours < _HARDLY_A_DAY_HOURS)
     cost += 3 * sum(map(log1p, gaps)) / len(sights)
-    cost -= 1.6 * min(sum(km < _NEXT_DOOR_KM for km in gaps), len(sights))
+    cost -= 2.5 * min(sum(min(2 - 2 * km / _A_WALK_KM, 1) ** 2 for km in gaps if km < _A_WALK_KM), len(sights) - 1)
     evenings = sum(map(is_evening_sight, sights))
     cost += 0.7 * max(evenings - 1, 0) + (3 * evenings if day.departure else -0.3 * min(evenings, 1))
     museums = [each.hours for each in sights if "museum" in each.tags]
@@ -69,7 +70,7 @@ class _Stay:
         self._pinned = {each.id for day in days for each in planned[day.number]}
         self._needed = set(self._pinned)
         self._costs: dict[tuple[int, frozenset[str]], float] = {}
-        self._bundled: dict[tuple[str, ...], list[list[Sight]]] = {}
+        self._settled: set[tuple[int | str, ...]] = set()
 
     def fill(self, must_see: list[Sight], optional: list[Sight]) -> None:
         self._needed |= {each.id for each in must_see}
@@ -80,18 +81,20 @@ class _Stay:
             self._place(each)
         self._improve()
         for each in self._unplaced(wanted):
-            self._place(each) or self._displace(each)
-        for each in self._unplaced([*must_see, *wanted]):
+            if not self._top_up(each):
+                self._displace(each)
+        for each in self._unplaced(must_see):
             self._place(each)
         self._improve()
+        for each in self._unplaced(wanted):
+            self._top_up(each)
         for day in self._days:
             if day.is_whole and not self._planned[day.number]:
-                fitting = (each for each in self._unplaced(optional) if self._cost(day, [each]) < inf)
-                self._planned[day.number] = [each for each in [next(fitting, None)] if each]
+                self._planned[day.number] = [s for s in self._unplaced(optional) if self._cost(day, [s]) < inf][:1]
 
     def _best_that_fit(self, sights: list[Sight]) -> Iterator[Sight]:
-        hours = sum(0.85 * day.hours - hours_needed(self._planned[day.number], 0) for day in self._days)
-        longest = 0.85 * max(day.hours for day in self._days)
+        hours = sum(_FIRST_FILL * day.hours - hours_needed(self._planned[day.number], 0) for day in self._days)
+        longest = _FIRST_FILL * max(day.hours for day in self._days)
         outings = (sum(day.is_whole for day in self._days) + 1) // 2
         for each in sights:
             is_outing, needed = each.hours >= OUTING_HOURS, min(each.hours, longest)
@@ -105,6 +108,8 @@ class _Stay:
 
     def _cost(self, day: Day, sights: list[Sight]) -> float:
         """Infinite for a day that cannot be, unless the traveller pinned all of it."""
+        if len(sights) > 1 and sum(s.hours for s in sights) > day.hours and not self._pinned:
+            return inf
         ids = frozenset(each.id for each in sights)
         if (day.number, ids) not in self._costs:
             chosen = ids - self._pinned
@@ -115,13 +120,17 @@ class _Stay:
     def _extra_cost(self, day: Day, sights: list[Sight]) -> float:
         return self._cost(day, sights) - self._cost(day, self._planned[day.number])
 
-    def _place(self, sight: Sight) -> bool:
-        cost, number = min((self._extra_cost(d, [*self._planned[d.number], sight]), d.number) for d in self._days)
-        if cost < inf:
-            self._planned[number].append(sight)
-        return cost < inf
+    def _top_up(self, sight: Sight) -> bool:
+        """Adds a sight unless it is more of a detour than it is worth."""
+        return self._place(sight, at_most=1.7 + 5 * self._wishes.worth(sight))
 
-    def _displace(self, sight: Sight) -> bool:
+    def _place(self, sight: Sight, at_most: float = inf) -> bool:
+        cost, number = min((self._extra_cost(d, [*self._planned[d.number], sight]), d.number) for d in self._days)
+        if cost < at_most:
+            self._planned[number].append(sight)
+        return cost < at_most
+
+    def _displace(self, sight: Sight) -> None:
         """Makes room for a sight by giving up ones that are worth less together."""
         worth = self._wishes.worth
         options = []
@@ -129,37 +138,36 @@ class _Stay:
             kept, lost = sorted(self._planned[day.number], key=lambda s: (s.id not in self._needed, -worth(s))), 0.0
             while kept and kept[-1].id not in self._needed and self._cost(day, [*kept, sight]) == inf:
                 lost += worth(kept.pop())
-            if lost < worth(sight) and self._cost(day, [*kept, sight]) < inf:
+            if 0 < lost < worth(sight) and self._cost(day, [*kept, sight]) < inf:
                 options.append((lost, day.number, [*kept, sight]))
         if options:
             _, number, self._planned[number] = min(options, key=lambda option: option[:2])
-        return bool(options)
 
     def _improve(self) -> None:
         """Trades sights between pairs of days for as long as that makes the stay better."""
+        # On a very long stay, the later days stay empty whatever is traded.
+        days = self._days[:_MOST_DAYS_TRADED]
         for _ in range(_MOST_ROUNDS):
-            if not sum(self._trade(a, b) for a, b in permutations(self._days, 2) if self._planned[a.number]):
+            if not sum(self._trade(a, b) for a, b in combinations(days, 2)):
                 return
 
     def _trade(self, first: Day, second: Day) -> bool:
         ours, theirs = self._planned[first.number], self._planned[second.number]
+        pairing = (first.number, second.number, *(each.id for each in ours), "", *(each.id for each in theirs))
+        if pairing in self._settled:
+            return False
         now = self._cost(first, ours) + self._cost(second, theirs)
-        for give in self._bundles(ours):
-            for take in [[], *self._bundles(theirs)] if first.number < second.number else [[]]:
-                new_ours = [each for each in ours if all(each is not given for given in give)] + take
-                new_theirs = [each for each in theirs if all(each is not taken for taken in take)] + give
-                cost = self._cost(first, new_ours)
-                if cost < inf and cost + self._cost(second, new_theirs) < now - 1e-6:
-                    self._planned[first.number], self._planned[second.number] = new_ours, new_theirs
-                    return True
+        for (give, we_keep), (take, they_keep) in product(self._splits(ours), self._splits(theirs)):
+            cost = self._cost(first, we_keep + take)
+            if cost < inf and cost + self._cost(second, they_keep + give) < now - 1e-6:
+                self._planned[first.number], self._planned[second.number] = we_keep + take, they_keep + give
+                return True
+        self._settled.add(pairing)
         return False
 
-    def _bundles(self, sights: list[Sight]) -> list[list[Sight]]:
-        """What may leave a day: a sight alone, a sight with those a walk from it, or all of them."""
-        key = tuple(each.id for each in sights)
-        if key not in self._bundled:
-            movable = [each for each in sights if each.id not in self._pinned]
-            walks = [[other for other in movable if km_between(each, other) < _A_WALK_KM] for each in movable]
-            bundles = (*([each] for each in movable), *walks, movable)
-            self._bundled[key] = list({tuple(s.id for s in bundle): bundle for bundle in bundles if bundle}.values())
-        return self._bundled[key]
+    def _splits(self, sights: list[Sight]) -> list[tuple[list[Sight], list[Sight]]]:
+        """What may leave a day, and what then stays: nothing, one sight, one with those a walk from it, or all."""
+        movable = [each for each in sights if each.id not in self._pinned]
+        walks = [[other for other in movable if km_between(each, other) < _A_WALK_KM] for each in movable]
+        bundles = {frozenset(s.id for s in bundle): bundle for bundle in ([], *([s] for s in movable), *walks, movable)}
+        return [(bundle, [each for each in sights if each.id not in ids]) for ids, bundle in bundles.items()]

@@ -1,5 +1,6 @@
 """Distances as the crow flies."""
 
+from functools import lru_cache
 from math import asin, cos, radians, sin, sqrt
 from typing import Protocol
 
@@ -17,8 +18,13 @@ class Located(Protocol):
 
 
 def km_between(a: Located, b: Located) -> float:
-    north, east = radians(b.latitude - a.latitude), radians(b.longitude - a.longitude)
-    chord = sin(north / 2) ** 2 + cos(radians(a.latitude)) * cos(radians(b.latitude)) * sin(east / 2) ** 2
+    return _great_circle_km(a.latitude, b.latitude, b.longitude - a.longitude)
+
+
+@lru_cache(maxsize=4096)
+def _great_circle_km(from_latitude: float, to_latitude: float, degrees_east: float) -> float:
+    start, end = radians(from_latitude), radians(to_latitude)
+    chord = sin((end - start) / 2) ** 2 + cos(start) * cos(end) * sin(radians(degrees_east) / 2) ** 2
     return 2 * _EARTH_KM * asin(min(sqrt(chord), 1))
 
 

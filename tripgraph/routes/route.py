@@ -68,7 +68,7 @@ def route_of(state: TripState) -> Route:
     long_haul = (km_between_places(state.origin.id, asked[0].place_id) or 0) >= LONG_HAUL_KM
     taste = Taste(
         needed=tuple(dict.fromkeys(filter(None, needed))),
-        ruled_out=frozenset({state.origin.id, *(venue.id for venue in state.venues if venue.refused)}),
+        ruled_out=frozenset({state.origin.id, *state.ruled_out_place_ids}),
         wished_tags=frozenset(wish.topic for wish in state.preferences if not wish.avoid),
         gentle=any(map(slows_pace, state.constraints)),
         days_in_the_air=2 * long_haul / len(asked),

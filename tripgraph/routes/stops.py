@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import log2
 
+from tripgraph import atlas
 from tripgraph.atlas.sights import sights_in
 from tripgraph.routes.distance import km_between_places
 from tripgraph.routes.stays import Stay, is_area, stay_at, stays_within
@@ -47,7 +48,11 @@ def with_more_places(stops: Sequence[Stop], area_id: str, days: int, taste: Tast
     """Adds an area's best places for as long as each gets about the days that it deserves."""
     chosen = list(stops)
     taken = {stop.place_id for stop in stops} | taste.ruled_out
-    free = [stay for stay in stays_within(area_id) if stay.place_id not in taken and not (stay.high and taste.gentle)]
+    free = [
+        stay
+        for stay in stays_within(area_id)
+        if stay.place_id not in taken and not (stay.high and taste.gentle) and not _is_ruled_out(stay, area_id, taste)
+    ]
     days_there = days - taste.days_in_the_air
     while free and len(chosen) < _MOST_STOPS:
         # A gentle trip moves house less often.
@@ -61,6 +66,14 @@ def with_more_places(stops: Sequence[Stop], area_id: str, days: int, taste: Tast
         free.remove(best)
         chosen.append(Stop(best.place_id))
     return chosen
+
+
+def _is_ruled_out(stay: Stay, area_id: str, taste: Taste) -> bool:
+    """To refuse Tuscany is to refuse Florence."""
+    places = atlas.load()
+    return any(
+        places.contains(area_id, id) and places.contains(id, stay.place_id) and is_area(id) for id in taste.ruled_out
+    )
 
 
 def _draw(stay: Stay, chosen: Sequence[Stop], taste: Taste) -> float:

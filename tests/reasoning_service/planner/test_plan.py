@@ -1,0 +1,182 @@
+import pytest
+
+from reasoning_service.planner.plan import plan_by_rule
+from reasoning_service.planner.trip import Trip
+from tests.support.itineraries import KNEE, WHEELCHAIR, likes, trip_to, venue
+from tripgraph import keys
+from tripgraph.atlas.sights import sight
+from tripgraph.v1.annotations_pb2 import Pin
+from tripgraph.v1.facts_pb2 import KeyDay, Venue
+from tripgraph.v1.itinerary_pb2 import ITEM_KIND_SIGHT, ITEM_KIND_TRAVEL
+from tripgraph.v1.ledger_pb2 import Budget
+from tripgraph.v1.state_pb2 import TripState
+
+COLOSSEUM, FORUM = "it/rome/colosseum", "it/rome/roman-forum-and-palatine-hill"
+VATICAN, UFFIZI = "it/rome/vatican-museums", "it/florence/uffizi-gallery"
+
+
+def plan(*arguments, **fields):
+    return plan_by_rule(Trip.of(trip_to(*arguments, **fields)))
+
+
+def sights(day):
+    return [item for item in day.items if item.kind == ITEM_KIND_SIGHT]
+
+
+def day_of(itinerary):
+    return {item.id: day.day for day in itinerary.days for item in day.items}
+
+
+def hours(day):
+    return sum(item.hours for item in sights(day))
+
+
+def causes(itinerary):
+    return [problem.cause for problem in itinerary.problems]
+
+
+def test_no_destination_gives_no_days():
+    assert not plan_by_rule(Trip.of(TripState(days=5))).days
+
+
+def test_italy_from_shanghai_with_a_bad_knee():
+    budget = Budget(currency="CNY", total="100000", available="60005")
+    italy = plan("it", 12, origin="cn/shanghai", people=5, constraints=[KNEE], start_date="2027-04-10", budget=budget)
+    assert (italy.days[0].date, italy.days[-1].date) == ("2027-04-10", "2027-04-21")
+    assert [item.name for day in italy.days for item in day.items if item.kind == ITEM_KIND_TRAVEL] == [
+        "Shanghai → Rome",
+        "Rome → Florence",
+        "Florence → Venice",
+        "Venice → Shanghai",
+    ]
+    assert "9,100 km" in italy.days[0].items[0].note
+    assert [day.day for day in italy.days if not sights(day)] == [1, 12]
+    assert max(map(hours, italy.days)) <= 5.5
+    assert {COLOSSEUM, VATICAN, UFFIZI} <= day_of(italy).keys() and FORUM not in day_of(italy)
+    assert any("Roman Forum" in note for note in italy.notes)
+    assert (italy.daily_allowance.amount, italy.daily_allowance.currency) == ("5000", "CNY")
+    assert italy.proposal.id == "yes" and not italy.problems
+
+
+def test_beijing_with_children_has_the_wall_once_and_something_for_them():
+    beijing = plan("cn/beijing", 5, language="zh", origin="cn/shanghai", preferences=[likes("family")])
+    names = [item.name for day in beijing.days for item in sights(day)]
+    assert "故宫博物院" in names and sum("长城" in name for name in names) == 1
+    assert any("亲子" in item.tags for day in beijing.days for item in day.items)
+    assert all(hours(day) <= 6.5 or len(sights(day)) == 1 for day in beijing.days)
+
+
+def test_neighbours_share_a_day():
+    days = day_of(plan("it/rome", 4))
+    assert days[VATICAN] == days["it/rome/st-peters-basilica"] != days[COLOSSEUM] == days[FORUM]
+
+
+def test_sights_are_spread_over_a_long_stay():
+    loads = [hours(day) for day in plan("it/rome", 7).days]
+    assert min(loads) >= 2.5 and max(loads) <= 6
+
+
+def test_museums_avoid_monday():
+    monday = plan("it/florence", 3, start_date="2027-04-12").days[0]
+    assert sights(monday) and not any("museums" in item.tags for item in monday.items)
+
+
+def test_likes_are_planned_and_dislikes_are_not():
+    def tagged(tag, *preferences):
+        return sum(tag in sight(id).tags for id in day_of(plan("it/rome", 2, preferences=preferences)))
+
+    assert tagged("food", likes("food")) > tagged("food")
+    assert tagged("museum", likes("museum", avoid=True)) == 0 < tagged("museum")
+
+
+def test_a_wheelchair_meets_stairs_at_most_once_a_day_and_is_told():
+    for day in plan("it/rome", 4, constraints=[WHEELCHAIR]).days:
+        harder = [item for item in sights(day) if item.effort > 1]
+        assert len(harder) <= 1 and all(item.effort == 2 and "step-free" in item.note for item in harder)
+
+
+def test_an_unknown_place_is_left_open_and_says_so():
+    days = plan("unverified/atlantis", 2).days
+    assert [(len(day.items), day.note) for day in days] == [(0, "Left open: I know no sights in Atlantis.")] * 2
+
+
+def test_days_are_left_open_once_the_sights_run_out():
+    last = plan("it/pisa", 9).days[-1]
+    assert not last.items and "nothing more in Pisa" in last.note
+
+
+def test_a_trip_without_a_length_assumes_the_usual_stay():
+    kyoto = plan("jp/kyoto")
+    assert len(kyoto.days) == 3 and kyoto.proposal.text == "Kyoto 3 days"
+
+
+def test_must_sees_are_in_and_refusals_are_out():
+    own = Venue(id="unverified/aunt", name="Aunt Rosa's bakery", place_id="it/rome", unverified=True)
+    rome = plan("it/rome", 2, venues=[venue("it/rome/stadio-olimpico"), venue(COLOSSEUM, refused=True), own])
+    assert "it/rome/stadio-olimpico" in day_of(rome) and COLOSSEUM not in day_of(rome)
+    assert [item.name for day in rome.days for item in day.items if item.unverified] == ["Aunt Rosa's bakery"]
+
+
+def test_a_must_see_in_the_next_town_is_a_day_trip():
+    tower = "it/pisa/leaning-tower-of-pisa"
+    florence = plan("it/florence", 3, venues=[venue(tower)])
+    (item,) = florence.days[day_of(florence)[tower] - 1].items
+    assert item.hours >= 5 and "km out" in item.note
+
+
+def test_a_key_day_is_on_its_date_and_its_venue_is_not_seen_twice():
+    match = KeyDay(topic="match", text="derby", date="2027-04-11", place_id="it/milan", venue_id="it/milan/san-siro")
+    milan = plan("it/milan", 9, start_date="2027-04-10", key_days=[match], venues=[venue(match.venue_id)])
+    assert [(item.name, item.note) for item in milan.days[1].items] == [("derby", "At San Siro.")]
+    assert match.venue_id not in day_of(milan) and not milan.problems
+
+
+def test_pins_move_add_and_drop_items():
+    pins = [
+        Pin(item_id=COLOSSEUM, day=3),
+        Pin(item_id=VATICAN, dropped=True),
+        Pin(item_id="own-1", name="Lunch with Anna", day=1),
+        Pin(item_id="jp/kyoto/kinkaku-ji", place_id="jp/kyoto", day=2),
+    ]
+    rome = plan("it/rome", 3, pins=pins)
+    assert {item.id: day.day for day in rome.days for item in day.items if item.pinned} == {COLOSSEUM: 3, "own-1": 1}
+    assert VATICAN not in day_of(rome) and not rome.problems
+
+
+def test_a_sight_pinned_to_the_day_of_leaving_comes_before_the_journey():
+    moving = plan("it/rome:2 it/florence:2", 4, pins=[Pin(item_id=COLOSSEUM, day=3)]).days[2]
+    assert [item.name for item in moving.items[:2]] == ["Colosseum", "Rome → Florence"]
+
+
+def test_a_pin_outranks_a_limit_with_a_warning():
+    rome = plan("it/rome", 3, constraints=[KNEE], pins=[Pin(item_id=FORUM, day=2)])
+    assert "Strenuous" in next(item.note for item in rome.days[1].items if item.id == FORUM)
+
+
+def test_what_is_paused_is_ignored():
+    paused = [keys.constraint(KNEE), keys.destination("it/milan"), keys.BUDGET]
+    budget = Budget(currency="EUR", total="900", available="900")
+    rome = plan("it/rome it/milan", 4, constraints=[KNEE], budget=budget, paused=paused)
+    assert FORUM in day_of(rome) and {day.place_id for day in rome.days} == {"it/rome"}
+    assert not rome.HasField("daily_allowance")
+
+
+@pytest.mark.parametrize(
+    ("cause", "places", "days", "fields"),
+    [
+        ("mobility_scenic_conflict", "it/rome", 3, {"constraints": [KNEE], "venues": [venue(FORUM)]}),
+        ("off_route", "it/rome", 3, {"venues": [venue("fr/paris/louvre-museum")]}),
+        ("no_room", "it/rome", 1, {"origin": "cn/shanghai", "venues": [venue(COLOSSEUM)]}),
+        ("segments_exceed_total", "it/rome:4 it/florence:4", 5, {}),
+        ("duration_destination_density", "it/rome it/florence it/venice", 2, {}),
+        ("key_day_outside_trip", "it/rome", 3, {"key_days": [KeyDay(topic="talk", day=5)]}),
+        ("key_day_undated", "it/rome", 3, {"key_days": [KeyDay(topic="talk", date="2027-05-01")]}),
+        ("key_day_elsewhere", "it/rome", 3, {"key_days": [KeyDay(topic="talk", day=2, place_id="it/milan")]}),
+        ("pin_outside_trip", "it/rome", 3, {"pins": [Pin(item_id=COLOSSEUM, day=7)]}),
+        ("pin_elsewhere", "it/rome:2 it/venice:2", 4, {"pins": [Pin(item_id=COLOSSEUM, day=4)]}),
+        ("day_overfull", "it/rome", 3, {"pins": [Pin(item_id=id, day=1) for id in (COLOSSEUM, FORUM, VATICAN)]}),
+        ("too_long", "it/rome", 400, {}),
+    ],
+)
+def test_what_cannot_be_planned_is_named(cause, places, days, fields):
+    assert causes(plan(places, days, **fields)) == [cause]
