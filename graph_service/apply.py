@@ -20,7 +20,7 @@ def apply_patch(draft: Draft, patch: Patch, policy: DeletePolicy) -> None:
     run_operations(draft, patch, policy)
     prune_invalid_nodes(draft)
     # Only a new node can be a rival: the compiler has settled those that were stored.
-    if patch.added:
+    if patch.added and len({node.key for node in draft.nodes.values()}) < len(draft.nodes):
         prune_duration_outliers(draft)
         compact_singleton_slots(draft)
     sweep(draft, policy)

@@ -1,17 +1,18 @@
 """Compiles slots to the smallest patch that makes a graph match them."""
 
 from collections.abc import Iterable
+from hashlib import blake2b
 
 from graph_service.draft import Draft
-from graph_service.model import Patch, Tie, as_slot, edge_type_from, is_live
-from tripgraph.v1.annotations_pb2 import NODE_TYPE_UNSPECIFIED
+from graph_service.model import Patch, Tie, copied, edge_type_from, is_live
+from tripgraph.v1.annotations_pb2 import NODE_TYPE_UNSPECIFIED, NodeType
 from tripgraph.v1.graph_pb2 import NODE_STATUS_CONFIRMED, Node, Slots
 
 TEMPORARY = "tmp:"
 
 
 def elect(rivals: Iterable[Node]) -> Node:
-    """The primary node of a slot: a live one, then a confirmed one, then by confidence and importance, else the first."""
+    """The primary node of a slot: live before rejected, then confirmed, then by confidence and importance."""
     return max(
         rivals, key=lambda node: (is_live(node), node.status == NODE_STATUS_CONFIRMED, node.confidence, node.importance)
     )
@@ -26,9 +27,10 @@ def compile_patch(draft: Draft, slots: Slots, *, everything: bool = False) -> Pa
         key = slot.key
         node_id, node = unclaimed.pop(key, (f"{TEMPORARY}{index}", None))
         ids.setdefault(key, node_id)
-        if node is None or everything or as_slot(node) != slot:
-            wanted = as_slot(slot)
-            wanted.id = node_id
+        digest = int.from_bytes(blake2b(slot.SerializeToString(), digest_size=8).digest())
+        if node is None or everything or node.digest != digest:
+            wanted = copied(slot)
+            wanted.id, wanted.digest = node_id, digest
             (patch.added if node is None else patch.updated).append(wanted)
     patch.removed.update((node_id, "stale_slot") for node_id, node in unclaimed.values() if is_live(node))
     _compile_edges(draft, slots, ids, patch)
@@ -51,13 +53,14 @@ def _elect_primaries(draft: Draft, patch: Patch) -> dict[str, tuple[str, Node]]:
 
 def _compile_edges(draft: Draft, slots: Slots, ids: dict[str, str], patch: Patch) -> None:
     unclaimed = dict(draft.stated)
-    untyped = any(not edge.type for edge in slots.edges)
-    types = {slot.key: slot.type for slot in slots.nodes} if untyped else {}
+    types: dict[str, NodeType.ValueType] = {}
     for edge in slots.edges:
         source, target = edge.source, edge.target
         # An unknown key is left as it is, for the guard to name.
         pair = ids.get(source, source), ids.get(target, target)
-        edge_type = edge.type or edge_type_from(types.get(source, NODE_TYPE_UNSPECIFIED))
+        if not (edge_type := edge.type):
+            types = types or {slot.key: slot.type for slot in slots.nodes}
+            edge_type = edge_type_from(types.get(source, NODE_TYPE_UNSPECIFIED))
         tie = Tie(*pair, edge_type, edge.confidence, edge.origin, edge.turn, edge.dropped)
         if unclaimed.pop(pair, None) != tie:
             patch.put_edges.append(tie)

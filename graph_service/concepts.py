@@ -153,11 +153,11 @@ def _title(motif: _Motif, language: str) -> str:
 
 def _status(motif: _Motif, clashing: set[tuple[_Concept, _Concept]]) -> MotifStatus.ValueType:
     concepts = motif.concepts
-    if any([concept.paused for concept in concepts]):
+    if any(concept.paused for concept in concepts):
         return graph_pb2.MOTIF_STATUS_DISABLED
     if clashing and (concepts[:2] in clashing or concepts[-2:] in clashing):
         return graph_pb2.MOTIF_STATUS_CONFLICTED
-    if motif.confidence < _SURE_FROM or any([concept.proposed for concept in concepts]):
+    if motif.confidence < _SURE_FROM or any(concept.proposed for concept in concepts):
         return graph_pb2.MOTIF_STATUS_UNCERTAIN
     return graph_pb2.MOTIF_STATUS_ACTIVE
 

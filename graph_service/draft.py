@@ -51,6 +51,7 @@ class Draft:
         node.status = graph_pb2.NODE_STATUS_REJECTED
         node.tags[:] = [reason, "auto_cleaned"]
         node.ClearField("box")
+        node.ClearField("digest")
         self.put(node)
 
     def delete(self, node_id: str) -> None:

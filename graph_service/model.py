@@ -12,7 +12,6 @@ MAX_EDGES = 8000
 
 Pair = tuple[str, str]
 
-_GRAPH_FIELDS = ("id", "revision_history", "motif_type", "claim", "priority", "box", "tags")
 _EDGE_TYPES = {
     annotations_pb2.NODE_TYPE_CONSTRAINT: annotations_pb2.EDGE_TYPE_CONSTRAINT,
     annotations_pb2.NODE_TYPE_FACT: annotations_pb2.EDGE_TYPE_DETERMINE,
@@ -66,14 +65,6 @@ def copied(node: Node) -> Node:
     copy = Node()
     copy.CopyFrom(node)
     return copy
-
-
-def as_slot(node: Node) -> Node:
-    """A node without the fields that this service sets."""
-    slot = copied(node)
-    for name in _GRAPH_FIELDS:
-        slot.ClearField(name)  # type: ignore[arg-type]
-    return slot
 
 
 def edge_type_from(source_type: NodeType.ValueType) -> EdgeType.ValueType:

@@ -23,7 +23,7 @@ _ALGORITHM = 1
 def rebuild(stored: Graph, slots: Slots, turn: int, policy: DeletePolicy) -> RebuildResponse:
     check_slots(slots)
     check_graph_size(stored)
-    sealed = stored.seal == _seal(stored) and stored.language_code == slots.language_code
+    sealed = _is_sealed(stored) and stored.language_code == slots.language_code
     draft = Draft(stored)
     patch = compile_patch(draft, slots, everything=not sealed)
     ground(patch, slots.language_code)
@@ -44,8 +44,8 @@ def rebuild(stored: Graph, slots: Slots, turn: int, policy: DeletePolicy) -> Reb
         graph.dropped_edges.extend(stored.dropped_edges)
         graph.width, graph.height = stored.width, stored.height
     else:
-        ties, dropped = rebalance([Vertex.of(node) for node in nodes.values()], draft.stated.values())
-        paths = layout.lay_out(graph, nodes, ties)
+        ties, dropped, depths = rebalance([Vertex.of(node) for node in nodes.values()], draft.stated.values())
+        paths = layout.lay_out(graph, nodes, ties, depths)
         _fill_edges(graph, ties, paths, [*dropped, *sorted(draft.stale.values())])
         record_edge_changes(draft.stored_edges, ties, response.changes)
     add_concepts(graph, nodes, ties, slots.questions)
@@ -53,11 +53,10 @@ def rebuild(stored: Graph, slots: Slots, turn: int, policy: DeletePolicy) -> Reb
     return response
 
 
-def _seal(graph: Graph) -> int:
-    unsealed = Graph()
-    unsealed.CopyFrom(graph)
-    unsealed.seal = 0
-    return zlib.crc32(unsealed.SerializeToString(), _ALGORITHM)
+def _is_sealed(graph: Graph) -> bool:
+    """True for a graph as this service left it. Any other, such as one from an edited file, is rebuilt in full."""
+    seal = Graph(seal=graph.seal).SerializeToString()
+    return bool(seal) and graph.seal == zlib.crc32(graph.SerializeToString().removesuffix(seal), _ALGORITHM)
 
 
 def _fill_nodes(graph: Graph, draft: Draft, slots: Slots) -> dict[str, Node]:

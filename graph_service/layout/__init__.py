@@ -15,15 +15,17 @@ def fit_label(node: Node, before: Node | None) -> None:
     """Sizes a node's box for its label. It stays where it was until the graph is laid out again."""
     box, lines = node.box, wrap(node.label, (WIDTH - 2 * PADDING_X) / FONT_SIZE, _MOST_LINES)
     box.lines[:] = lines
-    box.width, box.height = WIDTH, len(lines) * LINE_HEIGHT + 2 * PADDING_Y
+    height = len(lines) * LINE_HEIGHT + 2 * PADDING_Y
+    # An even height puts the middle on a whole pixel, so level edges are straight.
+    box.width, box.height = WIDTH, height + height % 2
     if before is not None:
         box.x, box.y = before.box.x, before.box.y
 
 
-def lay_out(graph: Graph, nodes: dict[str, Node], ties: list[Tie]) -> list[str]:
-    """Places the boxes, sizes the drawing, and gives each edge's path."""
+def lay_out(graph: Graph, nodes: dict[str, Node], ties: list[Tie], depths: dict[str, int]) -> list[str]:
+    """Places each box in the column of its depth, sizes the drawing, and gives each edge's path."""
     boxes = {node_id: node.box for node_id, node in nodes.items()}
-    spots = place({node_id: box.height for node_id, box in boxes.items()}, ties)
+    spots = place({node_id: box.height for node_id, box in boxes.items()}, ties, depths)
     for node_id, spot in spots.items():
         box = boxes[node_id]
         box.x, box.y = left_of(spot.column), spot.top

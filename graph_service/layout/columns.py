@@ -6,45 +6,37 @@ Nodes keep their reading order, so a turn can push them apart but doesn't shuffl
 from collections import defaultdict
 from typing import NamedTuple
 
-import networkx as nx
-
 from graph_service.model import Tie
 from tripgraph.v1.annotations_pb2 import EDGE_TYPE_CONFLICTS_WITH
 
-WIDTH, COLUMN_GAP, ROW_GAP, MARGIN = 172, 56, 14, 16
+WIDTH, COLUMN_GAP, ROW_GAP, MARGIN = 158, 44, 16, 16
 
 
 class Spot(NamedTuple):
     column: int
     top: int
+    middle: int
     bottom: int
-
-    @property
-    def middle(self) -> int:
-        return (self.top + self.bottom) // 2
 
 
 def left_of(column: int) -> int:
     return MARGIN + column * (WIDTH + COLUMN_GAP)
 
 
-def place(heights: dict[str, int], ties: list[Tie]) -> dict[str, Spot]:
-    """`heights` is in reading order, and `ties` in the order of their sources."""
-    outward: nx.DiGraph[str] = nx.DiGraph()
-    outward.add_nodes_from(heights)
-    outward.add_edges_from((tie.target, tie.source) for tie in ties if tie.type != EDGE_TYPE_CONFLICTS_WITH)
-    columns = {node: column for column, layer in enumerate(nx.topological_generations(outward)) for node in layer}
+def place(heights: dict[str, int], ties: list[Tie], columns: dict[str, int]) -> dict[str, Spot]:
+    """`ties` are in the reading order of their sources, and `columns` runs from the goal outward."""
     children = _children(ties, columns)
-
     bands: dict[str, int] = {}
+    filled: dict[str, int] = {}
     for node in reversed(columns):
-        bands[node] = max(heights[node] + ROW_GAP, sum([bands[child] for child in children[node]]))
+        filled[node] = sum([bands[child] for child in children[node]]) if node in children else 0
+        bands[node] = max(heights[node] + ROW_GAP, filled[node])
     spots, band_tops = {}, {next(iter(columns)): MARGIN - ROW_GAP // 2}
     for node, column in columns.items():
-        top = band_tops[node] + (bands[node] - heights[node]) // 2
-        spots[node] = Spot(column, top, top + heights[node])
-        row = band_tops[node] + (bands[node] - sum([bands[child] for child in children[node]])) // 2
-        for child in children[node]:
+        middle, half = band_tops[node] + bands[node] // 2, heights[node] // 2
+        spots[node] = Spot(column, middle - half, middle, middle + half)
+        row = middle - filled[node] // 2
+        for child in children.get(node, ()):
             band_tops[child], row = row, row + bands[child]
     return spots
 

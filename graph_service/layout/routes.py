@@ -10,8 +10,8 @@ from tripgraph.v1.annotations_pb2 import EDGE_TYPE_CONFLICTS_WITH
 
 # How far an edge within one column swings out to the right.
 BULGE = 30
-# Conflicts meet a box below its middle, and so keep clear of its other edges.
-_CONFLICT_OFFSET = 8
+# Conflicts meet a box below its middle and pass through a gap below its middle, to keep clear of other edges.
+_CONFLICT_OFFSET, _CONFLICT_SHIFT = 9, 4
 # An edge over more columns than this is one curve, which bounds the size of a path.
 _MOST_COLUMNS = 8
 
@@ -27,21 +27,24 @@ class Router:
 
     def path(self, tie: Tie) -> str:
         source, target = self._spots[tie.source], self._spots[tie.target]
-        offset = _CONFLICT_OFFSET if tie.type == EDGE_TYPE_CONFLICTS_WITH else 0
+        offset, shift = (_CONFLICT_OFFSET, _CONFLICT_SHIFT) if tie.type == EDGE_TYPE_CONFLICTS_WITH else (0, 0)
         start, end = source.middle + offset, target.middle + offset
         if source.column == target.column:
             x = left_of(source.column) + WIDTH
             return f"M{x} {start}C{x + BULGE} {start} {x + BULGE} {end} {x} {end}"
+        if source.column == target.column + 1:
+            x = left_of(source.column)
+            return f"M{x} {start}{_stretch(x, start, x - COLUMN_GAP, end)}"
         if source.column > target.column:
-            return _drawn(self._leftward(source.column, start, target.column, end))
-        return _drawn(self._leftward(target.column, end, source.column, start)[::-1])
+            return _drawn(self._leftward(source.column, start, target.column, end, shift))
+        return _drawn(self._leftward(target.column, end, source.column, start, shift)[::-1])
 
-    def _leftward(self, from_column: int, y: int, to_column: int, to_y: int) -> list[_Point]:
+    def _leftward(self, from_column: int, y: int, to_column: int, to_y: int, shift: int) -> list[_Point]:
         points = [(left_of(from_column), y)]
         if from_column - to_column <= _MOST_COLUMNS:
             for column in range(from_column - 1, to_column, -1):
                 y = self._lane(column, y)
-                points += [(left_of(column) + WIDTH, y), (left_of(column), y)]
+                points += [(left_of(column) + WIDTH, y + shift), (left_of(column), y + shift)]
         return [*points, (left_of(to_column) + WIDTH, to_y)]
 
     def _lane(self, column: int, y: int) -> int:
@@ -55,9 +58,12 @@ class Router:
 
 
 def _drawn(points: list[_Point]) -> str:
-    parts = [f"M{points[0][0]} {points[0][1]}"]
-    for (x0, y0), (x1, y1) in pairwise(points):
-        # The last stretch is straight, for the arrowhead to sit on.
-        bend = COLUMN_GAP // 2 if x1 > x0 else -COLUMN_GAP // 2
-        parts.append(f"H{x1}" if y0 == y1 else f"C{x0 + bend} {y0} {x0 + bend} {y1} {x1 - bend // 3} {y1}H{x1}")
-    return "".join(parts)
+    return f"M{points[0][0]} {points[0][1]}" + "".join([_stretch(*start, *end) for start, end in pairwise(points)])
+
+
+def _stretch(x0: int, y0: int, x1: int, y1: int) -> str:
+    """A level line, or a curve whose end is level for an arrowhead to sit on."""
+    if y0 == y1:
+        return f"H{x1}"
+    bend = COLUMN_GAP // 2 if x1 > x0 else -COLUMN_GAP // 2
+    return f"C{x0 + bend} {y0} {x0 + bend} {y1} {x1 - bend // 3} {y1}H{x1}"

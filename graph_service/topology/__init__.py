@@ -7,18 +7,18 @@ from graph_service.topology.anchoring import anchor_free_nodes
 from graph_service.topology.backbone import build_backbone
 from graph_service.topology.crowding import relieve_root
 from graph_service.topology.cycles import break_cycles, find_cycles
-from graph_service.topology.network import Network, Vertex
+from graph_service.topology.network import Balanced, Network, Vertex
 from graph_service.topology.reduction import reduce_shortcuts
 from graph_service.topology.repair import repair_connectivity
 from graph_service.topology.tuning import tune
 
 
-def rebalance(vertices: Sequence[Vertex], stated: Iterable[Tie]) -> tuple[list[Tie], list[Tie]]:
-    """The edges in force and the dropped ones. They depend on the arguments alone, not on earlier turns."""
+def rebalance(vertices: Sequence[Vertex], stated: Iterable[Tie]) -> Balanced:
+    """The result depends on the arguments alone, not on earlier turns."""
     network = Network(vertices, stated)
     build_backbone(network)
     cycles = find_cycles(network)
-    tuning = tune(len(vertices), network.edge_count(), sum(map(len, cycles)))
+    tuning = tune(len(vertices), len(network.ties), sum(map(len, cycles)))
     break_cycles(network, cycles)
     anchor_free_nodes(network, tuning)
     reduce_shortcuts(network, tuning)

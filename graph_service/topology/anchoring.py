@@ -5,13 +5,13 @@ score(anchor) = PATH_WEIGHT * g(root -> anchor) + lexical + slotDistancePenalty 
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import networkx as nx
 
 from graph_service.model import Tie
-from graph_service.topology.meaning import Sense, lexical_penalty, sense_penalty, terms
+from graph_service.topology.meaning import Sense, lexical_penalty, sense_penalty
 from graph_service.topology.network import Network, Vertex
 from graph_service.topology.tuning import Tuning
 from tripgraph.v1.annotations_pb2 import EDGE_TYPE_CONSTRAINT, EDGE_TYPE_DETERMINE, EDGE_TYPE_ENABLE
@@ -55,76 +55,82 @@ class Anchors:
     def __init__(self, network: Network, tuning: Tuning) -> None:
         self._network, self._steps = network, tuning.max_a_star_steps
         ties = network.ties
-        self._path_cost: dict[str, float] = nx.single_source_dijkstra_path_length(
-            network.graph.reverse(copy=False), network.root, weight=lambda to, node, _: travel_cost(ties[node, to])
+        travelled: dict[str, float] = nx.single_source_dijkstra_path_length(
+            network.outward, network.root, weight=lambda target, source, _: travel_cost(ties[source, target])
         )
+        self._path_cost = {node: PATH_WEIGHT * cost for node, cost in travelled.items()}
+        # What is worked out from other nodes comes and goes with them, and holds nothing.
+        self._holders = [network.vertices[node] for node in travelled if not network.vertices[node].computed]
         self._searches: dict[Sense, list[_Scored]] = {}
 
     def best(self, vertex: Vertex, *, may_use_root: bool) -> str | None:
         """Of the root and the anchors that share a family or a word with the node, the best. Failing that, any."""
-        root, allowed = self._network.root, self._allowed_for(vertex)
-        sense = vertex.sense if may_use_root or vertex.sense.families else vertex.sense._replace(families=_GENERAL)
-        found = self._search(sense)
-        related = next((scored for scored in found if scored[3] and allowed(scored[2])), None)
+        allowed, sense = self._allowed_for(vertex), vertex.sense
+        if not (sense.families or may_use_root):
+            sense = sense._replace(families=_GENERAL)
         choices = [scored for scored in self._sharing_a_word(vertex, sense) if allowed(scored[2])]
-        choices += [related] if related else []
-        choices += [self._score(sense, root)] if may_use_root and allowed(root) else []
+        if may_use_root:
+            choices.append(self._score(sense, self._network.root))
+        found = self._search(sense) if sense.families else []
+        for scored in found:
+            if scored[3] and allowed(scored[2]):
+                choices.append(scored)
+                break
         if choices:
             return min(choices)[2]
         return next((anchor for _, _, anchor, _ in found if allowed(anchor)), None)
 
     def _score(self, sense: Sense, anchor: str, lexical: float = 1.0) -> _Scored:
         penalty, related = sense_penalty(sense, self._network.vertices[anchor].sense)
-        return PATH_WEIGHT * self._path_cost[anchor] + lexical + penalty, self._network.rank[anchor], anchor, related
+        return self._path_cost[anchor] + lexical + penalty, self._network.rank[anchor], anchor, related
 
     def _search(self, sense: Sense) -> list[_Scored]:
-        """Walks out from the root, always from the best score, for at most maxAStarSteps. Gives all it saw, best first.
-
-        Words play no part in it, so one search serves all nodes of the same sense.
-        """
+        """The anchors that A* comes upon, best first. Words play no part, so it serves all nodes of one sense."""
         if sense not in self._searches:
-            root, below = self._network.root, self._network.graph.predecessors
-            seen = {root: self._score(sense, root)}
-            frontier = [seen[root]]
-            for _ in range(self._steps):
-                if not frontier or len(seen) == len(self._path_cost):
-                    break
-                for node in below(heapq.heappop(frontier)[2]):
-                    if node not in seen and node in self._path_cost:
-                        seen[node] = self._score(sense, node)
-                        heapq.heappush(frontier, seen[node])
-            del seen[root]
-            self._searches[sense] = sorted(seen.values())
+            if len(self._path_cost) <= self._steps:
+                # The walk would come upon them all.
+                found = [self._score(sense, holder.id) for holder in self._holders]
+            else:
+                found = [scored for scored in self._walk(sense) if not self._network.vertices[scored[2]].computed]
+            self._searches[sense] = sorted(found)
         return self._searches[sense]
 
-    def _sharing_a_word(self, vertex: Vertex, sense: Sense) -> Iterator[_Scored]:
-        if vertex.is_note:
-            own = terms(vertex.label)
-            sharing = {anchor: theirs for term in own for anchor, theirs in self._by_term.get(term, ())}
-            for anchor, theirs in sharing.items():
-                yield self._score(sense, anchor, lexical_penalty(own, theirs))
+    def _walk(self, sense: Sense) -> Iterable[_Scored]:
+        """Goes out from the root, always onward from the best score so far, for maxAStarSteps."""
+        root = self._network.root
+        seen = {root: self._score(sense, root)}
+        frontier = [seen[root]]
+        for _ in range(self._steps):
+            for node in self._network.sources(heapq.heappop(frontier)[2]):
+                if node not in seen and node in self._path_cost:
+                    seen[node] = self._score(sense, node)
+                    heapq.heappush(frontier, seen[node])
+        return seen.values()
+
+    def _sharing_a_word(self, vertex: Vertex, sense: Sense) -> list[_Scored]:
+        if not vertex.is_note:
+            return []
+        terms, by_term = self._network.terms, self._by_term
+        own = terms(vertex.id)
+        sharing = {anchor for term in own if term in by_term for anchor in by_term[term]}
+        return [self._score(sense, anchor, lexical_penalty(own, terms(anchor))) for anchor in sharing]
 
     @cached_property
-    def _by_term(self) -> dict[str, list[tuple[str, frozenset[str]]]]:
+    def _by_term(self) -> dict[str, list[str]]:
         index = defaultdict(list)
-        for anchor in self._path_cost:
-            vertex = self._network.vertices[anchor]
-            theirs = frozenset() if vertex.computed else terms(vertex.label)
-            for term in theirs:
-                index[term].append((anchor, theirs))
+        for holder in self._holders:
+            for term in self._network.terms(holder.id):
+                index[term].append(holder.id)
         return index
 
     def _allowed_for(self, vertex: Vertex) -> Callable[[str], bool]:
         """An anchor must make no cycle, and not undo the user's say. A slot hangs only on the trunk."""
-        network, node, is_note = self._network, vertex.id, vertex.is_note
-        below = nx.ancestors(network.graph, node) if any(network.graph.predecessors(node)) else ()
+        network, node = self._network, vertex.id
+        hanging_on_it = nx.descendants(network.outward, node) if any(network.sources(node)) else ()
 
         def allowed(anchor: str) -> bool:
-            if anchor == network.root:
-                return True
-            pair, other = (node, anchor), network.vertices[anchor]
-            if anchor == node or anchor in below or pair in network.dropped or pair in network.conflicts:
+            if anchor in hanging_on_it or (node, anchor) in network.dropped or (node, anchor) in network.conflicts:
                 return False
-            return not other.computed if is_note else other.is_primary
+            return anchor != node and (vertex.is_note or network.vertices[anchor].is_primary)
 
         return allowed

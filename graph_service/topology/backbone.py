@@ -8,7 +8,7 @@ from tripgraph.v1.graph_pb2 import DROP_REASON_CYCLE, EDGE_ORIGIN_BACKBONE
 def build_backbone(network: Network) -> None:
     """Lets no edge leave the goal, and joins each primary slot to it: a city through the country that it narrows."""
     root = network.root
-    for target in list(network.graph.successors(root)):
+    for target in list(network.targets(root)):
         network.drop((root, target), DROP_REASON_CYCLE)
     primaries = [vertex for vertex in network.vertices.values() if vertex.is_primary]
     scope = next((vertex.id for vertex in primaries if vertex.key == keys.SCOPE), "")

@@ -13,7 +13,7 @@ def relieve_root(network: Network, tuning: Tuning) -> bool:
     Primary slots, risks, and edges that are prescribed or the user's stay, even if they alone are too many.
     """
     root = network.root
-    incoming = [network.ties[node, root] for node in network.graph.predecessors(root)]
+    incoming = [network.ties[node, root] for node in network.sources(root)]
     excess = len(incoming) - tuning.max_root_incoming
     if excess <= 0:
         return False
@@ -30,7 +30,7 @@ def relieve_root(network: Network, tuning: Tuning) -> bool:
         return False
     anchors = Anchors(network, tuning)
     for tie in moved:
-        if not any(network.graph.successors(tie.source)):
+        if not any(network.targets(tie.source)):
             anchor = anchors.best(network.vertices[tie.source], may_use_root=False)
             if anchor is None:
                 network.restore(tie)

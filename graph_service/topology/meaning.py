@@ -16,11 +16,11 @@ _RISKS = frozenset((FAMILY_HEALTH, FAMILY_SAFETY))
 _RELATED = {
     0.04: "health-mobility sights-activity",
     0.08: "health-safety food-religion lodging-mobility transport-mobility",
-    0.10: "health-food activity-mobility sights-place activity-place lodging-money",
+    0.10: "health-food activity-mobility sights-place activity-place",
     0.12: "transport-place lodging-place safety-legal",
-    0.14: "party-health party-mobility party-food party-religion party-language party-safety transport-time",
-    0.16: "party-sights party-activity party-lodging legal-place language-place safety-place food-place",
-    0.18: "time-sights time-activity transport-money party-legal",
+    0.14: "party-health party-mobility party-food party-religion party-language party-safety party-lodging",
+    0.16: "party-sights party-activity legal-place language-place safety-place food-place",
+    0.18: "time-sights time-activity time-transport transport-money lodging-money party-legal",
 }
 _DISTANCES = {
     frozenset(values(Family)[name] for name in pair.split("-")): distance
@@ -28,14 +28,15 @@ _DISTANCES = {
     for pair in pairs.split()
 }
 
-_TERM = re.compile(r"[^\W\d_\u3400-\u9fff]{3,}|(?=([\u3400-\u9fff]{2}))")
+_WORD = re.compile(r"[a-z\u0370-\u1fff]{3,}")
+_CHARACTER_PAIR = re.compile(r"(?=([\u3040-\u9fff]{2}))")
 # Words that say nothing of what a node is about, among them the captions of labels.
 _EMPTY_WORDS = """
     the and for with from that this not but are was has have must need want like would should can our all any some
     near very more day trip wish avoid see skip key other people person
     必须 需要 一定 不要 不能 我们 想去 不去 希望 最好 喜欢 可以 偏好 避开 其他 出发 关键 键日
 """
-_IGNORED = frozenset(_EMPTY_WORDS.split())
+_IGNORED = frozenset(word.removesuffix("s") for word in _EMPTY_WORDS.split())
 
 
 class Sense(NamedTuple):
@@ -47,8 +48,9 @@ class Sense(NamedTuple):
 
 def terms(label: str) -> frozenset[str]:
     """A label's words without their plural s, and its pairs of Chinese characters. Figures are no terms."""
-    found = {match[1] or match[0] for match in _TERM.finditer(fold(label))} - _IGNORED
-    return frozenset({term.removesuffix("s") for term in found} - _IGNORED)
+    text = fold(label)
+    found = [word.removesuffix("s") for word in _WORD.findall(text)]
+    return frozenset(found if text.isascii() else found + _CHARACTER_PAIR.findall(text)) - _IGNORED
 
 
 def lexical_penalty(one: frozenset[str], other: frozenset[str]) -> float:
@@ -69,7 +71,7 @@ def slot_distance(node: Sense, anchor: Sense) -> float:
     )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def sense_penalty(node: Sense, anchor: Sense) -> tuple[float, bool]:
     """slotDistancePenalty + typePenalty + riskPenalty, and whether the two are of the same or related families."""
     distance = slot_distance(node, anchor)

@@ -29,29 +29,38 @@ class Vertex(NamedTuple):
     sense: Sense
     importance: float
     is_risk: bool
+    is_primary: bool
+    is_note: bool
     computed: bool
     label: str
 
     @classmethod
     def of(cls, node: Node) -> "Vertex":
         sense, is_risk = Sense(node.type, tuple(node.families[:])), node.layer == graph_pb2.LAYER_RISK
-        return cls(node.id, node.key, sense, node.importance, is_risk, node.computed, node.label)
+        key = node.key
+        is_primary, is_note = key in _PRIMARY_KEYS or key.startswith(_DESTINATION), key.startswith(keys.NOTE_PREFIX)
+        return cls(node.id, key, sense, node.importance, is_risk, is_primary, is_note, node.computed, node.label)
+
+    def terms(self) -> frozenset[str]:
+        return frozenset() if self.computed else terms(self.label)
 
     def shape(self) -> tuple[object, ...]:
         """The vertex with its label's terms in place of the label: a change of figures alone leaves this as it was."""
-        return self[:-1], None if self.computed else terms(self.label)
+        return self[:-1], self.terms()
 
-    @property
-    def is_primary(self) -> bool:
-        return self.key in _PRIMARY_KEYS or self.key.startswith(_DESTINATION)
 
-    @property
-    def is_note(self) -> bool:
-        return self.key.startswith(keys.NOTE_PREFIX)
+class Balanced(NamedTuple):
+    edges: list[Tie]
+    dropped: list[Tie]
+    # The length of each node's longest path to the root, from the root outward.
+    depths: dict[str, int]
 
 
 class Network:
-    """`graph` holds the dependencies, and `ties` their details. Conflicts are no paths, and stay outside it."""
+    """`ties` holds the dependencies. Conflicts are no paths, and are kept apart.
+
+    `outward` has the same edges turned round, since every search starts at the root.
+    """
 
     def __init__(self, vertices: Sequence[Vertex], stated: Iterable[Tie]) -> None:
         self.vertices = {vertex.id: vertex for vertex in vertices}
@@ -76,15 +85,19 @@ class Network:
                 self.dropped[pair] = tie._replace(dropped=graph_pb2.DROP_REASON_CYCLE)
             else:
                 self.conflicts[pair] = tie
-        self.graph: nx.DiGraph[str] = nx.DiGraph()
-        self.graph.add_nodes_from(self.vertices)
-        self.graph.add_edges_from(self.ties)
+        self.outward: nx.DiGraph[str] = nx.DiGraph()
+        self.outward.add_nodes_from(self.vertices)
+        self.outward.add_edges_from([(target, source) for source, target in self.ties])
+        self.sources, self.targets = self.outward.successors, self.outward.predecessors
+        self._terms: dict[str, frozenset[str]] = {}
 
     def order(self, tie: Tie) -> tuple[int, int]:
         return self.rank[tie.source], self.rank[tie.target]
 
-    def edge_count(self) -> int:
-        return len(self.ties)
+    def terms(self, node: str) -> frozenset[str]:
+        if node not in self._terms:
+            self._terms[node] = self.vertices[node].terms()
+        return self._terms[node]
 
     def loose_ends(self) -> list[Vertex]:
         """The nodes, other than the root, that no edge leaves."""
@@ -96,11 +109,11 @@ class Network:
         self.restore(Tie(source, target, edge_type_from(self.vertices[source].sense.type), _CONFIDENCE[origin], origin))
 
     def restore(self, tie: Tie) -> None:
-        self.ties[tie.pair] = tie
-        self.graph.add_edge(tie.source, tie.target)
+        self.ties[tie[:2]] = tie
+        self.outward.add_edge(tie.target, tie.source)
 
     def detach(self, pair: Pair) -> Tie:
-        self.graph.remove_edge(*pair)
+        self.outward.remove_edge(pair[1], pair[0])
         return self.ties.pop(pair)
 
     def set_aside(self, tie: Tie, reason: DropReason.ValueType) -> None:
@@ -111,6 +124,9 @@ class Network:
     def drop(self, pair: Pair, reason: DropReason.ValueType) -> None:
         self.set_aside(self.detach(pair), reason)
 
-    def result(self) -> tuple[list[Tie], list[Tie]]:
+    def depths(self) -> dict[str, int]:
+        return {node: depth for depth, nodes in enumerate(nx.topological_generations(self.outward)) for node in nodes}
+
+    def result(self) -> Balanced:
         kept = [*self.ties.values(), *self.conflicts.values()]
-        return sorted(kept, key=self.order), sorted(self.dropped.values(), key=self.order)
+        return Balanced(sorted(kept, key=self.order), sorted(self.dropped.values(), key=self.order), self.depths())

@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-import networkx as nx
-
 from graph_service.model import Tie
 from graph_service.topology.network import Network
 from graph_service.topology.tuning import Tuning
@@ -34,9 +32,9 @@ def _reached_in_two_hops_or_more(network: Network) -> dict[str, int]:
     """For each node, a set of nodes as one bit for each rank."""
     reached: dict[str, int] = {}
     far: dict[str, int] = {}
-    for node in reversed(list(nx.topological_sort(network.graph))):
+    for node in network.depths():
         near = beyond = 0
-        for target in network.graph.successors(node):
+        for target in network.targets(node):
             near |= 1 << network.rank[target]
             beyond |= reached[target]
         reached[node], far[node] = near | beyond, beyond

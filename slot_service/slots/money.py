@@ -14,6 +14,7 @@ from tripgraph.v1.annotations_pb2 import (
 from tripgraph.v1.facts_pb2 import Evidence
 from tripgraph.v1.graph_pb2 import FAMILY_MONEY, LAYER_REQUIREMENT
 from tripgraph.v1.state_pb2 import TripState
+from tripgraph.wording import priced_per
 
 _BUDGET = Role(NODE_TYPE_CONSTRAINT, LAYER_REQUIREMENT, 0.85, [FAMILY_MONEY])
 _SPENT = Role(NODE_TYPE_FACT, LAYER_REQUIREMENT, 0.7)
@@ -35,12 +36,14 @@ def add_money(builder: SlotBuilder, state: TripState) -> None:
             builder.prescribe(key, keys.GOAL, EDGE_TYPE_CONSTRAINT)
         elif has_total:
             builder.prescribe(key, keys.REMAINING, EDGE_TYPE_DETERMINE)
-        else:
+        elif key != keys.BUDGET:
             builder.suggest(key, keys.GOAL, EDGE_TYPE_DETERMINE)
 
-    if has_total:
-        label = builder.say("Budget: ", "预算：") + shown(budget.total)
-        add(keys.BUDGET, _BUDGET, label, budget.total, state.evidence.get("budget"))
+    if has_total or budget.each:
+        # A budget for each person or day has no total until the party or the length is known.
+        amount = shown(budget.total) if has_total else priced_per(shown(budget.each), budget.per, builder.language)
+        label = builder.say("Budget: ", "预算：") + amount
+        add(keys.BUDGET, _BUDGET, label, budget.total or budget.each, state.evidence.get("budget"))
     if _is_positive(spent := budget.spent):
         latest = budget.latest_entries[-1].evidence if budget.latest_entries else None
         add(keys.SPENT, _SPENT, builder.say("Spent: ", "已花：") + shown(spent), spent, latest)

@@ -10,7 +10,8 @@ from tripgraph.v1.graph_pb2 import Family
 _FAMILY_WORDS = {
     graph_pb2.FAMILY_LODGING: """
         hotel hostel room bed bedroom bathroom suite apartment airbnb ryokan guesthouse resort inn lodging accommodation
-        check-in checkout balcony wifi pillow 酒店 宾馆 旅馆 民宿 青旅 客栈 房间 住宿 入住 退房 大床 双床 套房 公寓 阳台""",
+        check-in checkout balcony wifi pillow
+        酒店 宾馆 旅馆 民宿 青旅 客栈 房间 住宿 入住 退房 大床 双床 套房 公寓 阳台""",
     graph_pb2.FAMILY_MOBILITY: """
         lift elevator stair step-free wheelchair stroller pram accessible ramp knee crutch crutches walking
         电梯 楼梯 台阶 轮椅 无障碍 婴儿车 膝盖 腿脚 拐杖 走路 走不动""",
@@ -52,7 +53,8 @@ _TYPE_WORDS = {
         必须 一定 务必 需要 要有 得有 不能 不要 只能 不可""",
     annotations_pb2.NODE_TYPE_PREFERENCE: """
         like love prefer want wish hope ideally nice rather 喜欢 想 希望 最好 尽量 偏好""",
-    annotations_pb2.NODE_TYPE_BELIEF: "think believe maybe probably might perhaps heard guess 觉得 可能 也许 听说 大概 估计",
+    annotations_pb2.NODE_TYPE_BELIEF: """
+        think believe maybe probably might perhaps heard guess 觉得 可能 也许 听说 大概 估计""",
 }
 
 _FAMILIES = {word: family for family, words in _FAMILY_WORDS.items() for word in words.split()}

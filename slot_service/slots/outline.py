@@ -56,7 +56,6 @@ def add_places(builder: SlotBuilder, state: TripState) -> None:
     origin, scope, places = state.origin, state.scope, state.destinations
     if origin.id:
         _add_place(builder, keys.ORIGIN, _ORIGIN, builder.say(f"From {origin.name}", f"从{origin.name}出发"), origin)
-        builder.suggest(keys.ORIGIN, keys.GOAL, EDGE_TYPE_DETERMINE)
     scope_id = scope.id if all(place.id != scope.id for place in places) else ""
     if scope_id:
         _add_place(builder, keys.SCOPE, _PLACE, scope.name, scope)
@@ -67,6 +66,9 @@ def add_places(builder: SlotBuilder, state: TripState) -> None:
             builder.prescribe(key, keys.SCOPE, EDGE_TYPE_DETERMINE)
         if place.days:
             _add_stay(builder, place, repeats_total=len(places) == 1 and place.days == state.days)
+    if origin.id:
+        first_stop = keys.destination(places[0].id) if places else keys.GOAL
+        builder.suggest(keys.ORIGIN, keys.SCOPE if scope_id else first_stop, EDGE_TYPE_DETERMINE)
     for venue in state.venues:
         _add_venue(builder, venue)
     for day in state.key_days:

@@ -463,6 +463,7 @@ class Node(_message.Message):
     FAMILIES_FIELD_NUMBER: _builtins.int
     TAGS_FIELD_NUMBER: _builtins.int
     COMPUTED_FIELD_NUMBER: _builtins.int
+    DIGEST_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Output only. Stable for as long as the node lives."""
     key: _builtins.str
@@ -491,6 +492,8 @@ class Node(_message.Message):
     """True when it is kept, but ignored by conflicts, itineraries and prompts."""
     computed: _builtins.bool
     """True when it is worked out from other nodes (the goal, what is left, a conflict), and so can't be changed, locked or paused."""
+    digest: _builtins.int
+    """Output only. A digest of the slot that it was compiled from, by which the next turn sees whether that changed."""
     @_builtins.property
     def evidence(self) -> _facts_pb2.Evidence:
         """The words that it came from."""
@@ -538,10 +541,11 @@ class Node(_message.Message):
         families: _abc.Iterable[Global___Family.ValueType] | None = ...,
         tags: _abc.Iterable[_builtins.str] | None = ...,
         computed: _builtins.bool = ...,
+        digest: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "evidence", b"evidence", "value", b"value"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "claim", b"claim", "computed", b"computed", "confidence", b"confidence", "evidence", b"evidence", "families", b"families", "id", b"id", "importance", b"importance", "key", b"key", "label", b"label", "layer", b"layer", "locked", b"locked", "motif_type", b"motif_type", "paused", b"paused", "priority", b"priority", "revision_history", b"revision_history", "status", b"status", "tags", b"tags", "type", b"type", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "claim", b"claim", "computed", b"computed", "confidence", b"confidence", "digest", b"digest", "evidence", b"evidence", "families", b"families", "id", b"id", "importance", b"importance", "key", b"key", "label", b"label", "layer", b"layer", "locked", b"locked", "motif_type", b"motif_type", "paused", b"paused", "priority", b"priority", "revision_history", b"revision_history", "status", b"status", "tags", b"tags", "type", b"type", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
