@@ -4,7 +4,8 @@ A name stands if the likeliest way to cut the few characters around it into word
 of word costs (negative log10 probabilities), and is far lighter than segmenting the message.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from functools import cache
 
 _LONGEST_WORD = 4
 _REACH = _LONGEST_WORD - 1
@@ -17,9 +18,10 @@ _DIGITS = str.maketrans("0123456789", "十一两三四五六七八九")  # so th
 
 
 class WordEdges:
-    def __init__(self, word_costs: dict[str, float], name_cost: Callable[[str], float | None]) -> None:
+    def __init__(self, word_costs: dict[str, float], names: Container[str], name_cost: Callable[[str], float]) -> None:
         self._word_costs = word_costs
-        self._name_cost = name_cost
+        self._names = names
+        self._name_cost = cache(name_cost)
 
     def is_word(self, text: str, start: int, end: int) -> bool:
         """Whether the name at `text[start:end]` reads better as a word than as parts of its neighbours."""
@@ -35,13 +37,13 @@ class WordEdges:
     def _is_straddled(self, text: str, edge: int) -> bool:
         for start in range(max(edge - _LONGEST_WORD + 1, 0), edge):
             for end in range(edge + 1, min(start + _LONGEST_WORD, len(text)) + 1):
-                if text[start:end] in self._word_costs or self._name_cost(text[start:end]):
+                if (word := text[start:end]) in self._word_costs or word in self._names:
                     return True
         return False
 
     def _cost(self, word: str) -> float:
         ordinary = self._word_costs.get(word, _UNKNOWN_CHARACTER * len(word) + len(word) - 1)
-        return min(ordinary, self._name_cost(word) or ordinary)
+        return min(ordinary, self._name_cost(word)) if word in self._names else ordinary
 
     def _cheapest(self, text: str) -> float:
         best = [0.0]

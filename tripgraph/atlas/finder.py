@@ -1,5 +1,6 @@
 """Finds the names of places in running text, in time linear in its length."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 
@@ -22,7 +23,7 @@ class Finder:
     ) -> None:
         self._index = index
         self._bearers = bearers
-        self._edges = WordEdges(word_costs, self._name_cost)
+        self._edges = WordEdges(word_costs, index.rows, self._name_cost)
 
     def find(self, text: str) -> list[NameMatch]:
         folded = fold(text)
@@ -80,10 +81,10 @@ class Finder:
             return False
         return self._edges.is_word(folded, start, end)
 
-    def _name_cost(self, key: str) -> float | None:
+    def _name_cost(self, key: str) -> float:
         """A name's cost as a word: a famous one is as likely, in talk of travel, as the commonest nouns."""
-        if key not in self._index.rows or (trust := self._index.trust(key)) is Trust.LOOKUP_ONLY:
-            return None
+        if (trust := self._index.trust(key)) is Trust.LOOKUP_ONLY:
+            return math.inf
         return 6.3 - 3 * self._bearers(key)[0].fame + (trust is not Trust.ALWAYS)
 
 
