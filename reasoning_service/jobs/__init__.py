@@ -1,0 +1,1 @@
+"""Work that reads users' files, filters or templates. Each job runs in the sandbox."""

@@ -1,0 +1,1 @@
+"""Records as JSON, and the files that they are read from."""

@@ -1,0 +1,1 @@
+"""The process that makes runs' calls to the model, as DBOS workflows."""
