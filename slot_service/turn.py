@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Self
 
+from slot_service import limits
 from tripgraph.atlas import Atlas
 from tripgraph.trip import pick
 from tripgraph.v1 import state_pb2
@@ -63,7 +64,6 @@ class Turn:
     bookings: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
     unclear: tuple[tuple[Unclear, Question | None], ...] = ()
-    offers: tuple[Question, ...] = ()
     inquiries: tuple[Inquiry, ...] = ()
 
     def fork(self) -> Self:
@@ -96,7 +96,8 @@ class Turn:
 
     def leave_unclear(self, refusal: RefusedError, evidence: Evidence) -> None:
         unclear = Unclear(key=refusal.key, text=self.say(refusal.english, refusal.chinese), evidence=evidence)
-        self.unclear += ((unclear, refusal.question),)
+        if len(self.unclear) < limits.UNCLEAR_A_TURN:
+            self.unclear += ((unclear, refusal.question),)
 
     def ask(self, key: str, english: str, chinese: str, *, waits: bool = False) -> Question:
         """An open question. With `waits`, the current signal is tried again after the answer."""

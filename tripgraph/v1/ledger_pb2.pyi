@@ -168,6 +168,7 @@ class LedgerEntry(_message.Message):
     ITEM_FIELD_NUMBER: _builtins.int
     QUANTITY_FIELD_NUMBER: _builtins.int
     PLACE_ID_FIELD_NUMBER: _builtins.int
+    FIRST_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The turn and the entry's number within it, such as "12-1"."""
     kind: Global___EntryKind.ValueType
@@ -191,13 +192,15 @@ class LedgerEntry(_message.Message):
     standing: Global___Standing.ValueType
     """Output only, in listings: whether the entry still counts."""
     refunds: _builtins.str
-    """The purchase that this refund is for, where that is known."""
+    """The purchase that this refund is for, by the id under which that was first booked."""
     item: _builtins.str
     """A language-neutral name for the thing bought, such as "flight"."""
     quantity: _builtins.int
     """What a price per person, night or ticket was multiplied by. 0 for an amount that was given whole."""
     place_id: _builtins.str
     """The destination that the money is for, where that is known."""
+    first_id: _builtins.str
+    """For a correction: the id under which the entry was first booked."""
     @_builtins.property
     def original(self) -> _facts_pb2.Money:
         """The whole amount in the currency that it was given in. Unset for pending money of unknown amount."""
@@ -241,10 +244,11 @@ class LedgerEntry(_message.Message):
         item: _builtins.str = ...,
         quantity: _builtins.int = ...,
         place_id: _builtins.str = ...,
+        first_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["converted", b"converted", "evidence", b"evidence", "original", b"original", "rate", b"rate"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "converted", b"converted", "date", b"date", "evidence", b"evidence", "id", b"id", "item", b"item", "kind", b"kind", "label", b"label", "original", b"original", "place_id", b"place_id", "postings", b"postings", "quantity", b"quantity", "rate", b"rate", "refunds", b"refunds", "reinstates", b"reinstates", "reverses", b"reverses", "running_total", b"running_total", "settles", b"settles", "standing", b"standing", "supersedes", b"supersedes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "converted", b"converted", "date", b"date", "evidence", b"evidence", "first_id", b"first_id", "id", b"id", "item", b"item", "kind", b"kind", "label", b"label", "original", b"original", "place_id", b"place_id", "postings", b"postings", "quantity", b"quantity", "rate", b"rate", "refunds", b"refunds", "reinstates", b"reinstates", "reverses", b"reverses", "running_total", b"running_total", "settles", b"settles", "standing", b"standing", "supersedes", b"supersedes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

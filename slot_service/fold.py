@@ -1,0 +1,187 @@
+"""Applies a turn's steps to the state. Each step is applied whole or not at all."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from slot_service import conflicts, facts, limits, sanitiser, steps
+from slot_service.lists import take
+from slot_service.money import amounts, budget, corrections, expenses, rates
+from slot_service.reply import changes, questions, statement
+from slot_service.steps import Phase, Step
+from slot_service.trip import annotations, areas, dates, destinations, duration, party, stays, wishes
+from slot_service.turn import RefusedError, Turn
+from tripgraph import keys
+from tripgraph.v1 import state_pb2
+from tripgraph.v1.signal_pb2 import Doubt, Inquiry, MarkCommand, Signal
+from tripgraph.v1.state_pb2 import Choice
+
+_READINGS_TO_OFFER = 4
+_RESUMED_BY = {
+    "origin": keys.ORIGIN,
+    "dates": keys.DATES,
+    "party": keys.PEOPLE,
+    "budget": keys.BUDGET,
+    "duration": keys.DURATION,
+}
+_CITED = ("days", "people", "start_date", "end_date")
+
+
+def fold(turn: Turn, signals: Sequence[Signal]) -> Turn:
+    planned = steps.plan(turn, signals)
+    result = _run(turn.fork(), planned, guarded=False)
+    if turn.state.annotations.locked_keys and _broken_lock(turn, result):
+        # Only now is it worth finding out which steps are to blame.
+        result = _run(turn.fork(), planned, guarded=True)
+    if result.unclear:
+        # A way out that could not be taken leaves its conflict open.
+        result.said = frozenset(said for said in result.said if not said.startswith(conflicts.decided("")))
+    conflicts.review(result)
+    annotations.prune(result)
+    return result
+
+
+def _run(turn: Turn, planned: Sequence[Step], *, guarded: bool) -> Turn:
+    early = [step for step in planned if step.phase <= Phase.TRIP]
+    late = planned[len(early) :]
+    for step in early:
+        turn = _attempt(turn, step, guarded=guarded)
+    if early:
+        _settle_trip(turn)
+    amounts.adopt_currency(turn, [step.signal for step in late])
+    for step in late:
+        turn = _attempt(turn, step, guarded=guarded)
+    kinds = {step.kind for step in late}
+    if rates.KEY in turn.said and "expense" not in kinds and not turn.is_edit:
+        turn = _attempt(turn, Step(Phase.MONEY, "rebook", turn.signal, 0), guarded=guarded)
+    amounts.adopt_currency(turn, [])
+    areas.settle_focus(turn)
+    _drop_stale_evidence(turn)
+    return turn
+
+
+def _attempt(turn: Turn, step: Step, *, guarded: bool) -> Turn:
+    trial = turn.fork()
+    trial.signal = step.signal
+    try:
+        _apply(trial, step)
+        if guarded and not trial.is_edit:
+            _guard_locks(turn, trial, step)
+    except RefusedError as refusal:
+        if step.strict:
+            raise steps.failure(step.index, refusal) from None
+        if not (step.retried and refusal.key == turn.before.asked.key):
+            turn.leave_unclear(refusal, step.signal.evidence)
+        return turn
+    return trial
+
+
+def _apply(turn: Turn, step: Step) -> None:
+    if step.kind == "rebook":
+        corrections.rebook_at_new_rate(turn)
+        return
+    if step.kind not in _HANDLERS:
+        raise sanitiser.no_operation(keys.GOAL)
+    _HANDLERS[step.kind](turn, getattr(step.signal, step.kind))
+    if step.kind in ("destination", "duration"):
+        sanitiser.day_count(max(stays.own_days(turn.state), stays.current_total(turn.state), 1))
+    if not turn.is_edit and step.kind in _RESUMED_BY and not step.signal.duration.HasField("place"):
+        take(turn.state.annotations.paused_keys, _RESUMED_BY[step.kind].__eq__)
+
+
+def _settle_trip(turn: Turn) -> None:
+    """Brings into line all that follows from the places, days, dates and party that the turn gave."""
+    state = turn.state
+    areas.settle(turn)
+    stays.inherit(turn)
+    dates.measure(turn)
+    stays.reconcile(turn)
+    dates.derive(turn)
+    if state.budget.each:
+        cause = state.evidence.get("people" if state.people != turn.before.people else "days")
+        turn.signal = Signal(evidence=cause) if cause and cause.turn == turn.number else turn.signal
+        try:
+            budget.follow(turn)
+        except RefusedError as refusal:
+            turn.leave_unclear(refusal, turn.evidence)
+
+
+def _drop_stale_evidence(turn: Turn) -> None:
+    state = turn.state
+    for name in list(state.evidence):
+        if not (getattr(state, name) if name in _CITED else state.budget.total or state.budget.each):
+            del state.evidence[name]
+
+
+def _broken_lock(old: Turn, new: Turn) -> tuple[str, facts.Fact] | None:
+    """The first value that is locked both before and after, and yet differs."""
+    atlas, still_locked = old.policy.atlas, set(new.state.annotations.locked_keys)
+    earlier, later = facts.of_trip(old.state, atlas), facts.of_trip(new.state, atlas)
+    for key in old.state.annotations.locked_keys:
+        if key in still_locked and key in earlier and facts.differ(earlier[key], later.get(key)):
+            return key, earlier[key]
+    return None
+
+
+def _guard_locks(turn: Turn, trial: Turn, step: Step) -> None:
+    old, new = turn.fork(), trial.fork()
+    if step.phase <= Phase.TRIP:
+        _settle_trip(old)
+        _settle_trip(new)
+    if broken := _broken_lock(old, new):
+        key, fact = broken
+        english, chinese = (
+            f'"{fact.phrase[0].upper()}{fact.phrase[1:]}" is locked, so I left it.',
+            f"“{fact.phrase}”已锁定，没有改动。",
+        )
+        signals = [Signal(mark=MarkCommand(key=key, locked=False)), step.signal]
+        question = turn.confirm(key, f"{english} Unlock it and make the change?", f"{chinese}要解锁并修改吗？", signals)
+        question.kind = state_pb2.QUESTION_KIND_LOCKED
+        raise RefusedError(key, english, chinese, question)
+
+
+def _inquire(turn: Turn, inquiry: Inquiry) -> None:
+    turn.inquiries += (inquiry,)
+    if areas.listed(turn.state, inquiry.place.id):
+        turn.last_named = inquiry.place.id
+
+
+def _doubt(turn: Turn, doubt: Doubt) -> None:
+    choices = []
+    for reading in doubt.readings[:_READINGS_TO_OFFER]:
+        if reading.WhichOneof("command") in _HANDLERS.keys() - {"doubt"} and (outcome := _outcome(turn, reading)):
+            choices.append(Choice(id=str(len(choices) + 1), text=outcome, signals=[reading]))
+    raise questions.doubt(turn, doubt.key[: limits.NAME_LENGTH], choices)
+
+
+def _outcome(turn: Turn, reading: Signal) -> str:
+    """What a reading would change, in words."""
+    trial = Turn(turn.policy, turn.number, turn.today, turn.language, turn.state, turn.state, turn.older_entries).fork()
+    trial.entries = turn.entries
+    signal = Signal()
+    signal.CopyFrom(reading)
+    signal.ClearField("evidence")
+    trial = _run(trial, steps.plan(trial, [signal]), guarded=False)
+    return statement.outcome(trial, changes.between(turn.state, trial.state, turn.policy.atlas))
+
+
+_HANDLERS: dict[str, Callable[[Turn, Any], None]] = {
+    "origin": destinations.set_origin,
+    "destination": destinations.change,
+    "duration": duration.change,
+    "dates": dates.change,
+    "party": party.change,
+    "budget": budget.change,
+    "expense": expenses.change,
+    "rate": rates.set_rate,
+    "default_currency": budget.set_default_currency,
+    "constraint": wishes.change_constraint,
+    "preference": wishes.change_preference,
+    "venue": wishes.change_venue,
+    "key_day": wishes.change_key_day,
+    "mark": annotations.mark,
+    "note": annotations.change_note,
+    "link": annotations.change_link,
+    "pin": annotations.change_pin,
+    "inquiry": _inquire,
+    "doubt": _doubt,
+}

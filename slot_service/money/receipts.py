@@ -1,0 +1,114 @@
+"""The sentences that tell the traveller what was booked."""
+
+from decimal import Context, Decimal
+
+from slot_service.turn import Turn
+from tripgraph import wording
+from tripgraph.money import currency_name, decimal_text, format_money
+from tripgraph.trip import pick
+from tripgraph.v1 import ledger_pb2
+from tripgraph.v1.facts_pb2 import Money
+from tripgraph.v1.ledger_pb2 import LedgerEntry, Rate
+
+_SHOWN_DIGITS = Context(prec=6)
+
+
+def name(turn: Turn, entry: LedgerEntry) -> str:
+    """An entry in a few words: "$300 for the car", "租车300元"."""
+    if not entry.HasField("original"):
+        return entry.label or turn.say("an unknown amount", "一笔金额未定的钱")
+    return _with_label(turn, entry, _shown(turn, entry.original))
+
+
+def exchange(rate: Rate, language: str) -> str:
+    """A rate in the direction in which it is at least 1: "1 USD = 150 JPY"."""
+    value, one, other = Decimal(rate.value), rate.from_currency, rate.to_currency
+    if value < Decimal("0.5"):
+        value, one, other = 1 / value, other, one
+    figure = decimal_text(_SHOWN_DIGITS.plus(value))
+    return pick(
+        language, f"1 {one} = {figure} {other}", f"1{currency_name(one, 'zh')}={figure}{currency_name(other, 'zh')}"
+    )
+
+
+def paid(turn: Turn, entry: LedgerEntry, pending: LedgerEntry | None) -> None:
+    english, chinese = f"Booked {_in_full(turn, entry)}", f"已记账：{_in_full(turn, entry)}"
+    if pending and pending.HasField("original") and pending.original != entry.original:
+        held = _shown(turn, pending.original)
+        english, chinese = f"{english}, in place of the {held} pending", f"{chinese}，原先待付的{held}已结清"
+    elif pending:
+        english, chinese = f"{english}, which is no longer pending", f"{chinese}，不再算待付"
+    _tell(turn, english, chinese)
+
+
+def reserved(turn: Turn, entry: LedgerEntry) -> None:
+    if entry.HasField("original"):
+        _tell(turn, f"Marked {_in_full(turn, entry)} as pending", f"记为待付：{_in_full(turn, entry)}")
+    else:
+        label = entry.label
+        _tell(
+            turn,
+            f"Marked {label or 'that'} as pending, amount not yet known",
+            f"记为待付：{label}{label and '，'}金额未定",
+        )
+
+
+def released(turn: Turn, pending: LedgerEntry) -> None:
+    _tell(turn, f"No longer pending: {name(turn, pending)}", f"已取消待付：{name(turn, pending)}")
+
+
+def refunded(turn: Turn, entry: LedgerEntry) -> None:
+    _tell(turn, f"Booked a refund of {_in_full(turn, entry)}", f"已记退款：{_in_full(turn, entry)}")
+
+
+def removed(turn: Turn, entry: LedgerEntry) -> None:
+    _tell(turn, f"Removed {name(turn, entry)} from the ledger", f"已从账本删除：{name(turn, entry)}")
+
+
+def corrected(turn: Turn, old: LedgerEntry, entry: LedgerEntry) -> None:
+    now = _in_full(turn, entry)
+    if entry.category != old.category:
+        category = wording.category(entry.category, turn.language)
+        now += turn.say(f", under {category}", f"，归入{category}")
+    if old.converted == entry.converted or not old.HasField("original"):
+        _tell(turn, f"Corrected to {now}", f"已更正为{now}")
+    else:
+        was = _shown(turn, old.converted if old.original == entry.original else old.original)
+        _tell(turn, f"Corrected to {now}; it was {was}", f"已更正为{now}，原为{was}")
+
+
+def running_total(turn: Turn, entry: LedgerEntry) -> None:
+    _tell(turn, f"Set your spending so far to {_in_full(turn, entry)}", f"累计支出已更新为{_in_full(turn, entry)}")
+
+
+def _in_full(turn: Turn, entry: LedgerEntry) -> str:
+    """An entry with how its amount came about."""
+    workings = []
+    if entry.quantity:
+        unit = format_money(Decimal(entry.original.amount) / entry.quantity, entry.original.currency, turn.language)
+        workings.append(f"{entry.quantity} × {unit}")
+    if entry.HasField("rate"):
+        rate, converted = exchange(entry.rate, turn.language), _shown(turn, entry.converted)
+        if entry.rate.source == ledger_pb2.RATE_SOURCE_BUNDLED:
+            source, day = (
+                wording.rate_source(entry.rate.source, turn.language),
+                wording.calendar_date(entry.rate.date, turn.language),
+            )
+            rate += turn.say(f", the {source} of {day}", f"，{day}{source}")
+        workings.append(turn.say(f"{converted} at {rate}", f"折合{converted}，按{rate}"))
+    if not workings:
+        return name(turn, entry)
+    return name(turn, entry) + turn.say(f" ({'; '.join(workings)})", f"（{'；'.join(workings)}）")
+
+
+def _with_label(turn: Turn, entry: LedgerEntry, amount: str) -> str:
+    gap = " " if entry.label[-1:].isascii() else ""
+    return turn.say(f"{amount} for {entry.label}", f"{entry.label}{gap}{amount}") if entry.label else amount
+
+
+def _shown(turn: Turn, money: Money) -> str:
+    return format_money(money.amount, money.currency, turn.language)
+
+
+def _tell(turn: Turn, english: str, chinese: str) -> None:
+    turn.bookings += (turn.say(f"{english}.", f"{chinese}。"),)
