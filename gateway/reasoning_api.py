@@ -1,4 +1,4 @@
-"""The reasoning service's public RPCs, passed through. The gateway adds the caller's trips where a definition reads them."""
+"""The reasoning service's public RPCs, passed through, with the caller's trips added where a definition reads them."""
 
 from collections.abc import Callable
 from functools import partial

@@ -84,7 +84,7 @@ class Client:
 
     def conversations(self, *, user_id: str = "", query: str = "") -> Iterator[Conversation]:
         """All conversations, newest first."""
-        for page in self._pages(
+        for page in self.pages(
             self._trips.ListConversations, api.ListConversationsRequest(user_id=user_id, query=query)
         ):
             yield from page.conversations
@@ -144,13 +144,13 @@ class Client:
 
     def history(self, conversation_id: str) -> Iterator[Turn]:
         """All turns, newest first."""
-        for page in self._pages(self._trips.ListTurns, api.ListTurnsRequest(id=conversation_id)):
+        for page in self.pages(self._trips.ListTurns, api.ListTurnsRequest(id=conversation_id)):
             yield from page.turns
 
     def ledger(self, conversation_id: str) -> Iterator[LedgerEntry]:
         """All ledger entries, newest first."""
         request = api.ListLedgerEntriesRequest(id=conversation_id, page_size=500)
-        for page in self._pages(self._trips.ListLedgerEntries, request):
+        for page in self.pages(self._trips.ListLedgerEntries, request):
             yield from page.entries
 
     def itinerary(self, conversation_id: str) -> Itinerary:
@@ -177,7 +177,8 @@ class Client:
         with named_errors():
             return rpc(request, timeout=self._timeout)
 
-    def _pages(self, rpc: Callable[..., Any], request: Any) -> Iterable[Any]:
+    def pages(self, rpc: Callable[..., Any], request: Any) -> Iterable[Any]:
+        """Each page that a stub's list method gives."""
         while True:
             yield (page := self._call(rpc, request))
             if not page.next_page_token:

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from tripgraph_cli import backup, chat, doctor, keys, replay, serve, trips
+from tripgraph_cli import backup, chat, data, doctor, keys, replay, run, runs, serve, trips
 
 app = typer.Typer(
     help="Turns a travel chat into a state that can be trusted, and makes plans from it.",
@@ -21,6 +21,9 @@ app.command("list")(trips.list_trips)
 app.command()(trips.export)
 app.command("import")(trips.import_trip)
 app.command()(replay.replay)
+app.add_typer(data.app, name="data")
+app.command()(run.run)
+app.add_typer(runs.app, name="runs")
 app.add_typer(keys.app, name="keys")
 app.command()(backup.backup)
 app.command()(doctor.doctor)

@@ -90,7 +90,7 @@ def _names(header_number: int, header: Sequence[str], body: Sequence[TableRow]) 
             elif stray is not None:
                 raise InvalidArgumentError(
                     f"Row {number} has {cells[stray][:40]!r} in column {stray + 1}, for which the header in row "
-                    f"{header_number} has no name. Name the column, or put quotes around a cell that holds the delimiter."
+                    f"{header_number} has no name. Name the column, or quote a cell that holds the delimiter."
                 )
     if len(set(names.values())) < len(names):
         repeated = max(names.values(), key=list(names.values()).count)

@@ -25,7 +25,7 @@ class Source:
 
 @dataclass(frozen=True)
 class View:
-    """Rows as JSON. For each, `origins` has the record that it came from, and `priorities` its priority, if asked for."""
+    """Rows as JSON. For each, `origins` has the record that it came from, and `priorities` any priority."""
 
     name: str
     shape: Shape
