@@ -1,14 +1,14 @@
 """Compiles slots to the smallest patch that makes a graph match them."""
 
 from collections.abc import Iterable
-from hashlib import blake2b
+from zlib import adler32, crc32
 
 from graph_service.draft import Draft
 from graph_service.model import Patch, Tie, copied, edge_type_from, is_live
 from tripgraph.v1.annotations_pb2 import NODE_TYPE_UNSPECIFIED, NodeType
 from tripgraph.v1.graph_pb2 import NODE_STATUS_CONFIRMED, Node, Slots
 
-TEMPORARY = "tmp:"
+_TEMPORARY = "tmp:"
 
 
 def elect(rivals: Iterable[Node]) -> Node:
@@ -25,9 +25,10 @@ def compile_patch(draft: Draft, slots: Slots, *, everything: bool = False) -> Pa
     ids: dict[str, str] = {}
     for index, slot in enumerate(slots.nodes):
         key = slot.key
-        node_id, node = unclaimed.pop(key, (f"{TEMPORARY}{index}", None))
+        node_id, node = unclaimed.pop(key, None) or (f"{_TEMPORARY}{index}", None)
         ids.setdefault(key, node_id)
-        digest = int.from_bytes(blake2b(slot.SerializeToString(), digest_size=8).digest())
+        content = slot.SerializeToString()
+        digest = crc32(content) << 32 | adler32(content)
         if node is None or everything or node.digest != digest:
             wanted = copied(slot)
             wanted.id, wanted.digest = node_id, digest
@@ -61,7 +62,7 @@ def _compile_edges(draft: Draft, slots: Slots, ids: dict[str, str], patch: Patch
         if not (edge_type := edge.type):
             types = types or {slot.key: slot.type for slot in slots.nodes}
             edge_type = edge_type_from(types.get(source, NODE_TYPE_UNSPECIFIED))
-        tie = Tie(*pair, edge_type, edge.confidence, edge.origin, edge.turn, edge.dropped)
-        if unclaimed.pop(pair, None) != tie:
-            patch.put_edges.append(tie)
+        wanted = (*pair, edge_type, edge.confidence, edge.origin, edge.turn, edge.dropped)
+        if unclaimed.pop(pair, None) != wanted:
+            patch.put_edges.append(Tie(*wanted))
     patch.removed_edges.extend(unclaimed)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from graph_service.model import Tie
@@ -15,16 +16,24 @@ CONCEPT_PREFIX = "c-"
 
 _DESTINATION, _STAY, _CONFLICT = keys.destination(""), keys.stay(""), keys.conflict("")
 _LEDGER = (keys.SPENT, keys.PENDING, keys.REMAINING)
+# These edges only give a node a place, and claim no dependency.
+_PLACEMENTS = (graph_pb2.EDGE_ORIGIN_ANCHOR, graph_pb2.EDGE_ORIGIN_REPAIR)
 _SURE_FROM = 0.6
 _MOST_CONCEPTS = 3
-_VERBS = {
-    annotations_pb2.EDGE_TYPE_ENABLE: ("supports", "支持"),
-    annotations_pb2.EDGE_TYPE_CONSTRAINT: ("constrains", "限制"),
-    annotations_pb2.EDGE_TYPE_DETERMINE: ("shapes", "影响"),
+_PAIR_TITLES = {
+    annotations_pb2.EDGE_TYPE_ENABLE: ("“{}” enables “{}”", "“{}”支持“{}”"),
+    annotations_pb2.EDGE_TYPE_DETERMINE: ("“{}” shapes “{}”", "“{}”影响“{}”"),
+    EDGE_TYPE_CONSTRAINT: ("“{}” constrains “{}”", "“{}”限制“{}”"),
+    EDGE_TYPE_CONFLICTS_WITH: ("“{}” conflicts with “{}”", "“{}”与“{}”冲突"),
+}
+_TRIPLE_TITLES = {
+    EDGE_TYPE_CONSTRAINT: ("“{}” constrains “{}”, and so “{}”", "“{}”限制“{}”，进而限制“{}”"),
+    EDGE_TYPE_CONFLICTS_WITH: ("“{}”, “{}” and “{}” don't go together", "“{}”、“{}”与“{}”难以兼顾"),
 }
 
 
-class _Concept(NamedTuple):
+@dataclass(slots=True, eq=False)
+class _Concept:
     id: str
     title: str
     paused: bool
@@ -33,8 +42,7 @@ class _Concept(NamedTuple):
 
 class _Motif(NamedTuple):
     concepts: tuple[_Concept, ...]
-    # The type of each step from one concept to the next.
-    types: tuple[EdgeType.ValueType, ...]
+    type: EdgeType.ValueType
     confidence: float
 
 
@@ -46,15 +54,16 @@ def add_concepts(graph: Graph, nodes: dict[str, Node], ties: list[Tie], question
     clashing = {(one, other) for group in clashes for one in group for other in group}
     steps = _steps(ties, concepts, goal)
     motifs = [*steps, *_chains(steps, goal)]
-    motifs += [_Motif(group[:_MOST_CONCEPTS], (EDGE_TYPE_CONFLICTS_WITH,), 1.0) for group in clashes]
+    motifs += [_Motif(group[:_MOST_CONCEPTS], EDGE_TYPE_CONFLICTS_WITH, 1.0) for group in clashes]
     members = _add_motifs(graph, motifs, clashing)
 
-    every = [concept.id for concept in dict.fromkeys(concepts.values())]
+    every = {concept.id: None for concept in concepts.values()}
     trip = graph.contexts.add(id=keys.GOAL, title=goal.title, concept_ids=every, motif_ids=members)
     trip.open_questions.extend(question.text for question in questions)
     causes = defaultdict(list)
-    for step in steps:
-        causes[step.concepts[1].id].append(step.concepts[0].id)
+    for tie in ties:
+        if tie.type != EDGE_TYPE_CONFLICTS_WITH and tie.source in concepts and tie.target in concepts:
+            causes[concepts[tie.target].id].append(concepts[tie.source].id)
     for key, node_id in ids.items():
         if key.startswith(_DESTINATION):
             inside = _with_causes(concepts[node_id].id, causes)
@@ -69,27 +78,23 @@ def _add_groups(graph: Graph, nodes: dict[str, Node], ids: dict[str, str]) -> di
     """Adds the concepts, and gives each node's. A stay belongs to its destination, and the ledger to the budget."""
     groups: dict[str, list[str]] = {}
     for key, node_id in ids.items():
-        main = keys.BUDGET if key in _LEDGER else _DESTINATION + key.removeprefix(_STAY)
-        if main in ids:
+        main = keys.BUDGET if key in _LEDGER else key.startswith(_STAY) and key.replace(_STAY, _DESTINATION)
+        if main and main in ids:
             groups.setdefault(ids[main], [ids[main]]).append(node_id)
-        elif not key.startswith(_CONFLICT):
-            groups.setdefault(node_id, [node_id])
+        elif node_id not in groups and not key.startswith(_CONFLICT):
+            groups[node_id] = [node_id]
     concepts, add = {}, graph.concepts.add
     for main_id, group in groups.items():
         node = nodes[main_id]
         proposed = node.status == graph_pb2.NODE_STATUS_PROPOSED
         concept = _Concept(CONCEPT_PREFIX + main_id, node.label, node.paused, proposed)
-        words = dict.fromkeys(filter(None, [nodes[member].evidence.words for member in group]))
-        add(
-            id=concept.id,
-            title=concept.title,
-            node_ids=group,
-            evidence=words,
-            locked=node.locked,
-            paused=concept.paused,
-        )
+        added = add(id=concept.id, title=concept.title, node_ids=group)
+        if node.locked or concept.paused:
+            added.locked, added.paused = node.locked, concept.paused
         for member in group:
             concepts[member] = concept
+            if (words := nodes[member].evidence.words) and words not in added.evidence:
+                added.evidence.append(words)
     return concepts
 
 
@@ -97,11 +102,13 @@ def _steps(ties: list[Tie], concepts: dict[str, _Concept], goal: _Concept) -> li
     """The dependencies between two concepts. Everything leads to the goal, so there only limits are worth saying."""
     steps: dict[tuple[str, str], _Motif] = {}
     for tie in ties:
+        if tie.origin in _PLACEMENTS or tie.type == EDGE_TYPE_CONFLICTS_WITH:
+            continue
         cause, effect = concepts.get(tie.source), concepts.get(tie.target)
-        if cause is None or effect is None or cause is effect or tie.type == EDGE_TYPE_CONFLICTS_WITH:
+        if cause is None or effect is None or cause is effect:
             continue
         if effect is not goal or tie.type == EDGE_TYPE_CONSTRAINT:
-            steps.setdefault((cause.id, effect.id), _Motif((cause, effect), (tie.type,), tie.confidence))
+            steps.setdefault((cause.id, effect.id), _Motif((cause, effect), tie.type, tie.confidence))
     return list(steps.values())
 
 
@@ -110,10 +117,10 @@ def _chains(steps: list[_Motif], goal: _Concept) -> Iterator[_Motif]:
     onward = {step.concepts[0].id: step for step in reversed(steps) if step.concepts[1] is not goal}
     for first in steps:
         second = onward.get(first.concepts[1].id)
-        if second and first.types == second.types == (EDGE_TYPE_CONSTRAINT,):
+        if second and first.type == second.type == EDGE_TYPE_CONSTRAINT:
             concepts = (first.concepts[0], *second.concepts)
             if concepts[0] is not concepts[2]:
-                yield _Motif(concepts, first.types + second.types, min(first.confidence, second.confidence))
+                yield _Motif(concepts, first.type, min(first.confidence, second.confidence))
 
 
 def _clashes(ties: list[Tie], concepts: dict[str, _Concept]) -> list[tuple[_Concept, ...]]:
@@ -132,7 +139,7 @@ def _add_motifs(graph: Graph, motifs: list[_Motif], clashing: set[tuple[_Concept
     members: dict[str, set[str]] = {}
     language, add = graph.language_code, graph.motifs.add
     for motif in motifs:
-        concept_ids, kind = [concept.id for concept in motif.concepts], motif.types[0]
+        concept_ids, kind = [concept.id for concept in motif.concepts], motif.type
         motif_id = ("x" if kind == EDGE_TYPE_CONFLICTS_WITH else "m") + "".join([part[1:] for part in concept_ids])
         if motif_id not in members:
             members[motif_id] = set(concept_ids)
@@ -142,22 +149,18 @@ def _add_motifs(graph: Graph, motifs: list[_Motif], clashing: set[tuple[_Concept
 
 
 def _title(motif: _Motif, language: str) -> str:
-    first, *rest = [f"“{concept.title}”" for concept in motif.concepts]
-    if motif.types[0] == EDGE_TYPE_CONFLICTS_WITH:
-        return pick(language, f"{first} conflicts with {' and '.join(rest)}", f"{first}与{'、'.join(rest)}冲突")
-    english, chinese = _VERBS[motif.types[0]]
-    if language == "zh":
-        return first + "，进而".join([chinese + name for name in rest])
-    return f"{first} " + ", which ".join([f"{english} {name}" for name in rest])
+    wordings = _PAIR_TITLES if len(motif.concepts) == 2 else _TRIPLE_TITLES
+    return pick(language, *wordings[motif.type]).format(*[concept.title for concept in motif.concepts])
 
 
 def _status(motif: _Motif, clashing: set[tuple[_Concept, _Concept]]) -> MotifStatus.ValueType:
     concepts = motif.concepts
-    if any(concept.paused for concept in concepts):
+    first, second, last = concepts[0], concepts[1], concepts[-1]
+    if first.paused or second.paused or last.paused:
         return graph_pb2.MOTIF_STATUS_DISABLED
-    if clashing and (concepts[:2] in clashing or concepts[-2:] in clashing):
+    if concepts[:2] in clashing or concepts[-2:] in clashing:
         return graph_pb2.MOTIF_STATUS_CONFLICTED
-    if motif.confidence < _SURE_FROM or any(concept.proposed for concept in concepts):
+    if motif.confidence < _SURE_FROM or first.proposed or second.proposed or last.proposed:
         return graph_pb2.MOTIF_STATUS_UNCERTAIN
     return graph_pb2.MOTIF_STATUS_ACTIVE
 

@@ -13,7 +13,7 @@ from graph_service.history import record_edge_changes, record_revisions
 from graph_service.model import Patch, Tie, is_live
 from graph_service.topology import rebalance
 from graph_service.topology.network import Vertex
-from tripgraph.v1.graph_pb2 import Graph, Node, Slots
+from tripgraph.v1.graph_pb2 import Graph, GraphChanges, Node, Slots
 from tripgraph.v1.graph_service_pb2 import RebuildResponse
 
 # Raise this when a pass changes, so that each stored graph is rebuilt in full at its next turn.
@@ -30,7 +30,7 @@ def rebuild(stored: Graph, slots: Slots, turn: int, policy: DeletePolicy) -> Reb
     guard(patch, draft)
     apply_patch(draft, patch, policy)
 
-    response = RebuildResponse()
+    response = RebuildResponse(changes=GraphChanges())
     response.revisions.extend(record_revisions(draft, turn, response.changes))
     for node_id in draft.touched:
         if (node := draft.nodes.get(node_id)) is not None and is_live(node):
@@ -68,9 +68,14 @@ def _fill_nodes(graph: Graph, draft: Draft, slots: Slots) -> dict[str, Node]:
             live[node.key] = node_id, node
         else:
             rejected.append(node)
-    ordered = dict(live[key] for key in (slot.key for slot in slots.nodes) if key in live)
-    graph.nodes.extend([*ordered.values(), *rejected])
-    return dict(zip(ordered, graph.nodes, strict=False))
+    ordered, add = {}, graph.nodes.add
+    for slot in slots.nodes:
+        if found := live.pop(slot.key, None):
+            node_id, node = found
+            ordered[node_id] = add()
+            ordered[node_id].CopyFrom(node)
+    graph.nodes.extend(rejected)
+    return ordered
 
 
 def _keeps_shape(draft: Draft, patch: Patch, nodes: dict[str, Node]) -> bool:
@@ -89,19 +94,18 @@ def _keeps_shape(draft: Draft, patch: Patch, nodes: dict[str, Node]) -> bool:
 
 
 def _fill_edges(graph: Graph, ties: list[Tie], paths: list[str], dropped: list[Tie]) -> None:
-    for edges, rows in (
-        (graph.edges, zip(ties, paths, strict=True)),
-        (graph.dropped_edges, ((t, "") for t in dropped)),
-    ):
-        for (source, target, edge_type, confidence, origin, turn, reason), path in rows:
-            edges.add(
-                id=f"{source}-{target}",
-                source=source,
-                target=target,
-                type=edge_type,
-                confidence=confidence,
-                origin=origin,
-                turn=turn,
-                dropped=reason,
-                path=path,
-            )
+    add = graph.edges.add
+    for (source, target, kind, confidence, origin, turn, _), path in zip(ties, paths, strict=True):
+        edge_id = f"{source}-{target}"
+        add(
+            id=edge_id,
+            source=source,
+            target=target,
+            type=kind,
+            confidence=confidence,
+            origin=origin,
+            turn=turn,
+            path=path,
+        )
+    for tie in dropped:
+        graph.dropped_edges.add(id=tie.id, **tie._asdict())

@@ -15,7 +15,7 @@ from tripgraph.v1.annotations_pb2 import EDGE_TYPE_CONFLICTS_WITH, EdgeType
 from tripgraph.v1.graph_pb2 import Box, Edge, Graph, Node
 
 _FONTS = "Helvetica, Arial, 'Liberation Sans', 'Noto Sans CJK SC', 'Noto Sans SC', 'PingFang SC', sans-serif"
-_PATH = re.compile(r"[MCH\d -]*")
+_PATH = re.compile(r"[Mch\d -]*")
 _BASELINE = 13
 _LEGEND_FONT, _LEGEND_ROW, _SWATCH = 11, 20, 24
 _INK = "#3b4656"
@@ -112,4 +112,4 @@ def _legend_entries(nodes: list[Node], edges: list[Edge]) -> Iterator[tuple[str,
         yield _card(swatch, "#ffffff", _INK, dashed=True), ("unconfirmed", "待确认")
     if any(node.locked for node in nodes):
         yield _padlock(9, 4), ("locked", "已锁定")
-    yield from ((_line("M0 6H18", edge_type), pen.name) for edge_type, pen in PENS.items() if edge_type in types)
+    yield from ((_line("M0 6h18", edge_type), pen.name) for edge_type, pen in PENS.items() if edge_type in types)

@@ -1,8 +1,8 @@
 """The signal that sets or empties the slot behind a node."""
 
-from graph_service.layout.text import one_line
 from tripgraph import keys
 from tripgraph.errors import InvalidArgumentError
+from tripgraph.tags import TAGS
 from tripgraph.v1 import signal_pb2 as commands
 from tripgraph.v1.facts_pb2 import Constraint, KeyDay, Place, Preference
 from tripgraph.v1.graph_pb2 import Node, NodeValue
@@ -114,7 +114,12 @@ def reworded(node: Node, value: NodeValue, text: str) -> NodeValue:
     result = NodeValue()
     result.CopyFrom(value)
     caption = next((node.label.partition(colon)[0] + colon for colon in (": ", "：") if colon in node.label), "")
-    getattr(result, kind).text = one_line(text).removeprefix(caption)
+    fact = getattr(result, kind)
+    fact.text = text.removeprefix(caption)
+    if kind == "preference" and fact.topic in TAGS:
+        # Such a wish is shown by its theme, so other words make it another wish.
+        theme = next((tag for tag, names in TAGS.items() if fact.text.lower() in (tag, *names)), fact.text)
+        fact.strenuous, fact.topic = fact.strenuous and theme == fact.topic, theme
     return result
 
 

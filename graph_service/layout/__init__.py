@@ -1,6 +1,6 @@
 """A layered layout: the goal on the left, and each node one column beyond the furthest that it leads to."""
 
-from graph_service.layout.columns import MARGIN, WIDTH, left_of, place
+from graph_service.layout.columns import MARGIN, WIDTH, place
 from graph_service.layout.routes import BULGE, Router
 from graph_service.layout.text import wrap
 from graph_service.model import Tie
@@ -28,9 +28,9 @@ def lay_out(graph: Graph, nodes: dict[str, Node], ties: list[Tie], depths: dict[
     spots = place({node_id: box.height for node_id, box in boxes.items()}, ties, depths)
     for node_id, spot in spots.items():
         box = boxes[node_id]
-        box.x, box.y = left_of(spot.column), spot.top
+        box.x, box.y = spot.left, spot.top
     router = Router(spots)
-    has_arcs = any(tie.type == EDGE_TYPE_CONFLICTS_WITH for tie in ties)
-    graph.width = left_of(max(spot.column for spot in spots.values())) + WIDTH + MARGIN + BULGE * has_arcs
-    graph.height = max(spot.bottom for spot in spots.values()) + MARGIN
+    has_arcs = EDGE_TYPE_CONFLICTS_WITH in [tie.type for tie in ties]
+    graph.width = max(spots.values()).left + WIDTH + MARGIN + BULGE * has_arcs
+    graph.height = max([spot.bottom for spot in spots.values()]) + MARGIN
     return [router.path(tie) for tie in ties]

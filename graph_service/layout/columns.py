@@ -14,6 +14,7 @@ WIDTH, COLUMN_GAP, ROW_GAP, MARGIN = 158, 44, 16, 16
 
 class Spot(NamedTuple):
     column: int
+    left: int
     top: int
     middle: int
     bottom: int
@@ -34,7 +35,7 @@ def place(heights: dict[str, int], ties: list[Tie], columns: dict[str, int]) -> 
     spots, band_tops = {}, {next(iter(columns)): MARGIN - ROW_GAP // 2}
     for node, column in columns.items():
         middle, half = band_tops[node] + bands[node] // 2, heights[node] // 2
-        spots[node] = Spot(column, middle - half, middle, middle + half)
+        spots[node] = Spot(column, left_of(column), middle - half, middle, middle + half)
         row = middle - filled[node] // 2
         for child in children.get(node, ()):
             band_tops[child], row = row, row + bands[child]
@@ -50,13 +51,14 @@ def _children(ties: list[Tie], columns: dict[str, int]) -> defaultdict[str, list
             about[tie.source] = tie.target
         elif columns[tie.source] == columns[tie.target] + 1:
             parents.setdefault(tie.source, tie.target)
-    rank = {node: float(index) for index, node in enumerate(parents)}
+    children = defaultdict(list)
+    for node, parent in parents.items():
+        children[parent].append(node)
     for node, other in about.items():
         while columns[other] > columns[node]:
             other = parents[other]
-        if parents[other] == parents[node]:
-            rank[node] = rank[other] + 0.5
-    children = defaultdict(list)
-    for node in sorted(parents, key=rank.__getitem__):
-        children[parents[node]].append(node)
+        if other != node and parents[other] == parents[node]:
+            siblings = children[parents[node]]
+            siblings.remove(node)
+            siblings.insert(siblings.index(other) + 1, node)
     return children

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections import defaultdict
+from functools import lru_cache
 from itertools import pairwise
 
 from graph_service.layout.columns import COLUMN_GAP, ROW_GAP, WIDTH, Spot, left_of
@@ -14,6 +15,7 @@ BULGE = 30
 _CONFLICT_OFFSET, _CONFLICT_SHIFT = 9, 4
 # An edge over more columns than this is one curve, which bounds the size of a path.
 _MOST_COLUMNS = 8
+_LEVEL = 7
 
 _Point = tuple[int, int]
 
@@ -30,11 +32,9 @@ class Router:
         offset, shift = (_CONFLICT_OFFSET, _CONFLICT_SHIFT) if tie.type == EDGE_TYPE_CONFLICTS_WITH else (0, 0)
         start, end = source.middle + offset, target.middle + offset
         if source.column == target.column:
-            x = left_of(source.column) + WIDTH
-            return f"M{x} {start}C{x + BULGE} {start} {x + BULGE} {end} {x} {end}"
+            return f"M{source.left + WIDTH} {start}c{BULGE} 0 {BULGE} {end - start} 0 {end - start}"
         if source.column == target.column + 1:
-            x = left_of(source.column)
-            return f"M{x} {start}{_stretch(x, start, x - COLUMN_GAP, end)}"
+            return f"M{source.left} {start}{_stretch(-COLUMN_GAP, end - start)}"
         if source.column > target.column:
             return _drawn(self._leftward(source.column, start, target.column, end, shift))
         return _drawn(self._leftward(target.column, end, source.column, start, shift)[::-1])
@@ -58,12 +58,14 @@ class Router:
 
 
 def _drawn(points: list[_Point]) -> str:
-    return f"M{points[0][0]} {points[0][1]}" + "".join([_stretch(*start, *end) for start, end in pairwise(points)])
+    stretches = [_stretch(x1 - x0, y1 - y0) for (x0, y0), (x1, y1) in pairwise(points)]
+    return f"M{points[0][0]} {points[0][1]}{''.join(stretches)}"
 
 
-def _stretch(x0: int, y0: int, x1: int, y1: int) -> str:
+@lru_cache(maxsize=1024)
+def _stretch(across: int, down: int) -> str:
     """A level line, or a curve whose end is level for an arrowhead to sit on."""
-    if y0 == y1:
-        return f"H{x1}"
-    bend = COLUMN_GAP // 2 if x1 > x0 else -COLUMN_GAP // 2
-    return f"C{x0 + bend} {y0} {x0 + bend} {y1} {x1 - bend // 3} {y1}H{x1}"
+    if not down:
+        return f"h{across}"
+    bend, level = (COLUMN_GAP // 2, _LEVEL) if across > 0 else (-COLUMN_GAP // 2, -_LEVEL)
+    return f"c{bend} 0 {bend} {down} {across - level} {down}h{level}"

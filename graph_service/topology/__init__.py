@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from graph_service.model import Tie
-from graph_service.topology.anchoring import anchor_free_nodes
+from graph_service.topology.anchoring import Anchors, anchor_free_nodes
 from graph_service.topology.backbone import build_backbone
 from graph_service.topology.crowding import relieve_root
 from graph_service.topology.cycles import break_cycles, find_cycles
@@ -20,9 +20,10 @@ def rebalance(vertices: Sequence[Vertex], stated: Iterable[Tie]) -> Balanced:
     cycles = find_cycles(network)
     tuning = tune(len(vertices), len(network.ties), sum(map(len, cycles)))
     break_cycles(network, cycles)
-    anchor_free_nodes(network, tuning)
+    anchors = Anchors(network, tuning)
+    anchor_free_nodes(network, anchors)
     reduce_shortcuts(network, tuning)
     repair_connectivity(network)
-    if relieve_root(network, tuning):
+    if relieve_root(network, anchors, tuning):
         reduce_shortcuts(network, tuning)
     return network.result()

@@ -5,16 +5,15 @@ score(anchor) = PATH_WEIGHT * g(root -> anchor) + lexical + slotDistancePenalty 
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import networkx as nx
 
 from graph_service.model import Tie
-from graph_service.topology.meaning import Sense, lexical_penalty, sense_penalty
+from graph_service.topology.meaning import Sense, kin, lexical_penalty, sense_penalty
 from graph_service.topology.network import Network, Vertex
 from graph_service.topology.tuning import Tuning
-from tripgraph.v1.annotations_pb2 import EDGE_TYPE_CONSTRAINT, EDGE_TYPE_DETERMINE, EDGE_TYPE_ENABLE
+from tripgraph.v1.annotations_pb2 import EDGE_TYPE_CONSTRAINT, EDGE_TYPE_DETERMINE, EDGE_TYPE_ENABLE, NODE_TYPE_FACT
 from tripgraph.v1.graph_pb2 import EDGE_ORIGIN_ANCHOR, FAMILY_PARTY, FAMILY_PLACE
 
 # A hop costs about 1 and meaning at most about 0.4, so unweighted the root would nearly always win.
@@ -23,11 +22,11 @@ PATH_WEIGHT = 0.04
 
 _TYPE_BIAS = {EDGE_TYPE_DETERMINE: 1.08, EDGE_TYPE_ENABLE: 0.95, EDGE_TYPE_CONSTRAINT: 0.88}
 _WISH = "slot:preference:"
-# Where a node of no known family goes when it can't stay at the root.
-_GENERAL = (FAMILY_PLACE, FAMILY_PARTY)
+# A node with no relatives that can't stay at the root goes to the primary slot nearest to this.
+_GENERAL = Sense(NODE_TYPE_FACT, (FAMILY_PLACE, FAMILY_PARTY))
 
-# An anchor's score, its rank, its id, and whether its family is related.
-_Scored = tuple[float, int, str, bool]
+# An anchor's score, rank and id.
+_Scored = tuple[float, int, str]
 
 
 def travel_cost(tie: Tie) -> float:
@@ -39,18 +38,15 @@ def is_free(key: str) -> bool:
     return not key.startswith("slot:") or key.startswith(_WISH)
 
 
-def anchor_free_nodes(network: Network, tuning: Tuning) -> None:
-    free = [vertex for vertex in network.loose_ends() if is_free(vertex.key)]
-    if not free:
-        return
-    anchors = Anchors(network, tuning)
-    for vertex in free:
-        if anchor := anchors.best(vertex, may_use_root=(vertex.id, network.root) not in network.cut):
+def anchor_free_nodes(network: Network, anchors: "Anchors") -> None:
+    for vertex in network.loose_ends():
+        may_use_root = (vertex.id, network.root) not in network.cut
+        if is_free(vertex.key) and (anchor := anchors.best(vertex, may_use_root=may_use_root)):
             network.join(vertex.id, anchor, EDGE_ORIGIN_ANCHOR)
 
 
 class Anchors:
-    """The nodes that reach the root now, as places to hang others on."""
+    """The nodes that stated edges join to the root, as places to hang others on. A hung node holds no others."""
 
     def __init__(self, network: Network, tuning: Tuning) -> None:
         self._network, self._steps = network, tuning.max_a_star_steps
@@ -64,73 +60,68 @@ class Anchors:
         self._searches: dict[Sense, list[_Scored]] = {}
 
     def best(self, vertex: Vertex, *, may_use_root: bool) -> str | None:
-        """Of the root and the anchors that share a family or a word with the node, the best. Failing that, any."""
-        allowed, sense = self._allowed_for(vertex), vertex.sense
-        if not (sense.families or may_use_root):
-            sense = sense._replace(families=_GENERAL)
-        choices = [scored for scored in self._sharing_a_word(vertex, sense) if allowed(scored[2])]
+        """Of the root and the anchors that share a family or a word with the node, the best. Else a general one."""
+        sense = vertex.sense
+        choices = self._related(sense) + self._sharing_a_word(vertex, sense)
         if may_use_root:
             choices.append(self._score(sense, self._network.root))
-        found = self._search(sense) if sense.families else []
-        for scored in found:
-            if scored[3] and allowed(scored[2]):
-                choices.append(scored)
-                break
-        if choices:
-            return min(choices)[2]
-        return next((anchor for _, _, anchor, _ in found if allowed(anchor)), None)
+        return self._first_allowed(vertex, choices) or self._first_allowed(vertex, self._general)
+
+    @cached_property
+    def _general(self) -> list[_Scored]:
+        return [self._score(_GENERAL, held.id) for held in self._holders if held.is_primary and held.sense.families]
 
     def _score(self, sense: Sense, anchor: str, lexical: float = 1.0) -> _Scored:
-        penalty, related = sense_penalty(sense, self._network.vertices[anchor].sense)
-        return self._path_cost[anchor] + lexical + penalty, self._network.rank[anchor], anchor, related
+        penalty = sense_penalty(sense, self._network.vertices[anchor].sense)
+        return self._path_cost[anchor] + lexical + penalty, self._network.rank[anchor], anchor
 
-    def _search(self, sense: Sense) -> list[_Scored]:
-        """The anchors that A* comes upon, best first. Words play no part, so it serves all nodes of one sense."""
+    def _related(self, sense: Sense) -> list[_Scored]:
+        """Words play no part in the search, so one serves all nodes of the same sense."""
         if sense not in self._searches:
-            if len(self._path_cost) <= self._steps:
-                # The walk would come upon them all.
-                found = [self._score(sense, holder.id) for holder in self._holders]
-            else:
-                found = [scored for scored in self._walk(sense) if not self._network.vertices[scored[2]].computed]
-            self._searches[sense] = sorted(found)
+            families = kin(sense.families)
+            found = self._search(sense) if families else []
+            self._searches[sense] = [
+                self._score(sense, anchor.id) for anchor in found if not families.isdisjoint(anchor.sense.families)
+            ]
         return self._searches[sense]
 
-    def _walk(self, sense: Sense) -> Iterable[_Scored]:
-        """Goes out from the root, always onward from the best score so far, for maxAStarSteps."""
+    def _search(self, sense: Sense) -> list[Vertex]:
+        """The anchors that A* meets in maxAStarSteps, going out from the root and always on from the best score."""
+        if len(self._path_cost) <= self._steps:
+            return self._holders
         root = self._network.root
-        seen = {root: self._score(sense, root)}
-        frontier = [seen[root]]
+        seen, frontier = {root}, [self._score(sense, root)]
         for _ in range(self._steps):
             for node in self._network.sources(heapq.heappop(frontier)[2]):
                 if node not in seen and node in self._path_cost:
-                    seen[node] = self._score(sense, node)
-                    heapq.heappush(frontier, seen[node])
-        return seen.values()
+                    seen.add(node)
+                    heapq.heappush(frontier, self._score(sense, node))
+        return [holder for holder in self._holders if holder.id in seen]
 
     def _sharing_a_word(self, vertex: Vertex, sense: Sense) -> list[_Scored]:
         if not vertex.is_note:
             return []
-        terms, by_term = self._network.terms, self._by_term
-        own = terms(vertex.id)
-        sharing = {anchor for term in own if term in by_term for anchor in by_term[term]}
-        return [self._score(sense, anchor, lexical_penalty(own, terms(anchor))) for anchor in sharing]
+        own, by_term = vertex.terms(), self._by_term
+        sharing = {anchor: theirs for term in own if term in by_term for anchor, theirs in by_term[term]}
+        return [self._score(sense, anchor, lexical_penalty(own, theirs)) for anchor, theirs in sharing.items()]
 
     @cached_property
-    def _by_term(self) -> dict[str, list[str]]:
+    def _by_term(self) -> dict[str, list[tuple[str, frozenset[str]]]]:
         index = defaultdict(list)
         for holder in self._holders:
-            for term in self._network.terms(holder.id):
-                index[term].append(holder.id)
+            terms = holder.terms()
+            for term in terms:
+                index[term].append((holder.id, terms))
         return index
 
-    def _allowed_for(self, vertex: Vertex) -> Callable[[str], bool]:
-        """An anchor must make no cycle, and not undo the user's say. A slot hangs only on the trunk."""
+    def _first_allowed(self, vertex: Vertex, choices: list[_Scored]) -> str | None:
+        """The best anchor that makes no cycle and doesn't undo the user's say. A slot hangs only on the trunk."""
         network, node = self._network, vertex.id
-        hanging_on_it = nx.descendants(network.outward, node) if any(network.sources(node)) else ()
-
-        def allowed(anchor: str) -> bool:
-            if anchor in hanging_on_it or (node, anchor) in network.dropped or (node, anchor) in network.conflicts:
-                return False
-            return anchor != node and (vertex.is_note or network.vertices[anchor].is_primary)
-
-        return allowed
+        for _, _, anchor in sorted(choices):
+            if anchor == network.root:
+                return anchor
+            if anchor == node or (node, anchor) in network.dropped or (node, anchor) in network.conflicts:
+                continue
+            if (vertex.is_note or network.vertices[anchor].is_primary) and not network.leads(anchor, node):
+                return anchor
+        return None

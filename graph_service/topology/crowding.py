@@ -7,7 +7,7 @@ from graph_service.topology.tuning import Tuning
 from tripgraph.v1.graph_pb2 import DROP_REASON_CROWDED, EDGE_ORIGIN_ANCHOR, EDGE_ORIGIN_USER
 
 
-def relieve_root(network: Network, tuning: Tuning) -> bool:
+def relieve_root(network: Network, anchors: Anchors, tuning: Tuning) -> bool:
     """Over maxRootIncoming, anchors the root's weakest nodes elsewhere. True if there were any.
 
     Primary slots, risks, and edges that are prescribed or the user's stay, even if they alone are too many.
@@ -26,9 +26,6 @@ def relieve_root(network: Network, tuning: Tuning) -> bool:
     ]
     movable.sort(key=lambda tie: (keep_score(network, tie), -network.rank[tie.source]))
     moved = [network.detach(tie.pair) for tie in movable[:excess]]
-    if not moved:
-        return False
-    anchors = Anchors(network, tuning)
     for tie in moved:
         if not any(network.targets(tie.source)):
             anchor = anchors.best(network.vertices[tie.source], may_use_root=False)
@@ -37,4 +34,4 @@ def relieve_root(network: Network, tuning: Tuning) -> bool:
                 continue
             network.join(tie.source, anchor, EDGE_ORIGIN_ANCHOR)
         network.set_aside(tie, DROP_REASON_CROWDED)
-    return True
+    return bool(moved)

@@ -9,18 +9,19 @@ from tripgraph.enums import values
 from tripgraph.v1.annotations_pb2 import NodeType
 from tripgraph.v1.graph_pb2 import FAMILY_HEALTH, FAMILY_SAFETY, Family
 
-UNKNOWN_DISTANCE, UNRELATED_DISTANCE = 0.22, 0.32
+_UNKNOWN, _UNRELATED = 0.22, 0.32
 _TYPE_PENALTY, _RISK_PENALTY = 0.06, 0.20
 _RISKS = frozenset((FAMILY_HEALTH, FAMILY_SAFETY))
 
+# The place and the party bear on nearly everything. They are further off than the type penalty's whole range,
+# so that they never win over a node of the same family.
 _RELATED = {
     0.04: "health-mobility sights-activity",
     0.08: "health-safety food-religion lodging-mobility transport-mobility",
-    0.10: "health-food activity-mobility sights-place activity-place",
-    0.12: "transport-place lodging-place safety-legal",
-    0.14: "party-health party-mobility party-food party-religion party-language party-safety party-lodging",
-    0.16: "party-sights party-activity legal-place language-place safety-place food-place",
-    0.18: "time-sights time-activity time-transport transport-money lodging-money party-legal",
+    0.10: "health-food activity-mobility safety-legal",
+    0.14: "place-sights place-activity place-transport party-health party-mobility party-religion party-language",
+    0.16: "place-lodging place-food place-legal place-safety party-sights party-activity party-food party-safety",
+    0.18: "place-language party-lodging party-legal time-sights time-activity time-transport money-lodging",
 }
 _DISTANCES = {
     frozenset(values(Family)[name] for name in pair.split("-")): distance
@@ -63,18 +64,23 @@ def slot_distance(node: Sense, anchor: Sense) -> float:
     """The distance between their nearest families."""
     return min(
         (
-            0.0 if one == other else _DISTANCES.get(frozenset((one, other)), UNRELATED_DISTANCE)
+            0.0 if one == other else _DISTANCES.get(frozenset((one, other)), _UNRELATED)
             for one in node.families
             for other in anchor.families
         ),
-        default=UNKNOWN_DISTANCE,
+        default=_UNKNOWN,
     )
 
 
 @lru_cache(maxsize=8192)
-def sense_penalty(node: Sense, anchor: Sense) -> tuple[float, bool]:
-    """slotDistancePenalty + typePenalty + riskPenalty, and whether the two are of the same or related families."""
-    distance = slot_distance(node, anchor)
+def sense_penalty(node: Sense, anchor: Sense) -> float:
+    """slotDistancePenalty + typePenalty + riskPenalty."""
     type_penalty = -_TYPE_PENALTY if node.type == anchor.type else _TYPE_PENALTY
     misplaced_risk = not _RISKS.isdisjoint(node.families) and _RISKS.isdisjoint(anchor.families)
-    return distance + type_penalty + _RISK_PENALTY * misplaced_risk, distance < UNKNOWN_DISTANCE
+    return slot_distance(node, anchor) + type_penalty + _RISK_PENALTY * misplaced_risk
+
+
+@lru_cache(maxsize=1024)
+def kin(families: tuple[Family.ValueType, ...]) -> frozenset[int]:
+    """These families and those related to them."""
+    return frozenset(families).union(*(pair for pair in _DISTANCES if not pair.isdisjoint(families)))

@@ -65,14 +65,14 @@ class Network:
     def __init__(self, vertices: Sequence[Vertex], stated: Iterable[Tie]) -> None:
         self.vertices = {vertex.id: vertex for vertex in vertices}
         # Ties between scores go to the node that is read first.
-        self.rank = {vertex.id: rank for rank, vertex in enumerate(vertices)}
+        self.rank = {node: rank for rank, node in enumerate(self.vertices)}
         self.root = next(vertex.id for vertex in vertices if vertex.key == keys.GOAL)
         self.ties: dict[Pair, Tie] = {}
         self.conflicts: dict[Pair, Tie] = {}
         self.dropped: dict[Pair, Tie] = {}
         self.cut: set[Pair] = set()
         self.protected: set[Pair] = set()
-        for tie in sorted(stated, key=self.order):
+        for tie in sorted(stated):
             pair = tie[:2]
             if tie.dropped:
                 self.dropped[pair] = tie
@@ -89,19 +89,20 @@ class Network:
         self.outward.add_nodes_from(self.vertices)
         self.outward.add_edges_from([(target, source) for source, target in self.ties])
         self.sources, self.targets = self.outward.successors, self.outward.predecessors
-        self._terms: dict[str, frozenset[str]] = {}
 
     def order(self, tie: Tie) -> tuple[int, int]:
         return self.rank[tie.source], self.rank[tie.target]
 
-    def terms(self, node: str) -> frozenset[str]:
-        if node not in self._terms:
-            self._terms[node] = self.vertices[node].terms()
-        return self._terms[node]
+    def leads(self, source: str, target: str) -> bool:
+        """Whether a path goes from one node to another."""
+        near = set(self.sources(target))
+        if source in near or not any(any(self.sources(node)) for node in near):
+            return source in near
+        return nx.has_path(self.outward, target, source)
 
     def loose_ends(self) -> list[Vertex]:
         """The nodes, other than the root, that no edge leaves."""
-        tied = {self.root, *(source for source, _ in self.ties)}
+        tied = {source for source, _ in self.ties} | {self.root}
         return [vertex for node, vertex in self.vertices.items() if node not in tied]
 
     def join(self, source: str, target: str, origin: EdgeOrigin.ValueType) -> None:
