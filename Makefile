@@ -10,6 +10,10 @@ run: .venv/run.stamp
 test: .venv/test.stamp
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
+test-model: .venv/real-model.stamp
+	$(BIN)/python -m tools.real_model
+	$(BIN)/pytest -m real_model --capture=no tests/real_model $(ARGS)
+
 check: .venv/dev.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -33,3 +37,11 @@ $(BIN)/pip:
 .venv/%.stamp: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) '.[$*]'
 	touch $@ .venv/run.stamp
+
+.PHONY: check-web
+check-web: .venv/run.stamp
+	npm ci --no-audit --no-fund
+	$(BIN)/python -m tools.web_types build/web/api.d.ts
+	npx tsc
+	npx eslint gateway/web/static
+	npx prettier --check gateway/web/static

@@ -1,0 +1,76 @@
+// Where the money stands: the bar, the categories and the ledger.
+import { h } from "../lib/dom.js";
+import { money } from "../lib/format.js";
+import { t } from "../lib/language.js";
+import { button, figures, sectionHead } from "../ui/controls.js";
+import { editBudget } from "./editors.js";
+import { categoryName } from "./expenses.js";
+import { ledgerSection } from "./ledger.js";
+
+/** @param {string} tone @param {number} share */
+const part = (tone, share) =>
+  share > 0 && h("i", { key: tone, "data-tone": tone, style: { width: `${share * 100}%` } });
+
+/** Floats only size the bar. Past the budget, a line marks where it ended. @param {Api.Budget} budget */
+export function budgetBar(budget) {
+  const [total, spent, pending, over] = [budget.total ?? 0, budget.spent, budget.pending, budget.overspent].map(Number);
+  const whole = Math.max(total, spent + pending) || 1;
+  const exceeded = budget.total !== undefined && whole > total;
+  return h(
+    "span.bar",
+    { "aria-hidden": true },
+    part("spent", (spent - over) / whole),
+    part("over", over / whole),
+    part("pending", pending / whole),
+    exceeded && h("b", { style: { left: `${(total / whole) * 100}%` } }),
+  );
+}
+
+/** @param {Api.Budget} budget */
+function categories({ categories: totals, currency }) {
+  const used = totals.filter(({ spent, pending }) => Number(spent) || Number(pending));
+  const most = Math.max(...used.map(({ spent, pending }) => Number(spent) + Number(pending)));
+  const rows = used.map(({ category, spent, pending }) => {
+    const open = money(pending, currency);
+    return h(
+      "li",
+      h("span", categoryName(category)),
+      h("span.bar", part("spent", Number(spent) / most), part("pending", Number(pending) / most)),
+      h(
+        "span.amount",
+        Number(spent) !== 0 && money(spent, currency),
+        " ",
+        Number(pending) > 0 && h("small", t(`${open} pending`, `待付 ${open}`)),
+      ),
+    );
+  });
+  return rows.length > 0 && h("section", sectionHead(t("By category", "分类合计")), h("ul.categories", rows));
+}
+
+/** @param {import("./session.js").Session} session */
+function standing(session) {
+  const { budget } = session.state;
+  const { total, spent, pending, available = "", overspent, currency } = budget;
+  const known = total !== undefined;
+  const title = known ? `${t("Budget", "总预算")} ${money(total, currency)}` : t("No budget yet", "还没有预算");
+  return h(
+    "section.standing",
+    sectionHead(
+      title,
+      button(known ? t("Change", "修改") : t("Set a budget", "设置预算"), () => editBudget(session), { small: true }),
+    ),
+    budgetBar(budget),
+    figures([
+      [t("Spent", "已花"), money(spent, currency), "spent"],
+      [t("Pending", "待付"), money(pending, currency), "pending"],
+      known && [t("Available", "可用"), money(available, currency), "available"],
+      Number(overspent) > 0 && [t("Overspent", "超支"), money(overspent, currency), "over"],
+    ]),
+  );
+}
+
+/** @param {import("./session.js").Session} session */
+export function budgetPanel(session) {
+  const ledger = ledgerSection(session);
+  return () => h("div.panel", standing(session), categories(session.state.budget), ledger());
+}

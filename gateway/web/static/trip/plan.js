@@ -1,0 +1,165 @@
+// The itinerary by day. Pins are part of the trip, so the plan keeps them when it is made again.
+import { call } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { day, money, number } from "../lib/format.js";
+import { t } from "../lib/language.js";
+import { Resource } from "../lib/resource.js";
+import { badge, button, iconButton, sectionHead } from "../ui/controls.js";
+import { openForm } from "../ui/dialogs.js";
+import { input, select } from "../ui/fields.js";
+import { icon } from "../ui/icons.js";
+import { empty, loaded } from "../ui/states.js";
+import { editRoute } from "./route-editor.js";
+
+/** @import { Session } from "./session.js" */
+
+/** @returns {Record<Api.DayPart, string>} */
+const dayParts = () => ({
+  DAY_PART_UNSPECIFIED: "",
+  DAY_PART_MORNING: t("Morning", "上午"),
+  DAY_PART_AFTERNOON: t("Afternoon", "下午"),
+  DAY_PART_EVENING: t("Evening", "晚上"),
+  DAY_PART_ALL_DAY: t("All day", "全天"),
+});
+
+/** @param {number} number */
+const dayName = (number) => t(`Day ${number}`, `第 ${number} 天`);
+
+/** @param {Session} session @param {Api.Input<Api.Pin>} pin */
+const setPin = (session, pin, remove = false) => session.edit({ pin: { pin, remove } });
+
+/** @param {Session} session @param {Api.ItineraryDay} today @param {Api.ItineraryItem} item @param {Api.ItineraryDay[]} days */
+function itemActions(session, today, { id, name, pinned }, days) {
+  const pin = { itemId: id, name, placeId: today.placeId };
+  const others = days.filter((other) => other !== today && other.placeId === today.placeId);
+  const choices = others.map((other) => [
+    String(other.day),
+    [dayName(other.day), other.date && day(other.date)].filter(Boolean).join(" · "),
+  ]);
+  const move = () =>
+    openForm({
+      title: t(`Move ${name}`, `移动${name}`),
+      action: t("Move", "移动"),
+      fields: () => select(t("To", "移到"), { name: "to" }, choices),
+      submit: ({ to }) => setPin(session, { ...pin, day: Number(to) }),
+    });
+  return h(
+    "div.item-actions",
+    iconButton("pin", t(`Pin ${name}`, `固定${name}`), () => setPin(session, { ...pin, day: today.day }, pinned), {
+      "aria-pressed": pinned,
+    }),
+    others.length > 0 && iconButton("calendar", t(`Move ${name}`, `移动${name}`), move),
+    iconButton("close", t(`Drop ${name}`, `去掉${name}`), () => setPin(session, { ...pin, dropped: true })),
+  );
+}
+
+/** @param {Api.ItineraryItem} item */
+function itemText({ name, otherName, hours, tags, note, effort, unverified, kind }) {
+  const about = [hours > 0 && `${number(hours)} ${t("h", "小时")}`, ...tags].filter(Boolean);
+  return h(
+    "div.what",
+    h("strong", name),
+    " ",
+    otherName !== name && h("span.quiet", otherName),
+    " ",
+    kind === "ITEM_KIND_KEY_EVENT" && badge(t("Key event", "关键事项"), "good"),
+    effort === 3 && badge(t("Strenuous", "较费体力"), "warn"),
+    unverified && badge(t("Unverified", "未核实")),
+    h("small", about.join(" · ")),
+    note && h("small", note),
+  );
+}
+
+/** @param {Session} session @param {Api.ItineraryDay} today */
+function addItem(session, { day, placeId }) {
+  openForm({
+    title: t(`Add to day ${day}`, `添加到第 ${day} 天`),
+    action: t("Add", "添加"),
+    fields: () => input(t("What", "安排"), { name: "name", required: true }),
+    submit: ({ name }) => setPin(session, { itemId: `own/${day}/${name}`, name, placeId, day }),
+  });
+}
+
+/** @param {Session} session @param {Api.ItineraryDay} today @param {Api.ItineraryDay[]} days */
+function dayView(session, today, days) {
+  const items = today.items.map((item) =>
+    h(
+      "li.item",
+      { key: item.id },
+      h("span.part", dayParts()[item.part]),
+      itemText(item),
+      item.kind === "ITEM_KIND_SIGHT" && itemActions(session, today, item, days),
+    ),
+  );
+  const about = [today.date && day(today.date, { weekday: "short" }), today.placeName].filter(Boolean).join(" · ");
+  return h(
+    "section.day",
+    { key: today.day, "aria-label": dayName(today.day) },
+    h(
+      "div.day-head",
+      h("h3", dayName(today.day)),
+      h("span.quiet", about),
+      today.byModel && badge(t("By the model", "模型生成")),
+      iconButton("plus", t(`Add to day ${today.day}`, `添加到第 ${today.day} 天`), () => addItem(session, today)),
+    ),
+    h("ol", items),
+    today.note && h("p.day-note", today.note),
+  );
+}
+
+/** @param {Session} session */
+function dropped(session) {
+  const pins = session.state.annotations?.pins.filter((pin) => pin.dropped) ?? [];
+  const buttons = pins.map((pin) =>
+    button(pin.name || pin.itemId, () => setPin(session, pin, true), { key: pin.itemId, icon: "undo", small: true }),
+  );
+  return (
+    pins.length > 0 &&
+    h("section", sectionHead(t("Dropped: pick one to bring it back", "已去掉，点一下可恢复")), h("div.row", buttons))
+  );
+}
+
+/** @param {Session} session @param {Api.Itinerary} itinerary */
+function planView(session, { days, proposal, problems, notes, dailyAllowance }) {
+  if (!days.length && !problems.length) {
+    const choose = button(t("Choose a destination", "选择目的地"), () => editRoute(session));
+    return empty(
+      "calendar",
+      t("No plan yet", "还没有日程"),
+      t("The days fill in once the trip has a destination.", "有了目的地，就会排出每天的安排。"),
+      choose,
+    );
+  }
+  const allowance = dailyAllowance && money(dailyAllowance.amount, dailyAllowance.currency);
+  const remarks = [
+    allowance && t(`${allowance} a day is available for the whole party.`, `全员每天可用 ${allowance}。`),
+    ...notes,
+  ];
+  return [
+    proposal &&
+      h(
+        "div.callout.proposal",
+        h("p", proposal.text),
+        button(t("Accept", "采纳"), () => session.edit(...proposal.signals), { small: true, look: "primary" }),
+      ),
+    problems.map((problem) => h("p.refusal", icon("alert"), problem.text)),
+    h(
+      "div.days",
+      days.map((today) => dayView(session, today, days)),
+    ),
+    dropped(session),
+    h(
+      "ul.remarks",
+      remarks.map((remark) => remark && h("li", remark)),
+    ),
+  ];
+}
+
+/** @param {Session} session */
+export function planPanel(session) {
+  const plan = new Resource(() => call("GET /v1/conversations/{id}/itinerary", { id: session.id }));
+  return () => {
+    const content = loaded(plan.follow(session.trip.version), (itinerary) => planView(session, itinerary));
+    return h("div.panel", { "data-stale": plan.loading }, content);
+  };
+}
