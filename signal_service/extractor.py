@@ -1,26 +1,95 @@
-"""Reads one message into signals."""
+"""Reads one message into signals, in layers: tokens, mentions, clauses and their moods, then the rules."""
 
+from collections.abc import Sequence
 from datetime import date
 
+from signal_service import replies, vocabulary
+from signal_service.mentions.finder import find_mentions
+from signal_service.message import Message
+from signal_service.moods import mark_moods
+from signal_service.reading import Reading
+from signal_service.rules.answers import read_answer
+from signal_service.rules.commands import read_default_currency, read_inquiry, read_marks, read_rewind
+from signal_service.rules.dates import read_dates
+from signal_service.rules.lengths import read_length
+from signal_service.rules.limits import read_limits
+from signal_service.rules.money import read_money
+from signal_service.rules.party import read_party
+from signal_service.rules.places import read_places
+from signal_service.rules.wishes import read_key_days, read_preferences, read_venues
 from tripgraph.atlas import Atlas
-from tripgraph.v1.facts_pb2 import SOURCE_RULE, Evidence, Place
-from tripgraph.v1.signal_pb2 import DESTINATION_OPERATION_VISIT, DestinationCommand
+from tripgraph.v1.signal_pb2 import Signal
 from tripgraph.v1.signal_service_pb2 import ExtractRequest, ExtractResponse
+
+# A rule may rely on what those before it found, and leaves alone the tokens that they claimed.
+_RULES = (
+    read_rewind,
+    read_answer,
+    read_places,
+    read_default_currency,
+    read_money,
+    read_venues,
+    read_party,
+    read_length,
+    read_key_days,
+    read_dates,
+    read_limits,
+    read_preferences,
+    read_marks,
+    read_inquiry,
+)
+_PROPOSAL_RULES = (read_places, read_money, read_party, read_length, read_dates)
 
 
 class Extractor:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
+        self._vocabulary = vocabulary.load()
 
-    def extract(self, request: ExtractRequest, today: date) -> ExtractResponse:
-        text = request.text
-        response = ExtractResponse(language_code="en" if text.isascii() else "zh")
-        names = [name for name in self._atlas.find(text) if not name.needs_cue]
-        if names:
-            start, end = names[0].start, names[-1].end
-            places = [Place(id=name.entries[0].id, said=text[name.start : name.end]) for name in names]
-            response.signals.add(
-                evidence=Evidence(turn=request.turn, start=start, end=end, words=text[start:end], source=SOURCE_RULE),
-                destination=DestinationCommand(operation=DESTINATION_OPERATION_VISIT, places=places),
-            )
-        return response
+    def read(self, request: ExtractRequest, today: date) -> Reading:
+        if request.foreign_reply:
+            asked = replies.asked_in(request.previous_reply, self._vocabulary)
+        else:
+            asked = replies.asked_by(request.state.asked)
+        reading = self._reading(request.text, request, today, asked)
+        mark_moods(reading.message, answering=bool(asked))
+        for rule in _RULES:
+            rule(reading)
+        if request.foreign_reply and replies.accepts(reading):
+            reading.signals[:0] = self._adopted(reading, request)
+        return reading
+
+    def _reading(self, text: str, request: ExtractRequest, today: date, asked: Sequence[str]) -> Reading:
+        state = request.state
+        known = frozenset(place.id for place in (*state.destinations, *state.memory.previous_destinations))
+        place_asked = "destination" in asked or "origin" in asked
+        tokens = find_mentions(text, self._vocabulary, self._atlas, known, place_asked)
+        message = Message(text, tokens, self._vocabulary.cues.scan(tokens))
+        return Reading(message, state, self._atlas, self._vocabulary.topics, today, request.turn, asked)
+
+    def _adopted(self, acceptance: Reading, request: ExtractRequest) -> list[Signal]:
+        """What the one proposal of the last reply says, read as if the user had said it."""
+        proposal = replies.proposal_in(request.previous_reply, self._vocabulary)
+        if not proposal:
+            return []
+        reading = self._reading(proposal, request, acceptance.today, ("destination",))
+        for rule in _PROPOSAL_RULES:
+            rule(reading)
+        return replies.adopt(reading.signals, acceptance, proposal)
+
+
+def respond(reading: Reading) -> ExtractResponse:
+    # An unlock must come before the change that it allows.
+    signals = sorted(reading.signals, key=lambda each: not (each.HasField("rewind") or each.evidence.rule == "unlock"))
+    return ExtractResponse(signals=signals, language_code=_language(reading.message))
+
+
+def _language(message: Message) -> str:
+    """Chinese where it has at least as many characters as there are English words outside of names."""
+    chinese = sum("\u3400" <= character <= "\u9fff" for character in message.text[:400])
+    english = sum(not token.kinds and token.word.isascii() and token.word.isalpha() for token in message.tokens[:400])
+    if chinese and chinese >= english:
+        return "zh"
+    return (
+        "en" if english or any(character.isalpha() and character.isascii() for character in message.text[:400]) else ""
+    )

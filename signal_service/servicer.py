@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from signal_service.extractor import Extractor
+from signal_service.extractor import Extractor, respond
 from tripgraph.errors import InvalidArgumentError
 from tripgraph.serving.caller import Caller
 from tripgraph.v1.signal_service_pb2 import ExtractRequest, ExtractResponse
@@ -17,4 +17,4 @@ class SignalServicer:
             today = date.fromisoformat(request.today)
         except ValueError:
             raise InvalidArgumentError("today must be a date written as YYYY-MM-DD.") from None
-        return self._extractor.extract(request, today)
+        return respond(self._extractor.read(request, today))

@@ -1,0 +1,107 @@
+"""Amounts of money: a numeral with its currency and what it is given for, or a numeral that counts nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from signal_service.mentions.spans import Claim, Words
+from signal_service.text.phrases import Hit
+
+_SMALLEST_SPELLED_OUT = 10
+_LARGEST = 10**12
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """`currency` is a key of the vocabulary's currencies, or empty. A range has its upper end."""
+
+    value: Decimal
+    currency: str = ""
+    per: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Currency:
+    key: str
+
+
+def find_amounts(words: Words) -> Iterator[Claim]:
+    for hit in words.of("amount"):
+        if claim := _amount(words, hit):
+            yield claim
+    for hit in words.of("currency"):
+        yield Claim(hit.start, hit.end, "currency", Currency(hit.key))
+
+
+def _amount(words: Words, hit: Hit) -> Claim | None:
+    start, end = hit.start, hit.end
+    figures = [token.number for token in words.numbers(hit) if token.number is not None]
+    currency = _currency(words, hit)
+    if not figures:
+        return None
+    value = figures[-1]
+    if hit.key in ("cents", "tenths"):
+        value, end = _with_fraction(words, hit, figures[0], figures[-1])
+    elif hit.key == "range" and not _is_range(words, hit, figures[0], figures[-1]):
+        return None
+    per = []
+    while len(per) < 2 and (after := words.starting("per_after", end)):
+        per.append(after.key)
+        end = after.end
+    if hit.key == "bare" and not (is_free(words, start) or per):
+        return None
+    if not currency and not _could_be_money(words, hit, value):
+        return None
+    if before := words.ending("per_before", start):
+        start, per = before.start, [before.key, *per]
+    if not currency and end - start == 1:
+        return None
+    return Claim(start, end, "money", Amount(value, currency, tuple(per))) if value < _LARGEST else None
+
+
+def _with_fraction(words: Words, hit: Hit, whole: Decimal, part: Decimal) -> tuple[Decimal, int]:
+    """The value and end of "15 dollars and 20" or 三十五块五, whose last figure may belong to what follows."""
+    if part < 100 and (words.tokens[hit.end - 1].number is None or "edge" in words.tokens[hit.end].kinds):
+        return whole + part / (10 if hit.key == "tenths" and part < 10 else 100), hit.end
+    return whole, next(words.inside("currency", hit), hit).end
+
+
+def _is_range(words: Words, hit: Hit, low: Decimal, high: Decimal) -> bool:
+    """Not "from 500 to 800", which may be a change, nor "3 to 5 people"."""
+    counts = words.tokens[hit.end - 1].number is not None and not is_free(words, hit.end - 1)
+    changes = words.tokens[hit.start - 1].word in ("from", "从")
+    return low < high and not counts and not changes and (high >= 100 or bool(_currency(words, hit)))
+
+
+def _currency(words: Words, hit: Hit) -> str:
+    """Of "$500 CAD" or "人民币500元", the more exact name."""
+    named = [found.key for found in words.inside("currency", hit)]
+    return next((key for key in named if key.isupper()), named[0] if named else "")
+
+
+def _could_be_money(words: Words, hit: Hit, value: Decimal) -> bool:
+    return value >= _SMALLEST_SPELLED_OUT or words.tokens[hit.start].word[0].isdigit()
+
+
+def is_free(words: Words, at: int) -> bool:
+    """Whether the numeral at `at` stands alone, rather than counting or numbering something."""
+    if words.ending("numbered", at):
+        return False
+    token, following = words.tokens[at], words.tokens[at + 1]
+    if following.is_chinese and following.start > token.end and (token.number or 0) >= 100:
+        return True
+    if words.starting("unit", at + 1):
+        return False
+    if following.word.isascii() and following.word.isalpha() and (token.number or 0) < 20:
+        return words.starting("after_figure", at + 1) is not None
+    return True
+
+
+def mark_free_numbers(words: Words) -> None:
+    """Lets a numeral that counts nothing fill {bare}, and {money} too unless it is a small one spelled out."""
+    for at, token in enumerate(words.tokens):
+        if token.number is not None and "n" in token.kinds and is_free(words, at):
+            token.kinds += ("bare",)
+            if token.number < _LARGEST and (token.number >= _SMALLEST_SPELLED_OUT or token.word[0].isdigit()):
+                token.kinds += ("money",)
+                token.value = Amount(token.number)

@@ -1,0 +1,64 @@
+"""Lengths of time in days ("a week", 3天2晚), and days of the trip by their number ("day 4", 最后一天)."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from signal_service.mentions.spans import Claim, Words
+from signal_service.text.phrases import Hit
+
+_DAYS_IN = {"days": 1, "nights": 1, "weeks": 7, "months": 30}
+
+
+@dataclass(frozen=True, slots=True)
+class Length:
+    """`fewest` is the lower end of a rough length such as "3 or 4 days". `extra` is "two more days"."""
+
+    count: int
+    nights: bool = False
+    fewest: int = 0
+    extra: bool = False
+
+    @property
+    def days(self) -> int:
+        return self.count + self.nights
+
+
+@dataclass(frozen=True, slots=True)
+class TripDay:
+    """A day of the trip from 1, or -1 for the last."""
+
+    number: int
+
+
+def find_lengths(words: Words) -> Iterator[Claim]:
+    for hit in words.of("span"):
+        if length := _length(words, hit):
+            yield Claim(hit.start, hit.end, "length", length)
+    for hit in words.of("trip_day"):
+        numbers = words.numbers(hit)
+        yield Claim(hit.start, hit.end, "day", TripDay(numbers[0].count if numbers and hit.key == "nth" else -1))
+
+
+def _length(words: Words, hit: Hit) -> Length | None:
+    """A key is a unit of time, a fixed number of days, or one of the compound forms."""
+    if hit.key.isdigit():
+        return Length(int(hit.key))
+    numbers = words.numbers(hit)
+    figures = [token.number or Decimal(0) for token in numbers] or [Decimal(1)]
+    if hit.key == "days_and_nights":
+        return Length(int(figures[0]))
+    if hit.key == "nights_and_days":
+        return Length(int(figures[-1]))
+    if hit.key == "weeks_and_days":
+        return Length(7 * (int(figures[0]) if len(figures) > 1 else 1) + int(figures[-1]))
+    size = _DAYS_IN[hit.key]
+    half = Decimal("0.5") if words.key_inside("span_part", hit) == "half" else 0
+    count = (figures[-1] + half) * size
+    fewest = figures[0] if len(figures) > 1 else figures[0] - 1 if numbers and "rough" in numbers[0].kinds else 0
+    if not 0 < count <= 366:
+        return None
+    extra = words.key_inside("span_part", hit) == "extra"
+    whole = math.ceil(count) if size == 1 else int(count)
+    return Length(whole, hit.key == "nights", int(fewest * size) if fewest * size < count else 0, extra)

@@ -1,0 +1,83 @@
+"""Picks a choice of the question that awaits an answer: "yes", "the second", "add it", "euros"."""
+
+from collections.abc import Sequence
+
+from signal_service.mentions.amounts import Amount, Currency
+from signal_service.mentions.lengths import Length
+from signal_service.mentions.places import Named
+from signal_service.reading import IMPLIED, Reading
+from signal_service.rules.sums import currency_code
+from tripgraph.atlas import fold
+from tripgraph.v1.signal_pb2 import Answer
+from tripgraph.v1.state_pb2 import Choice
+
+
+def read_answer(reading: Reading) -> None:
+    message, choices = reading.message, reading.state.asked.choices
+    if not choices or not message.clauses or reading.has_signal("rewind"):
+        return
+    clause = message.clauses[0]
+    if (
+        len(message.clauses) > 1
+        and len(choices) > 1
+        and clause.has("answer", "yes", "no")
+        and not message.loose_words(clause, "answer")
+    ):
+        following = message.clauses[1]
+        clause = following if _picked(reading, following.index, choices) else clause
+    picked = _picked(reading, clause.index, choices)
+    if picked is not None:
+        reading.claimed.update(range(clause.start, clause.end))
+        answer = Answer(choice_id=picked, remember=bool(message.of("answer", "remember")))
+        reading.emit("answer", clause.start, clause.end, IMPLIED, answer=answer)
+
+
+def _picked(reading: Reading, index: int, choices: Sequence[Choice]) -> str | None:
+    """The id of the choice that a clause picks, "" where it declines them all, or None where it is no answer."""
+    message = reading.message
+    clause = message.clauses[index]
+    said = fold(message.said(clause.start, clause.end))
+    if len(said) > 3 and len(quoted := [each.id for each in choices if said in fold(each.text)]) == 1:
+        return quoted[0]
+    if clause.question or message.loose_words(clause, "answer", "glue", "place") > 1:
+        return None
+    ids = [choice.id for choice in choices]
+    cues = clause.keys("answer")
+    if named := _named(reading, index, choices):
+        return named
+    if any(token.value is not None and token.number is None for token in message.tokens[clause.start : clause.end]):
+        return None
+    for hit in clause.of("answer", "nth", "last"):
+        position = message.number_in(hit) or len(ids)
+        return ids[position - 1] if position <= len(ids) else None
+    wanted = [id for cue in sorted(cues) for id in ids if id == cue or id.startswith(f"{cue}:")]
+    if len(wanted) == 1 or "replace_all" in wanted:
+        return wanted[-1]
+    if "no" in cues:
+        return ""
+    return ids[0] if "yes" in cues and len(ids) == 1 else None
+
+
+def _named(reading: Reading, index: int, choices: Sequence[Choice]) -> str | None:
+    """The one choice that is about the currency, place or length that a clause names."""
+    message = reading.message
+    clause = message.clauses[index]
+    marks = [currency_code(reading, each.key) for _, each in message.mentions(Currency, clause)]
+    marks += [currency_code(reading, each.currency) for _, each in message.mentions(Amount, clause) if each.currency]
+    signs = reading.topics["currency_signs"]
+    marks += [code for mark in marks for code in signs.get(mark, ())]
+    places = [reading.place(named).id for _, named in message.mentions(Named, clause)]
+    if len(places) == 1 and not clause.has("place", "add", "remove", "keep_only"):
+        marks += [places[0], f"replace:{places[0]}"]
+    days = [length.days for _, length in message.mentions(Length, clause)]
+    days += [
+        token.count
+        for token in message.tokens[clause.start : clause.end]
+        if token.count > len(choices) and "bare" in token.kinds
+    ]
+    fitting = [
+        choice.id
+        for choice in choices
+        if choice.id in marks or (len(choices) > 1 and any(each.duration.days in days for each in choice.signals))
+    ]
+    return fitting[0] if len(fitting) == 1 else None

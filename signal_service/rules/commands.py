@@ -1,0 +1,91 @@
+"""What the user tells the assistant itself: undo and redo, locks, and questions."""
+
+from signal_service.mentions.amounts import Currency
+from signal_service.mentions.places import Named
+from signal_service.reading import IMPLIED, Reading
+from signal_service.rules.sums import currency_code
+from tripgraph import keys
+from tripgraph.enums import values
+from tripgraph.tags import TAGS
+from tripgraph.v1 import signal_pb2 as pb
+
+_TOPICS = values(pb.InquiryTopic)
+_SLOT_KEYS = {
+    "budget": keys.BUDGET,
+    "dates": keys.DATES,
+    "days": keys.DURATION,
+    "people": keys.PEOPLE,
+    "origin": keys.ORIGIN,
+}
+_MOST_STEPS = 1000
+
+
+def read_rewind(reading: Reading) -> None:
+    message = reading.message
+    for hit in message.of("rewind")[:1]:
+        clause = message.clause_at(hit.start)
+        if (
+            clause.is_statement
+            and not message.is_denied(hit.start)
+            and message.loose_words(clause, "rewind", "glue") <= 2
+        ):
+            counts = [token.count for token in message.tokens[clause.start : clause.end] if "small" in token.kinds]
+            steps = 2 if message.of("trip", "twice") else min(counts[0], _MOST_STEPS) if counts else 1
+            reading.claimed.update(range(clause.start, clause.end))
+            reading.emit(hit.key, hit.start, hit.end, rewind=pb.RewindCommand(steps=steps, redo=hit.key == "redo"))
+
+
+def read_marks(reading: Reading) -> None:
+    message = reading.message
+    for hit in message.of("mark")[:10]:
+        clause = message.clause_at(hit.start)
+        if not clause.is_statement:
+            continue
+        marked = [_SLOT_KEYS[slot] for slot in sorted(clause.keys("slot")) if slot in _SLOT_KEYS]
+        named = [reading.place(named).id for _, named in message.mentions(Named, clause)]
+        places = reading.destinations if clause.has("slot", "destination") and not named else named
+        marked += [keys.destination(id) for id in places if id in reading.places]
+        locked = hit.key == "lock" and not message.is_denied(hit.start)
+        for key in marked:
+            reading.emit(hit.key, clause.start, clause.end, mark=pb.MarkCommand(key=key, locked=locked))
+
+
+def read_default_currency(reading: Reading) -> None:
+    message = reading.message
+    for hit in message.of("trip", "default_currency")[:1]:
+        clause = message.clause_at(hit.start)
+        if clause.is_statement and not reading.has_signal("answer"):
+            for _, currency in list(message.mentions(Currency, clause))[:1]:
+                reading.emit(
+                    "default currency", hit.start, hit.end, default_currency=currency_code(reading, currency.key)
+                )
+
+
+def read_inquiry(reading: Reading) -> None:
+    message = reading.message
+    asked = [hit for hit in message.of("inquiry") if not message.is_denied(hit.start)]
+    questions = [clause for clause in message.clauses if clause.question]
+    if asked:
+        topic, clause = asked[-1].key, message.clause_at(asked[-1].start)
+    elif (
+        questions
+        and not reading.has_signal("answer", "destination", "venue")
+        or (questions and reading.places and _only_focus(reading))
+    ):
+        topic, clause = "other", questions[-1]
+    else:
+        return
+    inquiry = pb.Inquiry(topic=pb.InquiryTopic.ValueType(_TOPICS[topic]))
+    for _, named in list(message.mentions(Named, clause))[:1]:
+        inquiry.place.CopyFrom(reading.place(named))
+    inquiry.tags.extend(tag for key in sorted(clause.keys("wish")) if (tag := key.partition(".")[2]) in TAGS)
+    if topic == "other" and inquiry.tags and clause.has("trip", "seeking"):
+        inquiry.topic = pb.INQUIRY_TOPIC_SIGHTS
+    reading.emit(f"inquiry: {topic}", clause.start, clause.end, IMPLIED, inquiry=inquiry)
+
+
+def _only_focus(reading: Reading) -> bool:
+    changes = (signal.destination.operation for signal in reading.signals if signal.HasField("destination"))
+    return all(operation == pb.DESTINATION_OPERATION_FOCUS for operation in changes) and not reading.has_signal(
+        "answer"
+    )

@@ -1,0 +1,212 @@
+"""How many travel: a stated count, a list of who comes, and people who join or drop out."""
+
+from dataclasses import dataclass
+
+from signal_service.message import Clause, Message
+from signal_service.reading import CUED, IMPLIED, Reading
+from signal_service.text.phrases import Hit
+from tripgraph.v1.signal_pb2 import PartyCommand
+
+_LARGEST_PARTY = 500
+# The keys of the vocabulary's [member] table that stand for a known number of people.
+_SIZES = {"speaker": 1, "one": 1, "child": 1, "two": 2, "couple": 2}
+# Members that count the speaker among them, unless somebody is said to bring them along.
+_WHOLE = frozenset({"people", "adults", "couple", "couples"})
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    start: int
+    end: int
+    people: int
+    rule: str
+    # True when the words can only be about the speaker's own party.
+    ours: bool
+
+
+def read_party(reading: Reading) -> None:
+    message = reading.message
+    if not (message.of("party") or message.of("member") or "people" in reading.asked):
+        return
+    clauses = {clause.index for clause in message.clauses if _is_about_party(reading, clause)}
+    changes = _changes(message, clauses)
+    changing = {message.clause_at(change.start).index for change in changes}
+    counts = [count for count in _counts(reading, clauses, changing) if _is_the_party(reading, count, bool(changes))]
+    stated = [count for count in counts if count.rule == "stated"]
+    if counts and (not changes or not reading.state.HasField("people") or counts[-1].start > changes[0].start):
+        count = max(stated[-1:] + [count for count in counts if count.rule != "stated"], key=_completeness)
+        reading.claimed.update(range(count.start, count.end))
+        confidence = CUED if count.ours else IMPLIED
+        reading.emit(
+            f"party: {count.rule}", count.start, count.end, confidence, party=PartyCommand(people=count.people)
+        )
+        changes = [change for change in changes if change.start >= count.end and change.people > 0]
+    for change in changes[:4]:
+        reading.claimed.update(range(change.start, change.end))
+        reading.emit(f"party: {change.rule}", change.start, change.end, party=PartyCommand(joined=change.people))
+    if "people" in reading.asked and not reading.has_signal("party", "answer"):
+        _read_answer(reading)
+
+
+def _completeness(count: Count) -> tuple[bool, int]:
+    """Of "我们两个人" and "两大一小" in one message, the larger tells of everybody; "alone" yields to any count."""
+    return count.rule != "alone", count.people
+
+
+def _is_about_party(reading: Reading, clause: Clause) -> bool:
+    told = reading.tells_of_trip(clause) and not clause.has("party", "other_matter")
+    return told and not (
+        clause.index in reading.expense_clauses and (reading.places or reading.state.HasField("people"))
+    )
+
+
+def _counts(reading: Reading, clauses: set[int], changing: set[int]) -> list[Count]:
+    message = reading.message
+    counts = _lists(message, changing, "people" in reading.asked)
+    listed = {at for count in counts for at in range(count.start, count.end)}
+    for hit in message.of("party", "ours", "total", "tickets", "alone", "pair"):
+        if listed.issuperset(range(hit.start, hit.end)) or hit.end - 1 in reading.claimed:
+            continue
+        people = {"alone": 1, "pair": 2}.get(hit.key) or message.number_in(hit) or 0
+        is_answer = hit.key == "tickets" and people == 1 and "people" in reading.asked
+        if message.clause_at(hit.start).index not in changing or is_answer:
+            counts.append(
+                Count(hit.start, hit.end, people, "alone" if hit.key == "alone" else "stated", hit.key != "total")
+            )
+    kept = [
+        count
+        for count in counts
+        if 0 < count.people <= _LARGEST_PARTY
+        and message.clause_at(count.start).index in clauses
+        and not any(0 <= count.start - hit.end <= 1 for hit in message.clause_at(count.start).of("negation"))
+    ]
+    return sorted(kept, key=lambda count: count.start)
+
+
+def _chains(message: Message) -> list[list[Hit]]:
+    """Members that are named one after another, with only commas and words such as "and" between them."""
+    chains: list[list[Hit]] = []
+    links = {at for hit in message.of("company") for at in range(hit.start, hit.end)}
+    for hit in message.of("member"):
+        previous = chains[-1][-1] if chains else None
+        if previous and hit.start < previous.end:
+            continue
+        between = range(previous.end, hit.start) if previous else range(9)
+        linked = len(between) < 6 and all(at in links or message.tokens[at].word in (",", "+") for at in between)
+        if previous and linked and _continues(message, chains[-1], hit, links.isdisjoint(between)):
+            chains[-1].append(hit)
+        else:
+            chains.append([hit])
+    return chains
+
+
+def _continues(message: Message, chain: list[Hit], hit: Hit, only_commas: bool) -> bool:
+    """In 我和老公两个人 and "four of us, two adults", the second part retells the first."""
+    if not only_commas:
+        return True
+    if hit.key in ("people", "speaker", "couple") or chain[-1].key == "people":
+        return False
+    clause = message.clause_at(hit.start)
+    starts_anew = clause.start == hit.start and message.loose_words(clause, "member", "company") > 2
+    return not starts_anew or bool(clause.of("member")[1:])
+
+
+def _size(message: Message, hit: Hit) -> int | None:
+    if hit.key in _SIZES or hit.key == "several":
+        return _SIZES.get(hit.key)
+    return (message.number_in(hit) or 1) * (2 if hit.key == "couples" else 1)
+
+
+def _lists(message: Message, changing: set[int], asked: bool) -> list[Count]:
+    """ "Me, my husband and our two boys", 两大一小, 带爸妈."""
+    counts = []
+    for chain in _chains(message):
+        start, end = chain[0].start, chain[-1].end
+        clause = message.clause_at(start)
+        keys = [hit.key for hit in chain]
+        sizes = [_size(message, hit) for hit in chain]
+        brought = any(hit.end == start for hit in clause.of("company", "with")) or (asked and keys[0] not in _WHOLE)
+        if None in sizes or (clause.index in changing and "speaker" not in keys) or set(keys) == {"speaker"}:
+            continue
+        if keys[-1] == "child" and set(keys) <= {"speaker", "child"}:
+            continue
+        people = sum(size or 0 for size, key in zip(sizes, keys, strict=True) if key != "speaker")
+        if keys[0] == "speaker" and keys[1] in _WHOLE and chain[0].end == chain[1].start:
+            counts.append(Count(start, end, people, "stated", True))
+        elif "couple" not in keys and ("speaker" in keys or brought):
+            counts.append(Count(start, end, people + 1, "who comes", False))
+        elif keys[0] in _WHOLE or "couple" in keys or (keys[0] == "counted" and _is_roll_call(message, clause, chain)):
+            counts.append(Count(start, end, people, "stated" if len(chain) == 1 else "who comes", False))
+    return counts
+
+
+def _is_roll_call(message: Message, clause: Clause, chain: list[Hit]) -> bool:
+    """ "Three friends, Lisbon, five days" names everybody; "two kids" and "my two friends" don't."""
+    mine = message.tokens[chain[0].start].number is None
+    return not mine and (len(chain) > 1 or message.loose_words(clause, "member", "place") <= 1)
+
+
+def _is_the_party(reading: Reading, count: Count, changed: bool) -> bool:
+    """A count replaces one that stands only when it is said to: "my wife and I don't drink" does not."""
+    message = reading.message
+    clause = message.clause_at(count.start)
+    loose = message.loose_words(clause, "member", "company", "party")
+    if "people" in reading.asked or clause.sentence in reading.trip_sentences or loose <= 1:
+        return True
+    if clause.has("party", "travelling") or (changed and count.rule == "stated"):
+        return True
+    if not reading.state.HasField("people"):
+        return count.ours or count.rule == "stated" or not reading.places
+    return count.rule == "stated" and clause.has("mood", "correction", "intent", "request")
+
+
+def _changes(message: Message, clauses: set[int]) -> list[Count]:
+    """ "Her cousin is joining, so one more" tells of one change twice."""
+    changes: list[Count] = []
+    for hit in message.of("party", "joins", "leaves", "more", "fewer"):
+        clause = message.clause_at(hit.start)
+        joins = hit.key in ("joins", "more")
+        people = (message.number_in(hit) or 1) if hit.key in ("more", "fewer") else _who_changes(message, clause, hit)
+        if clause.index not in clauses or not people:
+            continue
+        if joins and message.is_denied(hit.start):
+            joins = False
+        change = Count(clause.start, clause.end, people if joins else -people, "joins" if joins else "drops out", True)
+        retold = changes and (changes[-1].people > 0) == joins
+        if retold and (hit.key in ("more", "fewer") or changes[-1].start == clause.start):
+            changes[-1] = change
+        elif not (retold and not clause.of("member")):
+            changes.append(change)
+    return changes
+
+
+def _who_changes(message: Message, clause: Clause, cue: Hit) -> int:
+    before = message.beside(clause, -1)
+    members = [hit for hit in clause.of("member") if hit.key != "speaker"]
+    if not members and before and not message.weight(range(clause.start, cue.start)) > 1:
+        members = [hit for hit in before.of("member") if hit.key != "speaker"]
+    if clause.has("place") or any(message.tokens[at].kinds in (("place",), ("venue",)) for at in range(*cue[2:])):
+        members = members if clause.subject == "companion" or clause.has("party", "joins") else []
+    if members:
+        sizes = [_size(message, hit) for hit in members]
+        return 0 if None in sizes else sum(size or 0 for size in sizes)
+    subject = [message.tokens[at] for at in range(clause.start, cue.start)]
+    if counted := [token.count for token in subject if "small" in token.kinds]:
+        return counted[0]
+    if clause.has("member", "speaker") or clause.subject == "speaker" or clause.has("item"):
+        return 0
+    names = [token for token in subject if not token.kinds and message.text[token.start].isupper()]
+    return len(names) if len(subject) <= 4 and not any("place" in token.kinds for token in subject) else 0
+
+
+def _read_answer(reading: Reading) -> None:
+    message = reading.message
+    figures = list(reading.bare_figures(_LARGEST_PARTY))
+    if figures and not (reading.asked[0] == "days" and len(figures) == 1 and not message.of("length")):
+        at = figures[-1] if reading.asked[0] == "days" else figures[0]
+        reading.claimed.add(at)
+        reading.emit("party: answer", at, at + 1, IMPLIED, party=PartyCommand(people=message.tokens[at].count))
+        return
+    for hit in message.of("party", "alone_answer", "answer")[:1]:
+        people = message.number_in(hit) or 1
+        reading.emit("party: answer", hit.start, hit.end, IMPLIED, party=PartyCommand(people=people))

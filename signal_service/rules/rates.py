@@ -1,0 +1,62 @@
+"""The user's own exchange rate: "1 euro is 50 lira", 汇率按7.2算."""
+
+from decimal import Context, Decimal
+
+from signal_service.mentions.amounts import Amount, Currency
+from signal_service.reading import Reading
+from signal_service.rules.sums import currency_code, decimal_text
+from signal_service.text.phrases import Hit
+from tripgraph.v1.ledger_pb2 import RATE_SOURCE_USER, Rate
+
+RATE_KEY = "slot:rate:"
+_PRECISION = Context(prec=12)
+_ROUND_FIGURES = frozenset(Decimal(10) ** power for power in range(5))
+_ONE = Decimal(1)
+
+
+def read_rates(reading: Reading) -> None:
+    message = reading.message
+    for hit in message.of("rate")[:10]:
+        sides = _sides(reading, hit)
+        if sides and message.clause_at(hit.start).is_statement:
+            _emit(reading, hit.start, hit.end, *sides)
+        if sides or hit.key == "figure":
+            reading.claimed.update(range(hit.start, hit.end))
+    key = reading.state.asked.key
+    if key.startswith(RATE_KEY) and not reading.has_signal("rate"):
+        foreign, _, own = key.removeprefix(RATE_KEY).partition(":")
+        for at, amount in list(message.mentions(Amount))[:1]:
+            if message.loose_words(message.clause_at(at)) <= 2:
+                reading.claimed.add(at)
+                _emit(reading, at, at + 1, Amount(_ONE, own), Amount(amount.value, foreign))
+
+
+def _sides(reading: Reading, hit: Hit) -> tuple[Amount, Amount] | None:
+    """Two amounts that are worth the same."""
+    values = [token.value for token in reading.message.tokens[hit.start : hit.end]]
+    sides = [
+        Amount(_ONE, value.key) if isinstance(value, Currency) else value
+        for value in values
+        if isinstance(value, Amount | Currency)
+    ]
+    if hit.key == "figure":
+        others = [amount.currency for _, amount in reading.message.mentions(Amount) if amount.currency]
+        named = [side.currency for side in sides if side.currency] + others
+        foreign = [key for key in named if currency_code(reading, key) != reading.state.budget.currency]
+        return (Amount(_ONE, foreign[0]), Amount(sides[-1].value)) if foreign else None
+    if len(sides) != 2 or sides[0].currency == sides[1].currency:
+        return None
+    first, second = sides if sides[0].value in _ROUND_FIGURES and sides[0].currency else sides[::-1]
+    is_rate = first.value == 1 or (first.value in _ROUND_FIGURES and hit.key == "cued")
+    return (first, second) if is_rate and first.currency else None
+
+
+def _emit(reading: Reading, start: int, end: int, first: Amount, second: Amount) -> None:
+    if first.value and second.value:
+        rate = Rate(
+            from_currency=currency_code(reading, first.currency),
+            to_currency=currency_code(reading, second.currency),
+            value=decimal_text(_PRECISION.divide(second.value, first.value)),
+            source=RATE_SOURCE_USER,
+        )
+        reading.emit("own rate", start, end, rate=rate)

@@ -1,0 +1,79 @@
+"""The words of each language, read from the TOML files beside this one.
+
+A file holds tables, and a table holds keys, each with its phrases (see `text.phrases` for their syntax). The languages'
+files are merged, so a message may mix them. `<name>` stands for a list under `[words]`, a whole table, or `table.key`.
+"""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from signal_service.text.phrases import NONE, Choice, Phrasebook, parse
+from signal_service.text.tokens import tokenise
+
+_FOLDER = Path(__file__).parent
+# These files are matched against plain words; the others against words and the mentions found in them.
+_MENTION_FILES = frozenset({"mentions", "currencies"})
+_REPLY_FILE = "replies"
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    spellings: dict[str, list[str]]
+    mentions: Phrasebook
+    cues: Phrasebook
+    replies: Phrasebook
+    topics: dict[str, Any]
+
+
+@cache
+def load() -> Vocabulary:
+    files = [(path.stem, _read(path)) for path in sorted(_FOLDER.glob("*/*.toml"))]
+    spellings = {
+        spelling: plain.split()
+        for _, tables in files
+        for plain, variants in tables.pop("spelling", {}).items()
+        for spelling in variants.split()
+    }
+
+    @cache
+    def words(literal: str) -> list[str]:
+        return [token.word for token in tokenise(literal, spellings)]
+
+    named: dict[str, Choice] = defaultdict(Choice)
+    books: dict[str, dict[tuple[str, str], Choice]] = defaultdict(lambda: defaultdict(Choice))
+    for stem, tables in files:
+        book = books["mentions" if stem in _MENTION_FILES else "replies" if stem == _REPLY_FILE else "cues"]
+        for (table, *path), phrase in _entries(tables):
+            options = parse(phrase, words, named).options
+            for name in _names(table, path):
+                named[name].options += options
+            if table != "words":
+                book[table, ".".join(path)].options += options
+    if unknown := [name for name, choice in named.items() if not choice.options]:
+        raise ValueError(f"The vocabulary has no lists named {unknown}")
+    mentions, cues, replies = (Phrasebook(books[name]) for name in ("mentions", "cues", "replies"))
+    return Vocabulary(spellings, mentions, cues, replies, _read(_FOLDER / "topics.toml"))
+
+
+def _read(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def _entries(tables: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    for key, value in tables.items():
+        if isinstance(value, dict):
+            yield from _entries(value, (*path, key))
+        else:
+            yield (*path, key), value if isinstance(value, str) else "|".join(value)
+
+
+def _names(table: str, path: list[str]) -> list[str]:
+    """The names by which other phrases can refer to an entry."""
+    if table == "words":
+        return path
+    return [] if path == [NONE] else [".".join([table, *path[:depth]]) for depth in range(len(path) + 1)]
