@@ -3,6 +3,7 @@ import pytest
 
 from tests.support.deployment import Server
 from tests.support.postgres import Postgres
+from tripgraph import Client
 from tripgraph.settings import Settings
 
 hypothesis.settings.register_profile(
@@ -39,3 +40,9 @@ def server(tmp_path_factory):
     """All five services with default settings, shared by tests that keep to their own trips and collections."""
     with Server(tmp_path_factory.mktemp("shared") / "home") as running:
         yield running
+
+
+@pytest.fixture
+def client(server):
+    with Client(server.address) as connected:
+        yield connected

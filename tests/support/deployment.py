@@ -9,6 +9,8 @@ from pathlib import Path
 
 import httpx
 
+from tests.support.programs import free_port
+
 TRIPGRAPH = (sys.executable, "-m", "tripgraph_cli")
 _READY = re.compile(r"gRPC on (\S+)")
 _PAGE = re.compile(r"https?://\S+")
@@ -91,3 +93,40 @@ class Server:
 
     def __exit__(self, *_):
         self.stop()
+
+
+class Cluster:
+    """Each service in a process of its own, on one data folder. `replicas` names those to start twice."""
+
+    def __init__(self, home, replicas=(), **settings):
+        self.services, addresses = {}, {}
+        for name in ("signal", "slot", "graph", "reasoning"):
+            ports = [free_port() for _ in range(2 if name in replicas else 1)]
+            self.services[name] = [Server(home, name, grpc_port=port, **settings) for port in ports]
+            addresses[f"{name}_address"] = ",".join(f"127.0.0.1:{port}" for port in ports)
+        count = 2 if "gateway" in replicas else 1
+        self.gateways = [Server(home, "gateway", **settings, **addresses) for _ in range(count)]
+        self.services["gateway"] = self.gateways
+        self._all = [server for servers in self.services.values() for server in servers]
+
+    def wait_until_ready(self):
+        deadline = time.monotonic() + 60
+        while not all(gateway.http.get("/readyz").is_success for gateway in self.gateways):
+            assert time.monotonic() < deadline, self.gateways[0].http.get("/readyz").text
+            time.sleep(0.05)
+
+    def __enter__(self):
+        for server in self._all:
+            server.launch()
+        try:
+            for server in self._all:
+                server.wait_until_ready()
+            self.wait_until_ready()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        for server in self._all:
+            server.kill()

@@ -31,6 +31,10 @@ class Postgres:
     def stop(self):
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
+    @property
+    def pid(self):
+        return int((self._folder / "data/postmaster.pid").read_text().split()[0])
+
     def create_database(self):
         name = f"test_{uuid.uuid4().hex}"
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:

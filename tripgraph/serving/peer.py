@@ -91,8 +91,9 @@ class Peer:
             call.cancel()
 
     async def is_serving(self) -> bool:
+        check = health_pb2_grpc.HealthStub(self.channel).Check  # type: ignore[attr-defined]
         try:
-            answer = await health_pb2_grpc.HealthStub(self.channel).Check(health_pb2.HealthCheckRequest(), timeout=2)
+            answer = await check(health_pb2.HealthCheckRequest(), timeout=2)
         except grpc.aio.AioRpcError:
             return False
         return bool(answer.status == health_pb2.HealthCheckResponse.SERVING)
