@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from signal_service.extractor import Extractor
+from signal_service.model.reader import ModelReader
 from signal_service.servicer import SignalServicer
 from tripgraph import atlas
 from tripgraph.serving.methods import Binding
@@ -13,5 +14,5 @@ from tripgraph.v1 import signal_service_pb2
 
 @asynccontextmanager
 async def open_service(settings: Settings) -> AsyncIterator[Sequence[Binding]]:
-    servicer = SignalServicer(Extractor(atlas.load()))
+    servicer = SignalServicer(Extractor(atlas.load()), ModelReader(settings))
     yield [Binding(signal_service_pb2.DESCRIPTOR.services_by_name["SignalService"], servicer)]

@@ -3,18 +3,24 @@
 from datetime import date
 
 from signal_service.extractor import Extractor, respond
+from signal_service.model.reader import ModelReader
 from tripgraph.errors import InvalidArgumentError
 from tripgraph.serving.caller import Caller
 from tripgraph.v1.signal_service_pb2 import ExtractRequest, ExtractResponse
 
 
 class SignalServicer:
-    def __init__(self, extractor: Extractor) -> None:
-        self._extractor = extractor
+    def __init__(self, extractor: Extractor, model: ModelReader) -> None:
+        self._extractor, self._model = extractor, model
 
     async def extract(self, request: ExtractRequest, caller: Caller) -> ExtractResponse:
         try:
             today = date.fromisoformat(request.today)
         except ValueError:
             raise InvalidArgumentError("today must be a date written as YYYY-MM-DD.") from None
-        return respond(self._extractor.read(request, today))
+        reading = self._extractor.read(request, today)
+        model_use = await self._model.fill(reading, request)
+        response = respond(reading)
+        if model_use is not None:
+            response.model_use.CopyFrom(model_use)
+        return response
