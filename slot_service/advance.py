@@ -36,17 +36,19 @@ def advance(request: AdvanceRequest, policy: Policy) -> AdvanceResponse:
     sentences += statement.of_turn(turn, made, question)
     if not (sentences or request.answered_elsewhere):
         sentences = [statement.of_idle_turn(turn, question, had_signals=bool(request.signals))]
-    return AdvanceResponse(
-        state=turn.state,
+    response = AdvanceResponse(
         entries=turn.entries,
         changes=changes.between(current, turn.state, policy.atlas) if rewound else made,
         unclear=[unclear for unclear, _ in turn.unclear],
         next_question=question,
         statement=("\n" if any("\n" in each for each in sentences) else turn.say(" ", "")).join(sentences),
-        slots=project(turn.state),
         advanced=bool(made),
         summary=summary(turn.state),
     )
+    # CopyFrom is much quicker than handing a large message to the constructor.
+    response.state.CopyFrom(turn.state)
+    response.slots.CopyFrom(project(turn.state))
+    return response
 
 
 def _in_language(state: TripState, language: str, policy: Policy) -> TripState:

@@ -16,7 +16,17 @@ from tripgraph import keys, wording
 from tripgraph.money import format_money
 from tripgraph.v1 import facts_pb2, signal_pb2, state_pb2
 from tripgraph.v1.facts_pb2 import Constraint, KeyDay, Place, Preference
-from tripgraph.v1.signal_pb2 import BudgetCommand, DatesCommand, DurationCommand, ExpenseCommand, Signal
+from tripgraph.v1.signal_pb2 import (
+    BudgetCommand,
+    ConstraintCommand,
+    DatesCommand,
+    DurationCommand,
+    EntryReference,
+    ExpenseCommand,
+    KeyDayCommand,
+    PreferenceCommand,
+    Signal,
+)
 from tripgraph.v1.state_pb2 import Choice, ConflictKind, TripState
 
 _LUXURY_YUAN_A_DAY = Decimal(1400)
@@ -91,7 +101,7 @@ def _mobility(turn: Turn, trip: TripState) -> Finding | None:
             "go_gently",
             f"keep {wished} gentle",
             f"{wished}只选轻松的",
-            *(Signal(preference={"preference": wish}) for wish in eased),
+            *(Signal(preference=PreferenceCommand(preference=wish)) for wish in eased),
         ),
         _way(turn, "drop_wish", f"leave out {wished}", f"不安排{wished}", *map(_without, wishes)),
     ]
@@ -109,7 +119,7 @@ def _too_many_limits(turn: Turn, trip: TripState) -> Finding | None:
     )
     ways = [_lengthen(turn, _SHORT_TRIP_DAYS + 1)]
     for limit in [limit for limit in hard if limit.kind != facts_pb2.CONSTRAINT_KIND_HEALTH][-_MOST_ALIKE_WAYS:]:
-        softened, words = Signal(constraint={"constraint": limit}), wording.limit(limit, turn.language)
+        softened, words = Signal(constraint=ConstraintCommand(constraint=limit)), wording.limit(limit, turn.language)
         softened.constraint.constraint.hard = False
         softened.constraint.constraint.ClearField("evidence")
         ways.append(
@@ -137,7 +147,7 @@ def _over_budget(turn: Turn, trip: TripState) -> Finding | None:
     for entry in [each for each in budget.pending_entries if number(each.converted.amount) >= excess][
         -_MOST_ALIKE_WAYS:
     ]:
-        cancel = ExpenseCommand(operation=signal_pb2.EXPENSE_OPERATION_CANCEL, entry={"id": entry.id})
+        cancel = ExpenseCommand(operation=signal_pb2.EXPENSE_OPERATION_CANCEL, entry=EntryReference(id=entry.id))
         name = receipts.name(turn, entry)
         ways.append(_way(turn, f"release:{entry.id}", f"cancel the {name}", f"取消{name}", Signal(expense=cancel)))
     return Finding(text, involved, ways, (budget.total, committed.normalize()))
@@ -172,7 +182,7 @@ def _key_day_outside(turn: Turn, trip: TripState) -> Finding | None:
     )
     text = turn.say(f"The trip ({span}) misses a key day: {event}.", f"{event}不在行程（{span}）之内。")
     ways = [_lengthen(turn, day.day)] if not day.date else _reach_date(turn, trip, day.date, gap)
-    dropped = Signal(key_day={"key_day": KeyDay(topic=day.topic), "remove": True})
+    dropped = Signal(key_day=KeyDayCommand(key_day=KeyDay(topic=day.topic), remove=True))
     ways.append(_way(turn, "drop_key_day", "drop it", "去掉这项安排", dropped))
     involved = [keys.DATES if day.date else keys.DURATION, *map(keys.key_day, outside)]
     return Finding(text, involved, ways, (span, [(each.topic, each.date, each.day) for each in outside]))
@@ -257,7 +267,7 @@ def _raise_budget(turn: Turn, trip: TripState, total: Decimal) -> Choice:
 
 
 def _without(wish: Preference) -> Signal:
-    return Signal(preference={"preference": Preference(kind=wish.kind, topic=wish.topic), "remove": True})
+    return Signal(preference=PreferenceCommand(preference=Preference(topic=wish.topic), remove=True))
 
 
 def _money(turn: Turn, trip: TripState, amount: Decimal) -> str:

@@ -32,8 +32,8 @@ def fold(turn: Turn, signals: Sequence[Signal]) -> Turn:
     if turn.state.annotations.locked_keys and _broken_lock(turn, result):
         # Only now is it worth finding out which steps are to blame.
         result = _run(turn.fork(), planned, guarded=True)
-    if result.unclear:
-        # A way out that could not be taken leaves its conflict open.
+    if any(question and question.kind == state_pb2.QUESTION_KIND_LOCKED for _, question in result.unclear):
+        # A way out that a lock blocks leaves its conflict open.
         result.said = frozenset(said for said in result.said if not said.startswith(conflicts.decided("")))
     conflicts.review(result)
     annotations.prune(result)
@@ -68,7 +68,7 @@ def _attempt(turn: Turn, step: Step, *, guarded: bool) -> Turn:
             _guard_locks(turn, trial, step)
     except RefusedError as refusal:
         if step.strict:
-            raise steps.failure(step.index, refusal) from None
+            raise steps.failure(step.position, refusal) from None
         if not (step.retried and refusal.key == turn.before.asked.key):
             turn.leave_unclear(refusal, step.signal.evidence)
         return turn
@@ -146,7 +146,7 @@ def _inquire(turn: Turn, inquiry: Inquiry) -> None:
 
 
 def _doubt(turn: Turn, doubt: Doubt) -> None:
-    choices = []
+    choices: list[Choice] = []
     for reading in doubt.readings[:_READINGS_TO_OFFER]:
         if reading.WhichOneof("command") in _HANDLERS.keys() - {"doubt"} and (outcome := _outcome(turn, reading)):
             choices.append(Choice(id=str(len(choices) + 1), text=outcome, signals=[reading]))

@@ -144,7 +144,7 @@ def _unverified_id(given_id: str, name: str, key: str) -> str:
 
 def _likeliest(turn: Turn, entries: Sequence[Entry]) -> Entry | None:
     """Of places with one name: one inside the trip's area, else the most famous."""
-    areas = [turn.state.scope.id, *(other.id for other in turn.state.destinations)]
+    areas = [other.id for other in (turn.state.scope, *turn.state.destinations) if other.id]
     inside = first(entries, lambda entry: any(turn.policy.atlas.contains(area, entry.id) for area in areas))
     return inside or next(iter(entries), None)
 

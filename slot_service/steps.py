@@ -36,12 +36,12 @@ _PHASES = {
 
 
 class Step(NamedTuple):
-    """`index` is the signal's place in the request. A `strict` step that is refused fails the whole turn."""
+    """`position` is the signal's place in the request. A `strict` step that is refused fails the whole turn."""
 
     phase: Phase
     kind: str
     signal: Signal
-    index: int
+    position: int
     strict: bool = False
     retried: bool = False
 
@@ -66,7 +66,7 @@ def plan(turn: Turn, signals: Sequence[Signal]) -> list[Step]:
             turn.leave_unclear(refusal, signal.evidence)
             if index >= limits.SIGNALS_A_TURN:
                 break
-    if signals and turn.before.HasField("asked"):
+    if steps and turn.before.HasField("asked"):
         steps += _waiting(turn, steps)
     return sorted(_first_rates_ahead(steps), key=lambda step: step.phase)
 

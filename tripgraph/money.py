@@ -1,6 +1,7 @@
 """Exact amounts: the currencies that are known, and how an amount is rounded, stored and shown."""
 
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 # ISO 4217 codes, by the number of decimals that prices are given to.
 _WHOLE = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF"
@@ -45,6 +46,7 @@ def round_money(amount: Decimal, currency: str) -> Decimal:
     return amount.quantize(_STEPS.get(currency, _STEPS["USD"]), ROUND_HALF_UP)
 
 
+@lru_cache(maxsize=1024)
 def format_money(amount: str | Decimal, currency: str, language: str) -> str:
     """An amount for display: "$1,240.50", "2,400 THB", "1,380元". Whole amounts show no decimals."""
     value = round_money(Decimal(amount), currency)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import lru_cache
 
 from tripgraph.enums import word
 from tripgraph.money import format_money
@@ -116,6 +117,7 @@ def calendar_date(iso: str, language: str, *, year: bool = True, weekday: bool =
     return f"{head}{day.day} {_MONTHS[day.month - 1]}{f' {day.year}' if year else ''}"
 
 
+@lru_cache(maxsize=256)
 def date_range(start: str, end: str, language: str) -> str:
     """The trip's dates, of which either may be empty: "10 Apr to 14 Apr 2026", "from 10 Apr 2026"."""
     if not (start and end):

@@ -130,7 +130,7 @@ def _category(command: ExpenseCommand) -> int:
 
 def _words(label: str) -> set[str]:
     """English words in the singular; for Chinese, which has no spaces, each pair of characters."""
-    words = set()
+    words: set[str] = set()
     for word in _WORD.findall(fold(label)):
         if not word.isascii():
             words.update(word[start : start + 2] for start in range(max(len(word) - 1, 1)))

@@ -22,10 +22,14 @@ def between(before: TripState, after: TripState, atlas: Atlas) -> list[Change]:
         if keys.DESTINATIONS in old.keys() | new.keys() and not _reordered(before, after):
             old.pop(keys.DESTINATIONS, None)
             new.pop(keys.DESTINATIONS, None)
+        language = later.language
         changes += [
-            _change(key, old.get(key), new.get(key), later.language)
-            for key in new | old
-            if differ(old.get(key), new.get(key))
+            _change(key, old.get(key), fact, language) for key, fact in new.items() if differ(old.get(key), fact)
+        ]
+        changes += [
+            Change(kind=state_pb2.CHANGE_KIND_REMOVED, key=key, before=fact.value, text=fact.gone)
+            for key, fact in old.items()
+            if key not in new
         ]
     return changes
 
@@ -35,9 +39,7 @@ def _reordered(before: TripState, after: TripState) -> bool:
     return [id for id in earlier if id in now] != [id for id in now if id in earlier]
 
 
-def _change(key: str, old: Fact | None, new: Fact | None, language: str) -> Change:
-    if new is None:
-        return Change(kind=state_pb2.CHANGE_KIND_REMOVED, key=key, before=old and old.value, text=old and old.gone)
+def _change(key: str, old: Fact | None, new: Fact, language: str) -> Change:
     if old is None:
         return Change(kind=state_pb2.CHANGE_KIND_ADDED, key=key, after=new.value, text=new.phrase)
     text = new.phrase

@@ -10,7 +10,7 @@ from tripgraph import keys, wording
 from tripgraph.routes import propose_route
 from tripgraph.v1 import signal_pb2, state_pb2
 from tripgraph.v1.facts_pb2 import Place
-from tripgraph.v1.signal_pb2 import ExpenseCommand, Signal
+from tripgraph.v1.signal_pb2 import EntryReference, ExpenseCommand, Signal
 from tripgraph.v1.state_pb2 import Choice, Question
 
 ANSWERED = "answered"
@@ -90,7 +90,7 @@ def _money_left_behind(turn: Turn) -> Question | None:
         keys.PENDING,
         f"Still pending for {places}: {held}. Shall I release that?",
         f"{places}还有待付的{held}，要取消吗？",
-        [Signal(expense=ExpenseCommand(operation=cancel, entry={"id": entry.id})) for entry in entries],
+        [Signal(expense=ExpenseCommand(operation=cancel, entry=EntryReference(id=entry.id))) for entry in entries],
     )
 
 

@@ -66,9 +66,7 @@ def settle(turn: Turn) -> None:
     if earlier:
         refill(memory.previous_destinations, before.destinations)
         memory.previous_scope.CopyFrom(before.scope)
-    ruled_out = dict.fromkeys([*state.ruled_out_place_ids, *earlier])
-    refill(state.ruled_out_place_ids, [id for id in ruled_out if not reaches(turn.policy.atlas, state, id)])
-    keep_latest(state.ruled_out_place_ids, limits.RULED_OUT)
+    _rule_out(turn, earlier)
     _move_with_their_city(turn, state.venues, memory.set_aside_venues, limits.VENUES)
     _move_with_their_city(turn, state.key_days, memory.set_aside_key_days, limits.KEY_DAYS)
 
@@ -83,6 +81,14 @@ def settle_focus(turn: Turn) -> None:
     state.focus.CopyFrom(focus)
 
 
+def _rule_out(turn: Turn, earlier: list[str]) -> None:
+    """Places that left the trip are not to be proposed, until the traveller goes there after all."""
+    state, atlas = turn.state, turn.policy.atlas
+    ids = dict.fromkeys([*state.ruled_out_place_ids, *(id for id in earlier if not reaches(atlas, state, id))])
+    visited = [id for id in ids for place in state.destinations if id == place.id or atlas.contains(id, place.id)]
+    refill(state.ruled_out_place_ids, [id for id in ids if id not in visited][-limits.RULED_OUT :])
+
+
 def _settle_scope(turn: Turn) -> None:
     state = turn.state
     scope_id = state.scope.id
@@ -95,7 +101,8 @@ def _settle_scope(turn: Turn) -> None:
 
 def _go_where_the_venues_are(turn: Turn) -> None:
     state, atlas = turn.state, turn.policy.atlas
-    for local in (*(venue for venue in state.venues if not venue.refused), *state.key_days):
+    wanted: list[Venue | KeyDay] = [*(venue for venue in state.venues if not venue.refused), *state.key_days]
+    for local in wanted:
         if local.evidence.turn == turn.number and atlas.get(local.place_id) and not listed(state, local.place_id):
             city = Place(id=local.place_id, evidence=local.evidence)
             sanitiser.name_place(atlas, city, turn.language)
