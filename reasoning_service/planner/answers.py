@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reasoning_service.planner.guides import Passage
+from reasoning_service.planner.guides.terms import is_practical
 from reasoning_service.planner.places import same_thing, sights_at
 from reasoning_service.planner.wishes import MODERATE, Objection, Wishes, is_strenuous
 from reasoning_service.planner.writing import tag_names
@@ -20,6 +21,7 @@ from tripgraph.v1.signal_pb2 import Inquiry
 from tripgraph.v1.state_pb2 import TripState
 
 _MOST_SIGHTS = 6
+_MOST_GUIDES = 3
 _MOST_CITIES, _SIGHTS_A_CITY = 5, 3
 _MOST_DAYS_IN_CHAT = 21
 
@@ -44,7 +46,7 @@ def sights_answer(
     # To ask for museums is to want them now, whatever was said before.
     wishes = Wishes.of(state)
     wishes = replace(wishes, disliked=wishes.disliked - tags)
-    guides = [passage for passage in guides if _suits(passage, wishes)]
+    guides = [passage for passage in guides if _suits(passage, wishes) and not is_practical(passage.title)]
     tour = is_area(place.id)
     lines = list(_area_lines(place, tags, wishes, language) if tour else _town_lines(place, tags, wishes, language))
     sources = [Citation(collection="atlas", title=place.name, place_id=place.id)] if lines else []
@@ -64,6 +66,7 @@ def sights_answer(
 
 
 def guides_answer(guides: Sequence[Passage], language: str) -> AnswerInquiryResponse:
+    guides = guides[:_MOST_GUIDES]
     lines = [
         pick(language, f"• {p.title}: {p.excerpt} ({p.collection})", f"• {p.title}：{p.excerpt}（{p.collection}）")
         for p in guides

@@ -16,7 +16,7 @@ from tripgraph.v1.state_pb2 import TripState
 WHOLE_DAY = 8
 MONDAY, SUNDAY = 1, 7
 # Hours to set aside from door to door, for a straight line of up to so many km. They are no timetable.
-_JOURNEY_HOURS = ((40, 1), (130, 2.5), (320, 3.5), (700, 4.5), (1300, 5.5), (2200, 6), (LONG_HAUL_KM, 7))
+_JOURNEY_HOURS = ((40, 1), (190, 2.5), (320, 3.5), (700, 4.5), (1300, 5.5), (2200, 6), (LONG_HAUL_KM, 7))
 _UNKNOWN_JOURNEY_HOURS = 4
 _MARGIN_HOURS = 1  # against missing the way home
 _WORTH_GOING_OUT = 1.5

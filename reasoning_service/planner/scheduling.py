@@ -15,7 +15,7 @@ from tripgraph.routes.distance import km_between
 Schedule = dict[int, list[Sight]]  # by the day's number
 
 _A_WALK_KM = 1
-_HARDLY_A_DAY_HOURS = 2
+_HALF_A_DAY_HOURS = 3.5
 _MOST_MUSEUM_HOURS = 4.5
 _MUSEUM_RISK = {MONDAY: 3, SUNDAY: 1}  # the days on which museums most often close
 _FIRST_FILL = 0.72  # of each day, which leaves room to trade sights between days
@@ -39,10 +39,10 @@ def schedule(trip: Trip) -> Schedule:
 def awkwardness(day: Day, sights: Sequence[Sight], wishes: Wishes) -> float:
     """What a travel agent would hold against a day. Squaring its load makes even days the cheapest."""
     if not sights:
-        return 2.5 if day.is_whole else 0
+        return 4.5 if day.is_whole else 0
     gaps = [km_between(a, b) for a, b in combinations(sights, 2)]
     hours = hours_needed(sights, max(gaps, default=0))
-    cost = 0.35 * hours**2 / max(day.hours, 1) + 1.5 * (day.is_whole and hours < _HARDLY_A_DAY_HOURS)
+    cost = 0.35 * hours**2 / max(day.hours, 1) + day.is_whole * max(_HALF_A_DAY_HOURS - hours, 0)
     cost += 3 * sum(map(log1p, gaps)) / len(sights)
     cost -= 2.5 * min(sum(min(2 - 2 * km / _A_WALK_KM, 1) ** 2 for km in gaps if km < _A_WALK_KM), len(sights) - 1)
     evenings = sum(map(is_evening_sight, sights))
@@ -70,7 +70,7 @@ class _Stay:
         self._pinned = {each.id for day in days for each in planned[day.number]}
         self._needed = set(self._pinned)
         self._costs: dict[tuple[int, frozenset[str]], float] = {}
-        self._settled: set[tuple[int | str, ...]] = set()
+        self._settled: set[tuple[object, ...]] = set()
 
     def fill(self, must_see: list[Sight], optional: list[Sight]) -> None:
         self._needed |= {each.id for each in must_see}

@@ -33,7 +33,7 @@ from tripgraph.v1.run_pb2 import Item, Run
 from tripgraph.v1.signal_pb2 import INQUIRY_TOPIC_ITINERARY, INQUIRY_TOPIC_SIGHTS, Inquiry
 from tripgraph.v1.state_pb2 import ModelUse, TripState
 
-_GUIDES_IN_AN_ANSWER, _GUIDES_IN_A_PROMPT = 3, 4
+_GUIDES_TO_CHOOSE_FROM, _GUIDES_IN_A_PROMPT = 30, 4
 _SECONDS_TO_START_A_RUN = 10
 _LONGEST_RUN_SECONDS = 240  # within the gateway's wait for a plan
 
@@ -70,7 +70,7 @@ class PlannerServicer:
         about_sights = inquiry.topic == INQUIRY_TOPIC_SIGHTS
         terms = set(map(topic_term, tags)) if about_sights and tags else query_terms(request.text)
         guides = await self._library.search(
-            caller.owner, terms, place.id, most=_GUIDES_IN_AN_ANSWER, answers_only=bool(tags) or not about_sights
+            caller.owner, terms, place.id, most=_GUIDES_TO_CHOOSE_FROM, answers_only=bool(tags) or not about_sights
         )
         if about_sights:
             return answers.sights_answer(state, place, tags, guides)

@@ -73,6 +73,8 @@ class Wishes:
     def worth(self, sight: Sight) -> float:
         """Higher for a place's best sights, and for those that suit this traveller."""
         worth = 1 / (1 + sight.rank / 4) + 0.45 * min(len(sight.tags & self.liked), 1.5)
+        if "theme_park" in sight.tags and not sight.tags & self.liked:
+            worth *= 0.6
         if self.wheelchair and sight.effort == MODERATE:
             worth *= 0.7
         return worth + 0.3 * (sight.rank < _NOT_TO_BE_MISSED)

@@ -18,6 +18,7 @@ from tripgraph.v1.itinerary_pb2 import (
     DAY_PART_ALL_DAY,
     DAY_PART_EVENING,
     DAY_PART_MORNING,
+    DAY_PART_UNSPECIFIED,
     ITEM_KIND_KEY_EVENT,
     ITEM_KIND_SIGHT,
     ITEM_KIND_TRAVEL,
@@ -44,7 +45,8 @@ def write_day(trip: Trip, day: Day, sights: Sequence[Sight]) -> ItineraryDay:
     items += [_event_item(event, language) for event in day.events]
     items += [_sight_item(trip, day, each, part) for each, part in zip(there, _parts(day, there), strict=True)]
     if day.departure:
-        items.append(_journey_item(day.departure, DAY_PART_EVENING if day.arrival else DAY_PART_AFTERNOON, language))
+        leaving = DAY_PART_EVENING if day.arrival else DAY_PART_AFTERNOON if there else DAY_PART_UNSPECIFIED
+        items.append(_journey_item(day.departure, leaving, language))
     return ItineraryDay(
         day=day.number,
         date=day.date,
@@ -90,7 +92,7 @@ def _parts(day: Day, sights: Sequence[Sight]) -> Iterator["DayPart.ValueType"]:
     noon = min(max((done + sum(each.hours for each in sights if each not in after_dark)) / 2, 1.5), 3.5)
     for each in sights:
         if day.events:
-            yield DayPart.DAY_PART_UNSPECIFIED
+            yield DAY_PART_UNSPECIFIED
         elif each.hours >= _MOST_OF_A_DAY_HOURS:
             yield DAY_PART_ALL_DAY
         elif each in after_dark:

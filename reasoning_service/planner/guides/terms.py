@@ -41,6 +41,7 @@ _TOPICS = {
     "temple": ("temple shrine church", "寺 神社 教堂"),
     "museum": ("museum gallery", "博物馆 美术馆"),
 }
+_NOT_PRACTICAL = ("food", "children", "temple", "museum")
 
 
 def _stem(word: str) -> str:
@@ -76,6 +77,13 @@ def query_terms(text: str) -> set[str]:
         elif not match.needs_cue:
             folded = folded[: match.start] + " " * (match.end - match.start) + folded[match.end :]
     return venues | set(_terms(_CHINESE_FILLERS.sub(" ", folded)))
+
+
+def is_practical(title: str) -> bool:
+    """Whether a title is about buses, visas or the like, and not about something to see."""
+    terms = set(text_terms(title))
+    names_a_sight = any("/" in term for term in terms)
+    return not names_a_sight and any(topic_term(topic) in terms for topic in _TOPICS if topic not in _NOT_PRACTICAL)
 
 
 def is_language_neutral(term: str) -> bool:

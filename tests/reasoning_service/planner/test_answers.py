@@ -35,11 +35,14 @@ def test_it_says_when_nothing_is_known():
     assert answer(trip_to("")) == "That depends on where you go."
 
 
-def test_a_guide_to_a_refused_sight_is_not_offered():
-    rows = [{"place": "Rome", "name": name, "text": f"Do see {name}."} for name in ("Pantheon", "Quartiere Coppedè")]
+def test_a_guide_to_a_refused_sight_or_to_buses_is_not_offered_as_a_sight():
+    rows = [
+        {"place": "Rome", "name": name, "text": f"Do see {name}."}
+        for name in ("Pantheon", "Buses", "Quartiere Coppedè")
+    ]
     guides = [passage for row in rows for passage in passages_of("guides", row)]
     text = answer(trip_to("it/rome", venues=[venue("it/rome/pantheon", refused=True)]), guides=guides)
-    assert "Coppedè" in text and "Pantheon" not in text
+    assert "Coppedè" in text and "Pantheon" not in text and "Buses" not in text
 
 
 def test_a_plan_in_the_chat_has_a_line_a_day_and_says_what_it_assumes():
