@@ -20,6 +20,7 @@ _LEDGER = (keys.SPENT, keys.PENDING, keys.REMAINING)
 _PLACEMENTS = (graph_pb2.EDGE_ORIGIN_ANCHOR, graph_pb2.EDGE_ORIGIN_REPAIR)
 _SURE_FROM = 0.6
 _MOST_CONCEPTS = 3
+_LIMIT_TITLE = ("“{}” constrains the whole trip", "“{}”限制整个行程")
 _PAIR_TITLES = {
     annotations_pb2.EDGE_TYPE_ENABLE: ("“{}” enables “{}”", "“{}”支持“{}”"),
     annotations_pb2.EDGE_TYPE_DETERMINE: ("“{}” shapes “{}”", "“{}”影响“{}”"),
@@ -55,23 +56,23 @@ def add_concepts(graph: Graph, nodes: dict[str, Node], ties: list[Tie], question
     steps = _steps(ties, concepts, goal)
     motifs = [*steps, *_chains(steps, goal)]
     motifs += [_Motif(group[:_MOST_CONCEPTS], EDGE_TYPE_CONFLICTS_WITH, 1.0) for group in clashes]
-    members = _add_motifs(graph, motifs, clashing)
+    members = _add_motifs(graph, motifs, goal, clashing)
 
     every = {concept.id: None for concept in concepts.values()}
-    trip = graph.contexts.add(id=keys.GOAL, title=goal.title, concept_ids=every, motif_ids=members)
-    trip.open_questions.extend(question.text for question in questions)
-    causes = defaultdict(list)
-    for tie in ties:
-        if tie.type != EDGE_TYPE_CONFLICTS_WITH and tie.source in concepts and tie.target in concepts:
-            causes[concepts[tie.target].id].append(concepts[tie.source].id)
-    for key, node_id in ids.items():
-        if key.startswith(_DESTINATION):
-            inside = _with_causes(concepts[node_id].id, causes)
-            context = graph.contexts.add(id=key, title=concepts[node_id].title, concept_ids=inside)
-            context.motif_ids.extend(motif for motif, parts in members.items() if parts <= inside.keys())
-            for question in questions:
-                if any(ids.get(k) in concepts and concepts[ids[k]].id in inside for k in question.keys):
-                    context.open_questions.append(question.text)
+    texts = [question.text for question in questions]
+    graph.contexts.add(id=keys.GOAL, title=goal.title, concept_ids=every, motif_ids=members, open_questions=texts)
+    causes = _causes(ties, concepts)
+    about = [{concepts[ids[key]].id for key in question.keys if ids.get(key) in concepts} for question in questions]
+    for key in [key for key in ids if key.startswith(_DESTINATION)]:
+        city = concepts[ids[key]]
+        inside = _with_causes(city.id, causes)
+        graph.contexts.add(
+            id=key,
+            title=city.title,
+            concept_ids=inside,
+            motif_ids=[motif for motif, parts in members.items() if parts <= inside.keys()],
+            open_questions=[text for text, parts in zip(texts, about, strict=True) if not parts.isdisjoint(inside)],
+        )
 
 
 def _add_groups(graph: Graph, nodes: dict[str, Node], ids: dict[str, str]) -> dict[str, _Concept]:
@@ -134,7 +135,9 @@ def _clashes(ties: list[Tie], concepts: dict[str, _Concept]) -> list[tuple[_Conc
     return [group for group in distinct if len(group) > 1]
 
 
-def _add_motifs(graph: Graph, motifs: list[_Motif], clashing: set[tuple[_Concept, _Concept]]) -> dict[str, set[str]]:
+def _add_motifs(
+    graph: Graph, motifs: list[_Motif], goal: _Concept, clashing: set[tuple[_Concept, _Concept]]
+) -> dict[str, set[str]]:
     """Adds the motifs, and gives the concepts of each."""
     members: dict[str, set[str]] = {}
     language, add = graph.language_code, graph.motifs.add
@@ -143,12 +146,14 @@ def _add_motifs(graph: Graph, motifs: list[_Motif], clashing: set[tuple[_Concept
         motif_id = ("x" if kind == EDGE_TYPE_CONFLICTS_WITH else "m") + "".join([part[1:] for part in concept_ids])
         if motif_id not in members:
             members[motif_id] = set(concept_ids)
-            title, status = _title(motif, language), _status(motif, clashing)
+            title, status = _title(motif, goal, language), _status(motif, clashing)
             add(id=motif_id, title=title, concept_ids=concept_ids, type=kind, status=status)
     return members
 
 
-def _title(motif: _Motif, language: str) -> str:
+def _title(motif: _Motif, goal: _Concept, language: str) -> str:
+    if motif.concepts[1] is goal:
+        return pick(language, *_LIMIT_TITLE).format(motif.concepts[0].title)
     wordings = _PAIR_TITLES if len(motif.concepts) == 2 else _TRIPLE_TITLES
     return pick(language, *wordings[motif.type]).format(*[concept.title for concept in motif.concepts])
 
@@ -163,6 +168,15 @@ def _status(motif: _Motif, clashing: set[tuple[_Concept, _Concept]]) -> MotifSta
     if motif.confidence < _SURE_FROM or first.proposed or second.proposed or last.proposed:
         return graph_pb2.MOTIF_STATUS_UNCERTAIN
     return graph_pb2.MOTIF_STATUS_ACTIVE
+
+
+def _causes(ties: list[Tie], concepts: dict[str, _Concept]) -> dict[str, list[str]]:
+    """For each concept, those with an edge into it."""
+    causes = defaultdict(list)
+    for tie in ties:
+        if tie.type != EDGE_TYPE_CONFLICTS_WITH and tie.source in concepts and tie.target in concepts:
+            causes[concepts[tie.target].id].append(concepts[tie.source].id)
+    return causes
 
 
 def _with_causes(concept_id: str, causes: dict[str, list[str]]) -> dict[str, None]:

@@ -1,6 +1,7 @@
 """The small values that the passes hand to one another."""
 
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from tripgraph.v1 import annotations_pb2, graph_pb2
@@ -31,7 +32,7 @@ class Tie(NamedTuple):
 
     @classmethod
     def of(cls, edge: Edge) -> "Tie":
-        return cls(edge.source, edge.target, edge.type, edge.confidence, edge.origin, edge.turn, edge.dropped)
+        return cls._make(_read_tie(edge))
 
     @property
     def id(self) -> str:
@@ -40,6 +41,9 @@ class Tie(NamedTuple):
     @property
     def pair(self) -> Pair:
         return self.source, self.target
+
+
+_read_tie = attrgetter(*Tie._fields)
 
 
 @dataclass

@@ -4,8 +4,9 @@ from tripgraph import keys
 from tripgraph.errors import InvalidArgumentError
 from tripgraph.tags import TAGS
 from tripgraph.v1 import signal_pb2 as commands
-from tripgraph.v1.facts_pb2 import Constraint, KeyDay, Place, Preference
+from tripgraph.v1.facts_pb2 import Constraint, KeyDay, Place, Preference, Venue
 from tripgraph.v1.graph_pb2 import Node, NodeValue
+from tripgraph.v1.ledger_pb2 import Budget
 from tripgraph.v1.signal_pb2 import Signal
 from tripgraph.v1.state_pb2 import TripState
 
@@ -93,10 +94,12 @@ def changing(node: Node, value: NodeValue, state: TripState) -> list[Signal]:
     kind = node.value.WhichOneof("kind")
     if value.WhichOneof("kind") != kind:
         raise InvalidArgumentError(f"the value of “{node.label}” must be given as value.{kind}.")
+    if kind in ("place", "venue"):
+        _let_a_new_name_decide(value, node.value)
     if kind == "place" and node.key != keys.ORIGIN:
         return [_replacing(node.value.place, value.place)]
-    if kind == "money" and not value.money.currency:
-        value.money.currency = state.budget.currency
+    if kind == "money":
+        return [_repricing(node.key, value, state.budget)]
     if kind == "dates":
         _leave_out_what_stays(value, node.value)
     if kind in _WORDED:
@@ -123,10 +126,27 @@ def reworded(node: Node, value: NodeValue, text: str) -> NodeValue:
     return result
 
 
+def _let_a_new_name_decide(new: NodeValue, old: NodeValue) -> None:
+    """A client may send a value back with another name in it, and the old id."""
+    if new.HasField("venue"):
+        if not (new.venue.id or new.venue.name):
+            new.venue.id = old.venue.id
+        if new.venue.id == old.venue.id and new.venue.name not in ("", old.venue.name):
+            new.venue.CopyFrom(Venue(name=new.venue.name, refused=new.venue.refused))
+    elif new.place.id == old.place.id and (name := new.place.said or new.place.name) not in ("", old.place.name):
+        new.place.CopyFrom(Place(said=name))
+
+
+def _repricing(key: str, value: NodeValue, budget: Budget) -> Signal:
+    value.money.currency = value.money.currency or budget.currency
+    signal = setting(key, value)
+    if key == keys.BUDGET and not budget.HasField("total"):
+        # With no total yet, the node shows the amount for each person or day.
+        signal.budget.per.extend(budget.per)
+    return signal
+
+
 def _replacing(old: Place, new: Place) -> Signal:
-    if new.id == old.id and new.said:
-        # A client sent the node's value back with another name in it.
-        new = Place(said=new.said)
     replace = commands.DESTINATION_OPERATION_REPLACE
     return Signal(destination=commands.DestinationCommand(operation=replace, places=[new], replaced=[old]))
 

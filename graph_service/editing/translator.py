@@ -93,6 +93,8 @@ class _Translator:
     def _add_node(self, operation: GraphOperation) -> None:
         if operation.value.WhichOneof("kind"):
             node = Node(key=slot_signals.key_for(operation.value, operation.key), value=operation.value)
+            if not (node.key or keys.DESTINATIONS).startswith(operation.key):
+                raise InvalidArgumentError(f"this value doesn't fit the key {operation.key[:80]!r}.")
             self.signals.append(slot_signals.setting(node.key, operation.value))
         elif operation.label:
             self._new_notes += 1

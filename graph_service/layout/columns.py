@@ -1,6 +1,6 @@
 """Gives each node a column, and a band of rows that it shares only with what hangs on it.
 
-Nodes keep their reading order, so a turn can push them apart but doesn't shuffle them.
+Nodes keep their reading order, so a turn pushes them apart and doesn't shuffle them.
 """
 
 from collections import defaultdict
@@ -43,17 +43,24 @@ def place(heights: dict[str, int], ties: list[Tie], columns: dict[str, int]) -> 
 
 
 def _children(ties: list[Tie], columns: dict[str, int]) -> defaultdict[str, list[str]]:
-    """Each node hangs on the first that it leads to in the column before. A conflict follows what it is about."""
+    """Each node hangs on the first that it leads to in the column before.
+
+    To save crossings, a branch that a long edge leaves comes last, and a conflict follows what it is about.
+    """
     parents: dict[str, str] = {}
     about: dict[str, str] = {}
+    reaching_far: list[str] = []
     for tie in ties:
         if tie.type == EDGE_TYPE_CONFLICTS_WITH:
             about[tie.source] = tie.target
         elif columns[tie.source] == columns[tie.target] + 1:
             parents.setdefault(tie.source, tie.target)
+        else:
+            reaching_far.append(tie.source)
+    last = {parents[node] for node in reaching_far if columns[node] > 2}
     children = defaultdict(list)
-    for node, parent in parents.items():
-        children[parent].append(node)
+    for node in sorted(parents, key=last.__contains__):
+        children[parents[node]].append(node)
     for node, other in about.items():
         while columns[other] > columns[node]:
             other = parents[other]

@@ -9,8 +9,11 @@ _ASCII = {
     for code in range(32, 127)
 } | {"r": 0.39, "-": 0.35}
 _CJK = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef"
-# A line may break after any of these. Brackets and punctuation stay with their character, and a unit with its figure.
-_PIECE = re.compile(rf"[（《“]?(?:[\d,.]*\d[{_CJK}]|[{_CJK}]|[^\s{_CJK}]+)[，。、：；！？）》”]* ?|\S ?")
+# A line may break after any of these. Punctuation stays with its character, a unit with its figure,
+# and the last character with the one before it.
+_PIECE = re.compile(
+    rf"[（《“]?(?:\(\w+ \d+\)|[{_CJK}]{{2}}$|[\d,.]*\d[{_CJK}]|[{_CJK}]|[^\s{_CJK}]+)[，。、：；！？）》”]* ?|\S ?"
+)
 _ELLIPSIS = "…"
 
 

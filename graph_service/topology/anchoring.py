@@ -63,6 +63,8 @@ class Anchors:
         """Of the root and the anchors that share a family or a word with the node, the best. Else a general one."""
         sense = vertex.sense
         choices = self._related(sense) + self._sharing_a_word(vertex, sense)
+        if may_use_root and not choices:
+            return self._network.root
         if may_use_root:
             choices.append(self._score(sense, self._network.root))
         return self._first_allowed(vertex, choices) or self._first_allowed(vertex, self._general)
@@ -72,8 +74,9 @@ class Anchors:
         return [self._score(_GENERAL, held.id) for held in self._holders if held.is_primary and held.sense.families]
 
     def _score(self, sense: Sense, anchor: str, lexical: float = 1.0) -> _Scored:
-        penalty = sense_penalty(sense, self._network.vertices[anchor].sense)
-        return self._path_cost[anchor] + lexical + penalty, self._network.rank[anchor], anchor
+        network = self._network
+        penalty = lexical + sense_penalty(sense, network.vertices[anchor].sense)
+        return self._path_cost[anchor] + penalty, network.rank[anchor], anchor
 
     def _related(self, sense: Sense) -> list[_Scored]:
         """Words play no part in the search, so one serves all nodes of the same sense."""

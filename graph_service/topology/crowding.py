@@ -32,6 +32,6 @@ def relieve_root(network: Network, anchors: Anchors, tuning: Tuning) -> bool:
             if anchor is None:
                 network.restore(tie)
                 continue
-            network.join(tie.source, anchor, EDGE_ORIGIN_ANCHOR)
+            network.join(tie.source, anchor, EDGE_ORIGIN_ANCHOR, tie.type)
         network.set_aside(tie, DROP_REASON_CROWDED)
     return bool(moved)

@@ -2,7 +2,7 @@
 
 import networkx as nx
 
-from graph_service.model import Pair, Tie
+from graph_service.model import Tie
 from graph_service.topology.network import Network
 from tripgraph.v1.annotations_pb2 import EDGE_TYPE_CONSTRAINT, EDGE_TYPE_DETERMINE, EDGE_TYPE_ENABLE
 from tripgraph.v1.graph_pb2 import DROP_REASON_CYCLE
@@ -30,24 +30,18 @@ def find_cycles(network: Network) -> list[set[str]]:
     between = [pair for pair in network.ties if inner.issuperset(pair)]
     if len(between) < 2:
         return []
-    return [component for component in nx.strongly_connected_components(_graph_of(between)) if len(component) > 1]
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_edges_from(between)
+    return [component for component in nx.strongly_connected_components(graph) if len(component) > 1]
 
 
 def break_cycles(network: Network, components: list[set[str]]) -> None:
     """Goes through a component's edges from the weakest up, and drops each that still lies on a cycle."""
     for component in components:
-        pairs = [(node, to) for node in component for to in network.targets(node) if to in component]
-        tangle = _graph_of(pairs)
-        for tie in _weakest_first(network, [network.ties[pair] for pair in pairs]):
-            if nx.has_path(tangle, tie.target, tie.source):
-                tangle.remove_edge(*tie.pair)
+        ties = [network.ties[node, to] for node in component for to in network.targets(node) if to in component]
+        for tie in _weakest_first(network, ties):
+            if network.leads(tie.target, tie.source):
                 network.drop(tie.pair, DROP_REASON_CYCLE)
-
-
-def _graph_of(pairs: list[Pair]) -> "nx.DiGraph[str]":
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_edges_from(pairs)
-    return graph
 
 
 def _weakest_first(network: Network, ties: list[Tie]) -> list[Tie]:

@@ -20,8 +20,8 @@ _RELATED = {
     0.08: "health-safety food-religion lodging-mobility transport-mobility",
     0.10: "health-food activity-mobility safety-legal",
     0.14: "place-sights place-activity place-transport party-health party-mobility party-religion party-language",
-    0.16: "place-lodging place-food place-legal place-safety party-sights party-activity party-food party-safety",
-    0.18: "place-language party-lodging party-legal time-sights time-activity time-transport money-lodging",
+    0.16: "place-legal place-safety party-sights party-activity party-food party-lodging party-safety",
+    0.18: "place-lodging place-food place-language party-legal time-sights time-activity time-transport money-lodging",
 }
 _DISTANCES = {
     frozenset(values(Family)[name] for name in pair.split("-")): distance
@@ -29,7 +29,7 @@ _DISTANCES = {
     for pair in pairs.split()
 }
 
-_WORD = re.compile(r"[a-z\u0370-\u1fff]{3,}")
+_WORD = re.compile(r"([a-z\u0370-\u1fff]{2,}[a-rt-z\u0370-\u1fff])s*")
 _CHARACTER_PAIR = re.compile(r"(?=([\u3040-\u9fff]{2}))")
 # Words that say nothing of what a node is about, among them the captions of labels.
 _EMPTY_WORDS = """
@@ -50,7 +50,7 @@ class Sense(NamedTuple):
 def terms(label: str) -> frozenset[str]:
     """A label's words without their plural s, and its pairs of Chinese characters. Figures are no terms."""
     text = fold(label)
-    found = [word.removesuffix("s") for word in _WORD.findall(text)]
+    found = _WORD.findall(text)
     return frozenset(found if text.isascii() else found + _CHARACTER_PAIR.findall(text)) - _IGNORED
 
 

@@ -9,7 +9,7 @@ from graph_service.model import Pair, Tie, edge_type_from
 from graph_service.topology.meaning import Sense, terms
 from tripgraph import keys
 from tripgraph.v1 import graph_pb2
-from tripgraph.v1.annotations_pb2 import EDGE_TYPE_CONFLICTS_WITH
+from tripgraph.v1.annotations_pb2 import EDGE_TYPE_CONFLICTS_WITH, EdgeType
 from tripgraph.v1.graph_pb2 import DropReason, EdgeOrigin, Node
 
 _PRIMARY_KEYS = (keys.PEOPLE, keys.SCOPE, keys.DURATION, keys.BUDGET)
@@ -95,22 +95,28 @@ class Network:
 
     def leads(self, source: str, target: str) -> bool:
         """Whether a path goes from one node to another."""
-        near = set(self.sources(target))
-        if source in near or not any(any(self.sources(node)) for node in near):
-            return source in near
-        return nx.has_path(self.outward, target, source)
+        if (source, target) in self.ties:
+            return True
+        # Most nodes have nothing two steps behind them, and need no search.
+        for near in self.sources(target):
+            if any(self.sources(near)):
+                return nx.has_path(self.outward, target, source)
+        return False
 
     def loose_ends(self) -> list[Vertex]:
         """The nodes, other than the root, that no edge leaves."""
         tied = {source for source, _ in self.ties} | {self.root}
         return [vertex for node, vertex in self.vertices.items() if node not in tied]
 
-    def join(self, source: str, target: str, origin: EdgeOrigin.ValueType) -> None:
-        """Draws an edge of the type that its source implies."""
-        self.restore(Tie(source, target, edge_type_from(self.vertices[source].sense.type), _CONFIDENCE[origin], origin))
+    def join(
+        self, source: str, target: str, origin: EdgeOrigin.ValueType, kind: EdgeType.ValueType | None = None
+    ) -> None:
+        """Draws an edge, by default of the type that its source implies."""
+        kind = kind or edge_type_from(self.vertices[source].sense.type)
+        self.restore(Tie(source, target, kind, _CONFIDENCE[origin], origin))
 
     def restore(self, tie: Tie) -> None:
-        self.ties[tie[:2]] = tie
+        self.ties[tie.source, tie.target] = tie
         self.outward.add_edge(tie.target, tie.source)
 
     def detach(self, pair: Pair) -> Tie:

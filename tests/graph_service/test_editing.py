@@ -87,6 +87,12 @@ def test_removing_a_node_empties_its_slot(key, command):
     assert commands(op("remove_node", key)) == [command]
 
 
+def test_a_venue_sent_back_with_another_name_is_another_venue():
+    value = {"venue": {"id": "it/colosseum", "name": "Pantheon"}}
+    gone, new = (command["venue"] for command in commands(op("change_node", "slot:venue:it/colosseum", value=value)))
+    assert gone["remove"] and new == {"venue": {"name": "Pantheon"}}
+
+
 def test_a_limit_in_other_words_is_the_same_limit():
     (command,) = commands(op("change_node", KNEE, label="Mobility: both knees"))
     assert command["constraint"] == {
@@ -138,6 +144,7 @@ def test_a_locked_node_can_be_removed_once_it_is_unlocked():
         (op("add_node", label=" "), "1 to 500 characters"),
         (op("add_node", label="x" * 501), "1 to 500 characters"),
         (op("add_node"), "give a label"),
+        (op("add_node", key="slot:orign", value={"place": {"said": "Oslo"}}), "doesn't fit the key"),
         (op("add_node", keys.GOAL, label="x"), "is taken"),
         (op("add_edge", source=NOTE, target="gone"), r"\(add_edge\): there is no node 'gone'"),
         (op("add_edge", source=NOTE, target=KNEE, edge_type=8), "the edge's type is unknown"),
