@@ -88,16 +88,19 @@ def accounts(budget: Budget, ledger: Sequence[LedgerEntry], language: str, *, br
 
 
 def _totals(budget: Budget, language: str) -> list[Total]:
-    amounts = {"budget": budget.total, "spent": budget.spent or "0", "pending": budget.pending or "0"}
-    if Decimal(budget.overspent or 0):
-        amounts["overspent"] = budget.overspent
-    else:
-        amounts |= {"remaining": budget.remaining, "available": budget.available}
-        if budget.remaining == budget.available:
-            del amounts["remaining"]
-    whole = max(Decimal(budget.total or 0), Decimal(amounts["spent"]) + Decimal(amounts["pending"]))
+    spent, pending, over = (Decimal(amount or 0) for amount in (budget.spent, budget.pending, budget.overspent))
+    amounts = {
+        "budget": budget.total,
+        "spent": str(spent),
+        "overspent": budget.overspent if over else "",
+        "remaining": budget.remaining if pending and not over else "",
+        "pending": budget.pending if pending else "",
+        "available": "" if over else budget.available,
+    }
+    drawn = {**amounts, "spent": str(spent - over)}
+    whole = max(Decimal(budget.total or 0), spent + pending)
     return [
-        Total(key, phrases(language)[key], format_money(amount, budget.currency, language), _percent(amount, whole))
+        Total(key, phrases(language)[key], format_money(amount, budget.currency, language), _percent(drawn[key], whole))
         for key, amount in amounts.items()
         if amount
     ]

@@ -63,7 +63,7 @@ def _whole_trip(archive: TripArchive) -> Iterator[str]:
 
 def _item(item: Item, words: dict[str, str]) -> str:
     text = f"{item.part}{words['colon']}{item.name}" if item.part else item.name
-    return " · ".join(filter(None, [text, item.other_name, item.details, *item.marks, item.note]))
+    return " · ".join(filter(None, [text, item.other_name, item.details, item.effort, *item.marks, item.note]))
 
 
 def _event(archive: TripArchive, name: str, first: str, last: str, **texts: str) -> Iterator[str]:

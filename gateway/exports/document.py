@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from gateway.exports.accounts import Accounts, accounts
 from gateway.exports.evidence import Source, sources
 from gateway.exports.phrases import phrases
-from gateway.exports.prose import Said, capital, line, shorten, statements, without_label
+from gateway.exports.prose import Said, capital, gist, line, shorten, statements, without_label
 from gateway.exports.schedule import Stay, stays
 from tripgraph import wording
 from tripgraph.money import format_money
@@ -60,7 +60,11 @@ def language_of(archive: TripArchive) -> str:
 
 
 def title_of(archive: TripArchive) -> str:
-    return shorten(archive.conversation.title, _LONGEST_TITLE) or phrases(language_of(archive))["plan"]
+    """A title that only lists the cities gives way to their country, since the route lists them too."""
+    title, state = archive.conversation.title, archive.conversation.state
+    if state.scope.id and gist(title) == gist("".join(place.name for place in state.destinations)):
+        title = state.scope.name
+    return shorten(title, _LONGEST_TITLE) or phrases(language_of(archive))["plan"]
 
 
 def compose(archive: TripArchive, *, brief: bool) -> Document:
@@ -70,14 +74,16 @@ def compose(archive: TripArchive, *, brief: bool) -> Document:
     plan_notes = list(said.new(map(statements, itinerary.notes)))
     planned = stays(itinerary, language, said)
     places = [stay.name for stay in planned] or [line(place.name) for place in state.destinations]
+    route = [line(state.origin.name), *places] if state.origin.id and places else places
+    title = title_of(archive)
     return Document(
         language=language,
         words=words,
         brief=brief,
-        title=title_of(archive),
+        title=title,
         dates=capital(wording.date_range(state.start_date, state.end_date, language)),
         as_of=_as_of(archive.conversation, language),
-        route=[line(state.origin.name), *places] if state.origin.id and places else places,
+        route=[] if gist("".join(route)) == gist(title) else route,
         summary=_summary(state, language),
         figures=_figures(state, itinerary, language),
         alerts=alerts,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gateway.exports.phrases import phrases
-from gateway.exports.prose import capital, shorten
+from gateway.exports.prose import Said, shorten
 from tripgraph import wording
 from tripgraph.money import format_money
 from tripgraph.v1 import facts_pb2
@@ -34,16 +34,19 @@ def sources(archive: TripArchive, state: TripState, language: str, *, brief: boo
     words = phrases(language)
     texts = {turn.version: turn.text for turn in archive.turns}
     facts = [*_main_facts(state, language), *([] if brief else _other_facts(state, language))]
-    found: dict[tuple[int, str], Source] = {}
+    found: dict[tuple[int, str, str], dict[str, list[str]]] = {}
     for label, value, evidence in sorted(facts, key=lambda fact: (fact[2].turn, fact[2].start)):
         if not evidence.turn:
             continue
-        quote = _quote(evidence, texts.get(evidence.turn, ""))
-        source = Source(evidence.turn, words["quote"].format(quote) if quote else "", _remark(evidence, language), [])
         if evidence.source == facts_pb2.SOURCE_MODEL:
             value += words["aside"].format(words["by_model"])
-        found.setdefault((evidence.turn, quote), source).facts.append((words[label], shorten(value, _LONGEST_FACT)))
-    return list(found.values())
+        quote = _quote(evidence, texts.get(evidence.turn, ""))
+        source = (evidence.turn, quote and words["quote"].format(quote), _remark(evidence, language))
+        found.setdefault(source, {}).setdefault(words[label], []).append(shorten(value, _LONGEST_FACT))
+    return [
+        Source(*source, [(label, wording.listed(list(Said().new(values)), language)) for label, values in read.items()])
+        for source, read in found.items()
+    ]
 
 
 def _quote(evidence: Evidence, message: str) -> str:
@@ -69,9 +72,12 @@ def _main_facts(state: TripState, language: str) -> Iterator[_Fact]:
     if state.scope.id and all(place.id != state.scope.id for place in state.destinations):
         yield "destination", state.scope.name, state.scope.evidence
     for place in state.destinations:
-        yield "destination", place.name, place.evidence
-        if place.days and not place.days_inherited and len(state.destinations) > 1:
-            yield "length", f"{place.name} {wording.days(place.days, language)}", place.days_evidence
+        has_own_days = place.days and not place.days_inherited and len(state.destinations) > 1
+        if not has_own_days or place.days_evidence.turn != place.evidence.turn:
+            yield "destination", place.name, place.evidence
+        if has_own_days:
+            length = phrases(language)["aside"].format(wording.days(place.days, language))
+            yield "destination", place.name + length, place.days_evidence
     if state.days:
         yield "length", wording.days(state.days, language), behind("days")
     if state.people:
@@ -81,8 +87,7 @@ def _main_facts(state: TripState, language: str) -> Iterator[_Fact]:
     if state.budget.total:
         yield "budget", format_money(state.budget.total, state.budget.currency, language), behind("budget")
     for limit in state.constraints:
-        kind = capital(wording.constraint_kind(limit.kind, language))
-        yield "hard" if limit.hard else "soft", kind, limit.evidence
+        yield "limit", wording.constraint_kind(limit.kind, language), limit.evidence
 
 
 def _other_facts(state: TripState, language: str) -> Iterator[_Fact]:

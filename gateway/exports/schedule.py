@@ -21,6 +21,7 @@ class Item:
     name: str
     other_name: str
     details: str
+    effort: str
     marks: list[str]
     note: str
 
@@ -77,9 +78,9 @@ def _item(item: ItineraryItem, language: str) -> Item:
     words = phrases(language)
     details = [
         words["hours"].format(f"{item.hours:.3g}") if item.hours else "",
-        words.get(f"effort_{item.effort}", ""),
         *item.tags[:_MOST_TAGS],
     ]
+    effort = words.get(f"effort_{item.effort}", "")
     marks = {
         "key_event": item.kind == itinerary_pb2.ITEM_KIND_KEY_EVENT,
         "pinned": item.pinned,
@@ -91,6 +92,7 @@ def _item(item: ItineraryItem, language: str) -> Item:
         name=capital(line(item.name)),
         other_name="" if item.other_name == item.name else line(item.other_name),
         details=" · ".join(filter(None, details)),
+        effort=effort,
         marks=[words[mark] for mark, holds in marks.items() if holds],
-        note=statements(item.note),
+        note=statements(item.note, beside=effort),
     )

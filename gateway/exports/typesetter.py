@@ -20,7 +20,7 @@ from tripgraph.v1.conversation_pb2 import TripArchive
 _GRAPH_URL = "tripgraph:graph"
 _GRAPH_FONTS = "Chosen, TripSans, TripKorean, sans-serif"
 # A drawing that is wider than this many pixels, and wider than it is tall, gets a landscape page.
-_PORTRAIT_WIDTH = 900
+_PORTRAIT_WIDTH = 1200
 # Joiners, variation selectors and skin tones, which mean nothing without the emoji's picture.
 _EMOJI_MODIFIERS = "\u200d\ufe0f\U0001f3fb-\U0001f3ff"
 
