@@ -8,7 +8,7 @@ from slot_service.lists import take
 from slot_service.money import amounts, budget, corrections, expenses, rates
 from slot_service.reply import changes, questions, statement
 from slot_service.steps import Phase, Step
-from slot_service.trip import annotations, areas, dates, destinations, duration, party, stays, wishes
+from slot_service.trip import annotations, areas, dates, destinations, duration, party, pins, stays, wishes
 from slot_service.turn import RefusedError, Turn
 from tripgraph import keys
 from tripgraph.v1 import state_pb2
@@ -16,6 +16,7 @@ from tripgraph.v1.signal_pb2 import Doubt, Inquiry, MarkCommand, Signal
 from tripgraph.v1.state_pb2 import Choice
 
 _READINGS_TO_OFFER = 4
+_REBOOK = "rebook"
 _RESUMED_BY = {
     "origin": keys.ORIGIN,
     "dates": keys.DATES,
@@ -29,20 +30,25 @@ _CITED = ("days", "people", "start_date", "end_date")
 def fold(turn: Turn, signals: Sequence[Signal]) -> Turn:
     planned = steps.plan(turn, signals)
     result = _run(turn.fork(), planned, guarded=False)
-    if turn.state.annotations.locked_keys and _broken_lock(turn, result):
+    from_chat = any(not step.strict for step in planned)
+    if from_chat and turn.state.annotations.locked_keys and _broken_lock(turn, result):
         # Only now is it worth finding out which steps are to blame.
         result = _run(turn.fork(), planned, guarded=True)
     if any(question and question.kind == state_pb2.QUESTION_KIND_LOCKED for _, question in result.unclear):
         # A way out that a lock blocks leaves its conflict open.
         result.said = frozenset(said for said in result.said if not said.startswith(conflicts.decided("")))
     conflicts.review(result)
-    annotations.prune(result)
+    if planned or result.said:
+        annotations.prune(result)
     return result
 
 
 def _run(turn: Turn, planned: Sequence[Step], *, guarded: bool) -> Turn:
-    early = [step for step in planned if step.phase <= Phase.TRIP]
-    late = planned[len(early) :]
+    def within(first: Phase, last: Phase) -> list[Step]:
+        return [step for step in planned if first <= step.phase <= last]
+
+    _annotate(turn, within(Phase.UNLOCK, Phase.UNLOCK))
+    early, late = within(Phase.PLACES, Phase.TRIP), within(Phase.RATES, Phase.REST)
     for step in early:
         turn = _attempt(turn, step, guarded=guarded)
     if early:
@@ -50,9 +56,9 @@ def _run(turn: Turn, planned: Sequence[Step], *, guarded: bool) -> Turn:
     amounts.adopt_currency(turn, [step.signal for step in late])
     for step in late:
         turn = _attempt(turn, step, guarded=guarded)
-    kinds = {step.kind for step in late}
-    if rates.KEY in turn.said and "expense" not in kinds and not turn.is_edit:
-        turn = _attempt(turn, Step(Phase.MONEY, "rebook", turn.signal, 0), guarded=guarded)
+    if rates.KEY in turn.said and not turn.is_edit and all(step.kind != "expense" for step in late):
+        turn = _attempt(turn, Step(Phase.MONEY, _REBOOK, turn.signal, 0), guarded=guarded)
+    _annotate(turn, within(Phase.ANNOTATIONS, Phase.ANNOTATIONS))
     amounts.adopt_currency(turn, [])
     areas.settle_focus(turn)
     _drop_stale_evidence(turn)
@@ -60,27 +66,44 @@ def _run(turn: Turn, planned: Sequence[Step], *, guarded: bool) -> Turn:
 
 
 def _attempt(turn: Turn, step: Step, *, guarded: bool) -> Turn:
-    trial = turn.fork()
+    # A strict step that is refused fails the whole turn, so there is nothing to go back to.
+    trial = turn if step.strict else turn.fork()
     trial.signal = step.signal
     try:
         _apply(trial, step)
         if guarded and not trial.is_edit:
             _guard_locks(turn, trial, step)
     except RefusedError as refusal:
-        if step.strict:
-            raise steps.failure(step.position, refusal) from None
-        if not (step.retried and refusal.key == turn.before.asked.key):
-            turn.leave_unclear(refusal, step.signal.evidence)
+        _refuse(turn, step, refusal)
         return turn
     return trial
 
 
+def _refuse(turn: Turn, step: Step, refusal: RefusedError) -> None:
+    if step.strict:
+        raise steps.failure(step.position, refusal) from None
+    if not (step.retried and refusal.key == turn.before.asked.key):
+        turn.leave_unclear(refusal, step.signal.evidence)
+
+
+def _annotate(turn: Turn, planned: Sequence[Step]) -> None:
+    if not planned:
+        return
+    sheet = annotations.Sheet(turn)
+    for step in planned:
+        turn.signal = step.signal
+        try:
+            getattr(sheet, step.kind)(getattr(step.signal, step.kind))
+        except RefusedError as refusal:
+            _refuse(turn, step, refusal)
+    sheet.save()
+    _follow_budget(turn)  # It may just have been unlocked.
+
+
 def _apply(turn: Turn, step: Step) -> None:
-    if step.kind == "rebook":
+    if step.kind == _REBOOK:
         corrections.rebook_at_new_rate(turn)
         return
-    if step.kind not in _HANDLERS:
-        raise sanitiser.no_operation(keys.GOAL)
     _HANDLERS[step.kind](turn, getattr(step.signal, step.kind))
     if step.kind in ("destination", "duration"):
         sanitiser.day_count(max(stays.own_days(turn.state), stays.current_total(turn.state), 1))
@@ -90,12 +113,16 @@ def _apply(turn: Turn, step: Step) -> None:
 
 def _settle_trip(turn: Turn) -> None:
     """Brings into line all that follows from the places, days, dates and party that the turn gave."""
-    state = turn.state
     areas.settle(turn)
     stays.inherit(turn)
     dates.measure(turn)
     stays.reconcile(turn)
     dates.derive(turn)
+    _follow_budget(turn)
+
+
+def _follow_budget(turn: Turn) -> None:
+    state = turn.state
     if state.budget.each:
         cause = state.evidence.get("people" if state.people != turn.before.people else "days")
         turn.signal = Signal(evidence=cause) if cause and cause.turn == turn.number else turn.signal
@@ -178,10 +205,7 @@ _HANDLERS: dict[str, Callable[[Turn, Any], None]] = {
     "preference": wishes.change_preference,
     "venue": wishes.change_venue,
     "key_day": wishes.change_key_day,
-    "mark": annotations.mark,
-    "note": annotations.change_note,
-    "link": annotations.change_link,
-    "pin": annotations.change_pin,
+    "pin": pins.change,
     "inquiry": _inquire,
     "doubt": _doubt,
 }

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 SIGNALS_A_TURN = 500
+ANNOTATIONS_A_TURN = 16_000
 UNCLEAR_A_TURN = 10
 
 DAYS = 366
@@ -17,13 +18,14 @@ PREFERENCES = 40
 VENUES = 60
 KEY_DAYS = 20
 PENDING_ENTRIES = 50
-NOTES = 50
-LINKS = 100
+NOTES = 2000
+LINKS = 8000
 PINS = 200
 
 NAME_LENGTH = 120
 WORDS_LENGTH = 240
 NOTE_LENGTH = 500
+ALL_NOTES_LENGTH = 200_000
 
 # Past these, the oldest is forgotten rather than the newest refused.
 LATEST_ENTRIES = 12

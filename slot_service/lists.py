@@ -1,6 +1,6 @@
 """Changes to the repeated fields of a state."""
 
-from collections.abc import Callable, Iterable, MutableSequence, Sequence
+from collections.abc import Callable, Iterable, MutableSequence
 from typing import TypeVar
 
 from google.protobuf.message import Message
@@ -44,8 +44,8 @@ def put(items: MutableSequence[Item], item: Item, same: Callable[[Item], object]
         old.CopyFrom(item)
 
 
-def check_room(items: Sequence[object], most: int, key: str, english: str, chinese: str) -> None:
-    if len(items) > most:
+def check_room(count: int, most: int, key: str, english: str, chinese: str) -> None:
+    if count > most:
         raise RefusedError(
-            key, f"A trip holds at most {most} {english}; remove one first.", f"{chinese}最多{most}个，请先删掉一个。"
+            key, f"A trip holds at most {most:,} {english}; remove one first.", f"{chinese}最多{most}个，请先删掉一个。"
         )

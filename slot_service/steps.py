@@ -26,11 +26,13 @@ class Phase(IntEnum):
     RATES = 3
     MONEY = 4
     REST = 5
+    ANNOTATIONS = 6
 
 
 _PHASES = {
     **dict.fromkeys(("origin", "destination", "duration", "dates", "party", "venue", "key_day"), Phase.TRIP),
     **dict.fromkeys(("budget", "expense", "rate"), Phase.MONEY),
+    **dict.fromkeys(("mark", "note", "link"), Phase.ANNOTATIONS),
     "default_currency": Phase.RATES,
 }
 
@@ -53,28 +55,28 @@ def failure(index: int, refusal: RefusedError) -> TripgraphError:
 
 def plan(turn: Turn, signals: Sequence[Signal]) -> list[Step]:
     steps: list[Step] = []
-    for index, given in enumerate(signals):
+    room = _room(signals)
+    for index, given in enumerate(signals[: room + 1]):
         signal = _stamped(given, _evidence(turn, given.evidence))
         turn.signal, strict = signal, signal.evidence.source == SOURCE_EDIT
         try:
-            _check_count(index)
-            meant = _meant(turn, signal)
-            steps += [_step(each, index, strict=strict and each is signal) for each in meant]
+            if index == room:
+                english = f"One turn can change at most {room:,} things; send the rest separately."
+                raise RefusedError(keys.GOAL, english, f"一次最多处理{room}项，其余的请分开发。")
+            steps += [_step(each, index, strict=strict and each is signal) for each in _meant(turn, signal)]
         except RefusedError as refusal:
             if strict:
                 raise failure(index, refusal) from None
             turn.leave_unclear(refusal, signal.evidence)
-            if index >= limits.SIGNALS_A_TURN:
-                break
     if steps and turn.before.HasField("asked"):
         steps += _waiting(turn, steps)
     return sorted(_first_rates_ahead(steps), key=lambda step: step.phase)
 
 
-def _check_count(index: int) -> None:
-    if index >= (most := limits.SIGNALS_A_TURN):
-        english = f"One turn can change at most {most} things; send the rest separately."
-        raise RefusedError(keys.GOAL, english, f"一次最多处理{most}项，其余的请分开发。")
+def _room(signals: Sequence[Signal]) -> int:
+    """How many signals a turn may hold: many more where they only mark up the graph."""
+    costly = sum(_PHASES.get(signal.WhichOneof("command") or "") != Phase.ANNOTATIONS for signal in signals)
+    return limits.SIGNALS_A_TURN if costly > limits.SIGNALS_A_TURN else limits.ANNOTATIONS_A_TURN
 
 
 def _step(signal: Signal, index: int, *, strict: bool = False, retried: bool = False) -> Step:
@@ -82,7 +84,7 @@ def _step(signal: Signal, index: int, *, strict: bool = False, retried: bool = F
     phase = _PHASES.get(kind, Phase.REST)
     if kind in ("origin", "destination") and not strict:
         phase = Phase.PLACES
-    elif kind == "mark" and signal.mark.HasField("locked") and not signal.mark.locked:
+    elif kind == "mark" and signal.mark.HasField("locked") and not (signal.mark.locked or strict):
         phase = Phase.UNLOCK
     return Step(phase, kind, signal, index, strict, retried)
 

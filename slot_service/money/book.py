@@ -107,7 +107,7 @@ def record(turn: Turn, entry: LedgerEntry) -> None:
         held.append(entry)
         held[-1].ClearField("postings")
     keep_latest(budget.latest_entries, limits.LATEST_ENTRIES)
-    check_room(budget.pending_entries, limits.PENDING_ENTRIES, keys.PENDING, "pending entries", "待付款项")
+    check_room(len(budget.pending_entries), limits.PENDING_ENTRIES, keys.PENDING, "pending entries", "待付款项")
     refresh(budget)
 
 

@@ -15,6 +15,7 @@ from tripgraph.v1.slot_service_pb2 import Rewind
 from tripgraph.v1.state_pb2 import Change, Question, TripState
 
 _MOST_BOOKINGS = 8
+_MOST_PHRASES = 24
 _BALANCE_KEYS = (keys.SPENT, keys.PENDING, keys.REMAINING)
 _CONFLICT = keys.conflict("")
 
@@ -100,6 +101,8 @@ def _phrases(turn: Turn, before: TripState, changes: Sequence[Change]) -> str:
             phrases.append(change.text)
     if likes:
         phrases.append(facts.liking(wording.listed([change.after for change in likes], language), language))
+    if (more := len(phrases) - _MOST_PHRASES) > 0:
+        phrases[_MOST_PHRASES:] = [turn.say(f"and {more} more", f"另有{more}项")]
     return turn.say("; " if any(", " in phrase for phrase in phrases) else ", ", "，").join(phrases)
 
 

@@ -11,6 +11,8 @@ from tripgraph.v1.facts_pb2 import Place
 from tripgraph.v1.ledger_pb2 import Budget
 from tripgraph.v1.state_pb2 import TripState
 
+_LATEST_NOTES = 20
+
 
 def summary(state: TripState) -> str:
     """What is known and not paused, one matter a line."""
@@ -77,5 +79,5 @@ def _lines(trip: TripState) -> Iterator[tuple[str, str, str]]:
     yield "Must see", "想去", comma.join(name for name, avoided in venues if not avoided)
     yield "Avoid", "避开", comma.join(name for name, avoided in wishes + venues if avoided)
     yield "Key days", "关键日", semicolon.join(wording.key_day(day, language) for day in trip.key_days)
-    yield "Notes", "备注", semicolon.join(note.text for note in trip.annotations.notes)
+    yield "Notes", "备注", semicolon.join(note.text for note in trip.annotations.notes[-_LATEST_NOTES:])
     yield "Open conflicts", "待解决的冲突", pick(language, " ", "").join(conflict.text for conflict in trip.conflicts)

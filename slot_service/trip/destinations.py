@@ -42,7 +42,7 @@ def change(turn: Turn, command: DestinationCommand) -> None:
     if operation != signal_pb2.DESTINATION_OPERATION_FOCUS:
         turn.note(keys.DESTINATIONS)
         areas.narrow(turn)
-    check_room(turn.state.destinations, limits.DESTINATIONS, keys.DESTINATIONS, "destinations", "目的地")
+    check_room(len(turn.state.destinations), limits.DESTINATIONS, keys.DESTINATIONS, "destinations", "目的地")
 
 
 def signal(

@@ -9,10 +9,12 @@ from tests.slot_service.traveller import (
     days,
     expense,
     go,
+    limit,
     mark,
     party,
     rate,
     resolve,
+    wish,
 )
 from tripgraph.errors import InvalidArgumentError, NotFoundError
 from tripgraph.v1.signal_pb2 import Signal
@@ -68,9 +70,15 @@ def test_a_bad_signal_is_an_error_in_an_edit_and_unclear_in_chat(trip, signal, c
     assert not trip.last.changes
 
 
+def test_a_form_needs_to_give_only_the_kind_and_text_of_a_wish_or_limit(trip):
+    trip.edit(wish("", text="Museums"), wish("", text="徒步登山"), limit("mobility", "", text="Bad knee"))
+    assert [each.topic for each in trip.state.preferences] == ["museum", "hiking"]
+    assert trip.conflicts == ["mobility_scenic_conflict"]
+
+
 def test_counts_have_stated_limits(trip):
-    with pytest.raises(InvalidArgumentError, match=r"signals\[50\]: A trip holds at most 50 notes"):
-        trip.edit(*(Signal(note={"note": {"text": f"note {number}"}}) for number in range(51)))
+    with pytest.raises(InvalidArgumentError, match=r"signals\[2000\]: A trip holds at most 2,000 notes"):
+        trip.edit(*(Signal(note={"note": {"text": f"note {number}"}}) for number in range(2001)))
     with pytest.raises(InvalidArgumentError, match="at most 500 things"):
         trip.edit(*[party(2)] * 501)
 
