@@ -14,6 +14,7 @@ from slot_service.trip.duration import total_signal
 from slot_service.turn import RefusedError, Turn
 from tripgraph import keys, wording
 from tripgraph.money import format_money
+from tripgraph.tags import TAGS
 from tripgraph.v1 import facts_pb2, signal_pb2, state_pb2
 from tripgraph.v1.facts_pb2 import Constraint, KeyDay, Place, Preference
 from tripgraph.v1.signal_pb2 import (
@@ -91,7 +92,8 @@ def _mobility(turn: Turn, trip: TripState) -> Finding | None:
     hindering = [limit for limit in trip.constraints if _bears_on_effort(limit)] if wishes else []
     if not hindering:
         return None
-    wished = wording.listed([wording.wish(wish, turn.language) for wish in wishes], turn.language)
+    themes = [wish for wish in wishes if wish.topic in TAGS] or wishes
+    wished = wording.listed([wording.wish(wish, turn.language) for wish in themes], turn.language)
     limit = wording.limit(hindering[0], turn.language)
     text = turn.say(f'Strenuous {wished} doesn\'t go with "{limit}".', f"{wished}比较费体力，和“{limit}”有冲突。")
     eased = [Preference(kind=wish.kind, topic=wish.topic, text=wording.wish(wish, turn.language)) for wish in wishes]
@@ -137,11 +139,14 @@ def _over_budget(turn: Turn, trip: TripState) -> Finding | None:
     committed = number(budget.spent) + pending
     if (excess := committed - Decimal(budget.total)) <= 0:
         return None
-    over = _money(turn, trip, excess)
-    text = turn.say(f"You are {over} over budget.", f"已经超出预算{over}。")
+    used, over = _money(turn, trip, committed), _money(turn, trip, excess)
+    text = turn.say(f"You have spent {used}, which is {over} over budget.", f"已经花了{used}，超出预算{over}。")
     involved = [keys.BUDGET, keys.SPENT] if committed > pending else [keys.BUDGET]
     if pending:
-        text = turn.say(f"With what is pending, you are {over} over budget.", f"算上待付的，会超出预算{over}。")
+        text = turn.say(
+            f"Spent and pending money comes to {used}, which is {over} over budget.",
+            f"已花加待付共{used}，超出预算{over}。",
+        )
         involved.append(keys.PENDING)
     ways = [_raise_budget(turn, trip, committed)]
     for entry in [each for each in budget.pending_entries if number(each.converted.amount) >= excess][

@@ -1,6 +1,6 @@
 """A state as facts by graph key. Changes are the difference between two such readings, and locks guard them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from slot_service.money import budget, rates, receipts
@@ -16,6 +16,18 @@ from tripgraph.v1.state_pb2 import TripState
 CURRENCY_KEY = "slot:default_currency"
 
 _RIVAL_FAME = 0.45
+_NOUNS = {
+    keys.GOAL: ("the trip's goal", "旅行目标"),
+    keys.ORIGIN: ("the origin", "出发地"),
+    keys.DESTINATIONS: ("the list of destinations", "目的地"),
+    keys.DURATION: ("the length", "总天数"),
+    keys.DATES: ("the dates", "日期"),
+    keys.PEOPLE: ("the head count", "人数"),
+    keys.BUDGET: ("the budget", "预算"),
+    keys.SPENT: ("what is spent", "已花金额"),
+    keys.PENDING: ("what is pending", "待付金额"),
+    keys.REMAINING: ("what is left", "剩余金额"),
+}
 
 
 class Fact(NamedTuple):
@@ -133,9 +145,8 @@ class Reader:
     def limits(self) -> Facts:
         say = self.say
         for limit in self.state.constraints:
-            words, kind = wording.limit(limit, self.language), wording.constraint_kind(limit.kind, self.language)
-            firmness = say("hard", "硬性") if limit.hard else say("flexible", "尽量满足")
-            phrase = say(f'"{words}" ({kind}, a {firmness} limit)', f"{kind}限制“{words}”（{firmness}）")
+            words = wording.limit(limit, self.language)
+            phrase = limiting([words], self.language, hard=limit.hard)
             gone = say(f'lifted "{words}"', f"取消限制“{words}”")
             detail = (limit.hard, limit.cap.amount, limit.cap.currency, limit.cap_per, list(limit.concerns))
             yield keys.constraint(limit), Fact(words, phrase, gone, detail)
@@ -144,11 +155,11 @@ class Reader:
         say = self.say
         for wish in self.state.preferences:
             name = wording.wish(wish, self.language)
-            phrase = say(f"avoiding {name}", f"避开{name}") if wish.avoid else liking(name, self.language)
+            phrase = say(f"avoiding {name}", f"避开{name}") if wish.avoid else liking([name], self.language)
             yield keys.preference(wish), Fact(name, phrase, self.dropped(name), (wish.avoid, wish.strenuous, wish.text))
         for venue in self.state.venues:
             name = venue.name
-            phrase = say(f"skipping {name}", f"不去{name}") if venue.refused else say(f"visiting {name}", f"想去{name}")
+            phrase = say(f"skipping {name}", f"不去{name}") if venue.refused else visiting([name], self.language)
             yield keys.venue(venue), Fact(name, phrase, self.dropped(name), (venue.refused, venue.place_id))
         for day in self.state.key_days:
             name = wording.key_day(day, self.language)
@@ -169,19 +180,22 @@ class Reader:
         """Locks, pauses, edges and pins. They are no nodes of the graph, so their keys have prefixes of their own."""
         marks, say = self.state.annotations, self.say
         marked = marks.locked_keys or marks.paused_keys or marks.links
-        names = {key: fact.value for key, fact in of_trip(self.state, self.atlas).items()} if marked else {}
+        known = of_trip(self.state, self.atlas) if marked else {}
 
-        def called(key: str) -> str:
-            return names.get(key) or say("the trip's goal", "旅行目标")
+        def name_of(key: str) -> str:
+            return called(key, known.get(key), self.language)
 
         for key in marks.locked_keys:
-            name = called(key)
+            name = name_of(key)
             yield f"lock:{key}", Fact(key, say(f"locked {name}", f"锁定{name}"), say(f"unlocked {name}", f"解锁{name}"))
         for key in marks.paused_keys:
-            name = called(key)
+            name = name_of(key)
             yield f"pause:{key}", Fact(key, say(f"paused {name}", f"暂停{name}"), say(f"resumed {name}", f"恢复{name}"))
         for link in marks.links:
-            ends, ids = f"{called(link.source_key)} → {called(link.target_key)}", f"{link.source_key}>{link.target_key}"
+            ends, ids = (
+                f"{name_of(link.source_key)} → {name_of(link.target_key)}",
+                f"{link.source_key}>{link.target_key}",
+            )
             phrase = say(f"cut the edge {ends}", f"断开{ends}") if link.cut else say(f"linked {ends}", f"连接{ends}")
             gone = say(f"reset the edge {ends}", f"还原连线{ends}")
             yield f"link:{ids}", Fact(ids, phrase, gone, (link.type, link.cut, link.confidence))
@@ -201,8 +215,26 @@ class Reader:
         return Fact(name, phrase, gone, (pin.day, pin.dropped, pin.place_id))
 
 
-def liking(name: str, language: str) -> str:
-    return pick(language, f"keen on {name}", f"偏好{name}")
+def liking(names: Sequence[str], language: str) -> str:
+    return pick(language, "keen on ", "偏好") + wording.listed(names, language)
+
+
+def visiting(names: Sequence[str], language: str) -> str:
+    return pick(language, "visiting ", "想去") + wording.listed(names, language)
+
+
+def limiting(words: Sequence[str], language: str, *, hard: bool) -> str:
+    quoted = wording.listed([pick(language, f'"{each}"', f"“{each}”") for each in words], language)
+    firmness = "hard" if hard else "soft"
+    english = f"{quoted} as {firmness} limits" if len(words) > 1 else f"{quoted} as a {firmness} limit"
+    return pick(language, english, ("硬性限制" if hard else "尽量照顾") + quoted)
+
+
+def called(key: str, fact: Fact | None, language: str) -> str:
+    """What to call a fact when speaking about it, as in "locked the budget"."""
+    if key in _NOUNS or fact is None:
+        return pick(language, *_NOUNS.get(key, _NOUNS[keys.GOAL]))
+    return fact.phrase if key.startswith(keys.stay("")) else fact.value
 
 
 # Each section with the fields that it reads, so that one whose fields are untouched need not be read.

@@ -156,10 +156,8 @@ def _guard_locks(turn: Turn, trial: Turn, step: Step) -> None:
         _settle_trip(new)
     if broken := _broken_lock(old, new):
         key, fact = broken
-        english, chinese = (
-            f'"{fact.phrase[0].upper()}{fact.phrase[1:]}" is locked, so I left it.',
-            f"“{fact.phrase}”已锁定，没有改动。",
-        )
+        name = facts.called(key, fact, turn.language)
+        english, chinese = f"You locked {name}, so I left that unchanged.", f"{name}已锁定，没有改动。"
         signals = [Signal(mark=MarkCommand(key=key, locked=False)), step.signal]
         question = turn.confirm(key, f"{english} Unlock it and make the change?", f"{chinese}要解锁并修改吗？", signals)
         question.kind = state_pb2.QUESTION_KIND_LOCKED

@@ -132,10 +132,10 @@ def _running_total(turn: Turn, command: ExpenseCommand) -> None:
             )
         entry.ClearField("rate")
         spent = book.price(turn, entry, number(totals.total) - spent, totals.currency)
-    book.change_spent(turn, entry, spent - number(totals.spent), entry.category)
-    if entry.postings:
+    if difference := spent - number(totals.spent):
+        book.change_spent(turn, entry, difference, entry.category)
         book.record(turn, entry)
-        receipts.running_total(turn, entry)
+        receipts.running_total(turn, entry, difference)
 
 
 def _pending_by_id(turn: Turn, command: ExpenseCommand) -> LedgerEntry | None:

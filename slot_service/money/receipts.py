@@ -77,8 +77,13 @@ def corrected(turn: Turn, old: LedgerEntry, entry: LedgerEntry) -> None:
         _tell(turn, f"Corrected to {now}; it was {was}", f"已更正为{now}，原为{was}")
 
 
-def running_total(turn: Turn, entry: LedgerEntry) -> None:
-    _tell(turn, f"Set your spending so far to {_in_full(turn, entry)}", f"累计支出已更新为{_in_full(turn, entry)}")
+def running_total(turn: Turn, entry: LedgerEntry, difference: Decimal) -> None:
+    step = format_money(abs(difference), turn.state.budget.currency, turn.language)
+    total = _in_full(turn, entry) if entry.HasField("rate") else turn.say("that", "这个数")
+    if difference > 0:
+        _tell(turn, f"Added {step} to your spending to match {total}", f"按{total}补记了{step}支出")
+    else:
+        _tell(turn, f"Took {step} off your spending to match {total}", f"按{total}调减了{step}支出")
 
 
 def _in_full(turn: Turn, entry: LedgerEntry) -> str:
@@ -102,8 +107,10 @@ def _in_full(turn: Turn, entry: LedgerEntry) -> str:
 
 
 def _with_label(turn: Turn, entry: LedgerEntry, amount: str) -> str:
-    gap = " " if entry.label[-1:].isascii() else ""
-    return turn.say(f"{amount} for {entry.label}", f"{entry.label}{gap}{amount}") if entry.label else amount
+    # A plain word such as "Hotel" has its capital only from opening a sentence.
+    label = entry.label.lower() if entry.item and entry.label.lower().removesuffix("s") == entry.item else entry.label
+    gap = " " if label[-1:].isascii() else ""
+    return turn.say(f"{amount} for {label}", f"{label}{gap}{amount}") if label else amount
 
 
 def _shown(turn: Turn, money: Money) -> str:

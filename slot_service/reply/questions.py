@@ -8,7 +8,7 @@ from slot_service.trip import areas, destinations
 from slot_service.turn import YES, RefusedError, Turn
 from tripgraph import keys, wording
 from tripgraph.routes import propose_route
-from tripgraph.v1 import signal_pb2, state_pb2
+from tripgraph.v1 import facts_pb2, signal_pb2, state_pb2
 from tripgraph.v1.facts_pb2 import Place
 from tripgraph.v1.signal_pb2 import EntryReference, ExpenseCommand, Signal
 from tripgraph.v1.state_pb2 import Choice, Question
@@ -136,6 +136,10 @@ def _missing(turn: Turn, *, advanced: bool) -> Question | None:
     planning = advanced and not turn.bookings
     due = [key for key in missing if key not in times and (advanced or not last.text or ANSWERED in turn.said)]
     due += [key for key in missing if planning and times.get(key, 0) < _MOST_TIMES and key != last.key]
+    if advanced and turn.state.budget.each != turn.before.budget.each and not turn.state.budget.total:
+        # A budget that was just given per person or per day has no total without these.
+        needed = (keys.PEOPLE if per == facts_pb2.PER_PERSON else keys.DURATION for per in turn.state.budget.per)
+        due = [key for key in needed if key in missing] or due
     if len(missing) == len(_PRIMARY) and not (advanced or ANSWERED in turn.said):
         due = [keys.DESTINATIONS]  # With nothing known, there is nothing else to say.
     if not due:

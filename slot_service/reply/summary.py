@@ -32,7 +32,7 @@ def balance(budget: Budget, language: str) -> str:
         return format_money(amount, budget.currency, language)
 
     spent = shown(budget.spent)
-    parts = [(f"{spent} spent", f"已花{spent}")]
+    parts = [(f"{spent} spent", f"已花{spent}")] if number(budget.spent) or not number(budget.pending) else []
     if number(budget.overspent):
         parts.append((f"{shown(budget.overspent)} over", f"超支{shown(budget.overspent)}"))
     elif budget.total:
@@ -55,8 +55,9 @@ def _lines(trip: TripState) -> Iterator[tuple[str, str, str]]:
     language, budget = trip.language_code, trip.budget
     comma, semicolon = pick(language, ", ", "、"), pick(language, "; ", "；")
     places = trip.destinations
-    several = len(places) > 1
-    route = [with_days(place.full_name, place, language) if several else place.full_name for place in places]
+    several = len(places) > 1 or trip.scope.id
+    names = [place.name if trip.scope.id else place.full_name for place in places]
+    route = [with_days(name, place, language) for name, place in zip(names, places, strict=True)] if several else names
     yield "Destinations", "目的地", " → ".join(route)
     yield "Within", "范围", trip.scope.name
     yield "From", "出发地", trip.origin.full_name

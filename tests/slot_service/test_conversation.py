@@ -56,6 +56,10 @@ def test_missing_slots_are_asked_for_in_order_and_without_nagging():
     assert asked[6:] == ["", "", ""]
 
 
+def test_a_budget_per_person_asks_for_the_head_count_first():
+    assert Trip(budget(600, per="person")).question.key == "slot:people"
+
+
 def test_an_aside_is_not_met_with_another_question():
     assert Trip(go("Rome")).say().question.text == ""
 
