@@ -77,6 +77,7 @@ def _play(client: "Client", dialogue: "Dialogue", *, forget: bool) -> list[dict[
     from grpc import StatusCode
 
     from tripgraph.errors import TripgraphError
+    from tripgraph.v1.conversation_service_pb2 import REPLY_MODE_RULES
     from tripgraph_cli.dialogues import flat_state
 
     trip = client.create(language_code=dialogue.lang if dialogue.lang in ("zh", "en") else "")
@@ -84,7 +85,9 @@ def _play(client: "Client", dialogue: "Dialogue", *, forget: bool) -> list[dict[
     for turn in dialogue.turns:
         started, refused = time.perf_counter(), {}
         try:
-            state = client.say(trip.id, turn.user, previous_reply=said, today=dialogue.today).state
+            state = client.say(
+                trip.id, turn.user, previous_reply=said, today=dialogue.today, reply_mode=REPLY_MODE_RULES
+            ).state
         except TripgraphError as refusal:
             if refusal.code != StatusCode.INVALID_ARGUMENT:
                 raise
