@@ -7,12 +7,12 @@ from google.protobuf.empty_pb2 import Empty
 
 from reasoning_service.engine import Engine
 from reasoning_service.jobs import collections as jobs
+from reasoning_service.jobs.pages import page_asked
 from reasoning_service.records.files import check_size
 from reasoning_service.records.values import MAX_RECORD_BYTES, parse_json, record_json
 from reasoning_service.storage import collections
 from reasoning_service.transactions.checks import check_name
 from tripgraph.errors import InvalidArgumentError
-from tripgraph.paging import page_position, page_size
 from tripgraph.serving.caller import Caller
 from tripgraph.v1 import collection_service_pb2 as api
 
@@ -29,7 +29,7 @@ class CollectionServicer:
     async def list_collections(
         self, request: api.ListCollectionsRequest, caller: Caller
     ) -> api.ListCollectionsResponse:
-        size, start = page_size(request.page_size), page_position(request.page_token) or 0
+        size, start = page_asked(request)
         rows = await self._database.read(lambda c: collections.of_owner(c, caller.owner, start, size + 1))
         token = str(start + size) if rows[size:] else ""
         return api.ListCollectionsResponse(collections=map(collections.as_message, rows[:size]), next_page_token=token)

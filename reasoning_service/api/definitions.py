@@ -6,10 +6,9 @@ from google.protobuf.empty_pb2 import Empty
 
 from reasoning_service.engine import Engine
 from reasoning_service.jobs import definitions as jobs
-from reasoning_service.jobs.pages import first_page
+from reasoning_service.jobs.pages import first_page, page_asked
 from reasoning_service.storage import definitions
 from reasoning_service.transactions.checks import check_name
-from tripgraph.paging import page_position, page_size
 from tripgraph.serving.caller import Caller
 from tripgraph.v1 import definition_service_pb2 as api
 from tripgraph.v1.definition_pb2 import Definition
@@ -31,7 +30,7 @@ class DefinitionServicer:
     async def list_definitions(
         self, request: api.ListDefinitionsRequest, caller: Caller
     ) -> api.ListDefinitionsResponse:
-        size, start = page_size(request.page_size), page_position(request.page_token) or 0
+        size, start = page_asked(request)
         found = await self._database.read(lambda c: definitions.latest_of_each(c, caller.owner, start, size + 1))
         page, more = first_page(found, size)
         return api.ListDefinitionsResponse(definitions=page, next_page_token=str(start + len(page)) if more else "")
@@ -39,11 +38,8 @@ class DefinitionServicer:
     async def list_definition_versions(
         self, request: api.ListDefinitionVersionsRequest, caller: Caller
     ) -> api.ListDefinitionsResponse:
-        latest = await self.get_definition(api.GetDefinitionRequest(name=request.name), caller)
-        size, up_to = (
-            page_size(request.page_size),
-            min(page_position(request.page_token) or latest.version, latest.version),
-        )
+        await self.get_definition(api.GetDefinitionRequest(name=request.name), caller)
+        size, up_to = page_asked(request)
         found = await self._database.read(
             lambda c: definitions.versions(c, caller.owner, request.name, size + 1, up_to)
         )

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from reasoning_service.jobs.pages import first_page
+from reasoning_service.jobs.pages import first_page, page_asked
 from reasoning_service.records.files import read_file
 from reasoning_service.storage import collections
 from reasoning_service.transactions.filters import Filter
 from tripgraph.database import Database
-from tripgraph.paging import page_position, page_size
 from tripgraph.v1 import collection_service_pb2 as api
 
 
@@ -24,7 +23,7 @@ def import_file(database: Database, owner: str, request: api.ImportCollectionReq
 
 
 def list_records(database: Database, owner: str, request: api.ListRecordsRequest) -> api.ListRecordsResponse:
-    size, after = page_size(request.page_size), page_position(request.page_token) or 0
+    size, after = page_asked(request)
     with database.reading() as connection:
         records = _records(connection, owner, request.name, after, size + 1)
         if request.filter.strip():

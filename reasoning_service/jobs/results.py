@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 
 import sqlalchemy as sa
 
-from reasoning_service.jobs.pages import first_page
+from reasoning_service.jobs.pages import first_page, page_asked
 from reasoning_service.records.values import Record, Shape, check_path, shape_of, to_json, value_at
 from reasoning_service.storage import items, runs
 from reasoning_service.storage.schema import Row
 from reasoning_service.transactions.filters import Filter
 from tripgraph.database import Database
 from tripgraph.errors import InvalidArgumentError
-from tripgraph.paging import MAX_PAGE_SIZE, page_position, page_size
+from tripgraph.paging import MAX_PAGE_SIZE
 from tripgraph.v1 import run_service_pb2 as api
 from tripgraph.v1.definition_pb2 import Definition
 from tripgraph.v1.run_pb2 import ITEM_STATE_SUCCEEDED, Item
@@ -44,7 +44,7 @@ def matching(connection: sa.Connection, run: Row, filter_text: str, after: int =
 
 
 def list_items(database: Database, owner: str, request: api.ListItemsRequest) -> api.ListItemsResponse:
-    size, after = page_size(request.page_size), page_position(request.page_token) or 0
+    size, after = page_asked(request)
     with database.reading() as connection:
         run = runs.get(connection, owner, request.id)
         page, more = first_page(matching(connection, run, request.filter, after, request.state), size)
@@ -67,7 +67,7 @@ def group_items(database: Database, owner: str, request: api.GroupItemsRequest) 
 
 
 def compare_runs(database: Database, owner: str, request: api.CompareRunsRequest) -> api.CompareRunsResponse:
-    size, start = page_size(request.page_size), page_position(request.page_token) or 0
+    size, start = page_asked(request)
     with database.reading() as connection:
         first, second = (runs.get(connection, owner, run_id).id for run_id in (request.id, request.other_id))
         ours, theirs = _outcomes(connection, first), _outcomes(connection, second)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reasoning_service.records.values import Record, Shape, check_path, shape_of, value_at
@@ -38,6 +38,8 @@ class Filter:
             ) from None
         self._names = set(self._program.variables()) - _loop_names(source, where)
         self._paths = [_steps(found) for found in _PATH.finditer(source) if found[1] in self._names]
+        # A field that a row lacks is null, unless the filter asks whether it is there.
+        self._nested = [] if re.search(r"\bhas\s*\(", source) else [path for path in self._paths if path[1:]]
 
     def check_fields(self, shape: Shape) -> None:
         self._names -= _TYPE_NAMES - shape.keys()
@@ -50,6 +52,8 @@ class Filter:
     def holds(self, row: Record, number: int) -> bool:
         """A test that an empty field makes meaningless, such as `level > 3`, does not hold."""
         seen = {name: self._value(name, row) for name in self._names}
+        for path in self._nested:
+            seen = _with_field(seen, path)
         try:
             verdict = watched(lambda: self._program.execute(seen))
         except Exception as error:
@@ -69,6 +73,12 @@ class Filter:
         if name in self._constants:
             return self._constants[name]
         return row.get(name, row if name == "row" else None)
+
+
+def _with_field(value: Any, path: Sequence[str]) -> Any:
+    if not path or not isinstance(value, dict):
+        return value
+    return {**value, path[0]: _with_field(value.get(path[0]), path[1:])}
 
 
 def _as_index(found: re.Match[str]) -> str:

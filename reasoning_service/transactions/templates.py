@@ -25,7 +25,7 @@ class Template:
             debug=False,
             undefined_behavior="strict",
             finalizer=_as_text,
-            filters={"tojson": _json},
+            filters={"tojson": _json, "default": _default, "d": _default},
             auto_escape_callback=lambda _: False,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -71,6 +71,11 @@ def _as_text(value: Any) -> Any:
     if callable(value):
         raise ValueError("it prints a method, where a field was meant")
     return _json(value) if isinstance(value, dict | list | bool) else NotImplemented
+
+
+def _default(value: Any, fallback: Any = "", if_false: bool = False) -> Any:
+    """The built-in filter passes null through, and an empty cell is null."""
+    return fallback if value is None or (if_false and not value) else value
 
 
 def _json(value: Any) -> str:

@@ -60,8 +60,12 @@ def echo(call):
 class MockModel:
     def __init__(self, script=echo, *, latency=0, record=True):
         self.script, self.latency, self._record = script, latency, record
+        self.in_flight = 0
+        self.forget()
+
+    def forget(self):
         self.calls, self.attempts = [], Counter()
-        self.count = self.in_flight = self.most_in_flight = 0
+        self.count = self.most_in_flight = 0
         self.input_tokens = self.output_tokens = 0  # What a provider would bill, lost answers included.
 
     def __enter__(self):
