@@ -16,6 +16,8 @@ from tripgraph.v1.ledger_pb2 import Budget, LedgerEntry, Rate
 FULL_EVENTS = 500
 BRIEF_EVENTS = 10
 _LONGEST_LABEL = 120
+# A rate this short, such as 0.048, is as someone typed it.
+_SHORT_RATE_DIGITS = 3
 _BUDGET_KINDS = (ledger_pb2.ENTRY_KIND_BUDGET_SET, ledger_pb2.ENTRY_KIND_BUDGET_ADJUST)
 
 
@@ -77,12 +79,14 @@ def accounts(budget: Budget, ledger: Sequence[LedgerEntry], language: str, *, br
         footnotes.append(words["struck"])
     if len(entries) > len(shown):
         footnotes.append(words["earlier"].format(f"{len(entries) - len(shown):,}"))
-    foreign = any(event.converted for event in events)
+    heading = words["converted"].format(currency_name(budget.currency, language))
+    if any(entry.converted.currency not in ("", budget.currency) for entry in shown):
+        heading = words["counted"]
     return Accounts(
         totals=_totals(budget, language),
         categories=_categories(budget, language),
         events=events,
-        converted_heading=words["converted"].format(currency_name(budget.currency, language)) if foreign else "",
+        converted_heading=heading if any(event.converted for event in events) else "",
         footnotes=footnotes,
     )
 
@@ -134,33 +138,35 @@ def _endings(ledger: Sequence[LedgerEntry], language: str) -> dict[str, str]:
         if entry.kind == ledger_pb2.ENTRY_KIND_EXPENSE_COMMIT
         and entry.standing not in (ledger_pb2.STANDING_UNDONE, ledger_pb2.STANDING_BOOKKEEPING)
     }
-    ended = {}
-    budget_set_later = False
-    for entry in reversed(ledger):
-        if budget_set_later and entry.kind in _BUDGET_KINDS and entry.standing != ledger_pb2.STANDING_UNDONE:
-            ended[entry.id] = words["replaced"]
-        elif entry.standing in gone:
+    ended = dict.fromkeys(replaced_budgets(ledger), words["replaced"])
+    for entry in ledger:
+        if entry.standing in gone:
             ended[entry.id] = wording.standing(entry.standing, language)
         elif entry.standing == ledger_pb2.STANDING_SETTLED:
             ended[entry.id] = words["paid_since" if entry.id in paid else "released"]
-        elif entry.kind == ledger_pb2.ENTRY_KIND_BUDGET_SET and not (entry.reverses or entry.reinstates):
-            budget_set_later = True
     return ended
+
+
+def replaced_budgets(ledger: Sequence[LedgerEntry]) -> set[str]:
+    """The ids of the budgets and adjustments that came before the budget was last set."""
+    budgets = [each for each in ledger if each.kind in _BUDGET_KINDS and each.standing == ledger_pb2.STANDING_CURRENT]
+    last_set = max((at for at, each in enumerate(budgets) if each.kind == ledger_pb2.ENTRY_KIND_BUDGET_SET), default=0)
+    return {entry.id for entry in budgets[:last_set]}
 
 
 def _event(entry: LedgerEntry, ended: str, language: str) -> Event:
     words = phrases(language)
-    label = words["running_total"] if entry.running_total else entry.label
+    label = words["so_far"] if entry.running_total else entry.label
     if not label and entry.kind not in _BUDGET_KINDS:
         label = wording.category(entry.category, language)
     foreign = entry.converted.amount and entry.converted.currency != entry.original.currency
     return Event(
         date=wording.calendar_date(entry.date, language, year=False) if entry.date else "",
-        kind=capital(wording.entry_kind(entry.kind, language)),
+        kind=words["running_total"] if entry.running_total else capital(wording.entry_kind(entry.kind, language)),
         label=capital(shorten(label, _LONGEST_LABEL)),
         original=_signed(entry.original, entry.kind, language) or words["unknown_amount"],
         converted=_signed(entry.converted, entry.kind, language) if foreign else "",
-        rate=f"× {_rate_value(entry.rate)}" if foreign and entry.rate.value else "",
+        rate=_conversion(entry.rate) if foreign and entry.rate.value else "",
         ended=ended,
     )
 
@@ -176,8 +182,16 @@ def _signed(money: Money, kind: int, language: str) -> str:
     return sign + format_money(abs(amount), money.currency, language)
 
 
-def _rate_value(rate: Rate) -> str:
-    return f"{Decimal(f'{Decimal(rate.value):.6g}').normalize():f}"
+def _quoted(rate: Rate) -> tuple[bool, str]:
+    """A rate the way that people quote it, as 159 yen and not 0.0063 dollars, and whether that inverts it."""
+    value = Decimal(rate.value)
+    inverted = 0 < value < 1 and len(value.as_tuple().digits) > _SHORT_RATE_DIGITS
+    return inverted, f"{Decimal(f'{1 / value if inverted else value:.6g}').normalize():f}"
+
+
+def _conversion(rate: Rate) -> str:
+    inverted, figure = _quoted(rate)
+    return f"{'÷' if inverted else '×'} {figure}"
 
 
 def _rate_note(rate: Rate, language: str) -> str:
@@ -185,4 +199,6 @@ def _rate_note(rate: Rate, language: str) -> str:
     if rate.date:
         source.append(wording.calendar_date(rate.date, language))
     aside = phrases(language)["aside"].format(" · ".join(source))
-    return f"1 {rate.from_currency} = {_rate_value(rate)} {rate.to_currency}{aside}"
+    inverted, figure = _quoted(rate)
+    one, many = (rate.to_currency, rate.from_currency) if inverted else (rate.from_currency, rate.to_currency)
+    return f"1 {one} = {figure} {many}{aside}"

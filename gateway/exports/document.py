@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 from gateway.exports.accounts import Accounts, accounts
@@ -46,7 +47,6 @@ class Document:
     figures: list[tuple[str, str]]
     alerts: list[Alert]
     wishes: list[tuple[str, str]]
-    proposal: str
     stays: list[Stay]
     plan_notes: list[str]
     accounts: Accounts | None
@@ -88,7 +88,6 @@ def compose(archive: TripArchive, *, brief: bool) -> Document:
         figures=_figures(state, itinerary, language),
         alerts=alerts,
         wishes=_wishes(state, language),
-        proposal=words["proposed"] if itinerary.HasField("proposal") else "",
         stays=planned,
         plan_notes=plan_notes,
         accounts=accounts(state.budget, archive.ledger, language, brief=brief),
@@ -127,6 +126,9 @@ def _figures(state: TripState, itinerary: Itinerary, language: str) -> list[tupl
         "available": (budget.available, budget.currency),
         "allowance": (allowance.amount, allowance.currency),
     }
+    if Decimal(budget.overspent or 0):
+        del amounts["available"], amounts["allowance"]
+        amounts["overspent"] = (budget.overspent, budget.currency)
     return [(phrases(language)[key], format_money(*money, language)) for key, money in amounts.items() if money[0]]
 
 

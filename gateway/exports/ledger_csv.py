@@ -4,6 +4,7 @@ import csv
 import io
 from decimal import Decimal
 
+from gateway.exports.accounts import replaced_budgets
 from gateway.exports.prose import line
 from tripgraph.enums import word
 from tripgraph.money import decimal_text
@@ -21,7 +22,9 @@ def to_csv(archive: TripArchive) -> str:
     output = io.StringIO()
     writer = csv.DictWriter(output, list(_row(LedgerEntry(), currency)))
     writer.writeheader()
-    writer.writerows(_row(entry, currency) for entry in archive.ledger)
+    replaced = replaced_budgets(archive.ledger)
+    for entry in archive.ledger:
+        writer.writerow(_row(entry, currency) | ({"standing": "replaced"} if entry.id in replaced else {}))
     return _BYTE_ORDER_MARK + output.getvalue()
 
 

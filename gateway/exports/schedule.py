@@ -63,7 +63,7 @@ def describe_day(day: ItineraryDay, language: str, said: Said) -> Day:
     return Day(
         title=capital(wording.day_of_trip(day.day, language)),
         date=wording.calendar_date(day.date, language, year=False, weekday=True) if day.date else "",
-        entries=[_item(item, language) for item in day.items],
+        entries=[_item(item, language, said) for item in day.items],
         note=note if note or day.items else phrases(language)["open_day"],
     )
 
@@ -74,13 +74,14 @@ def _span(first: int, last: int, language: str) -> str:
     return pick(language, f"Days {first}–{last}", f"第{first}–{last}天")
 
 
-def _item(item: ItineraryItem, language: str) -> Item:
+def _item(item: ItineraryItem, language: str, said: Said) -> Item:
     words = phrases(language)
     details = [
         words["hours"].format(f"{item.hours:.3g}") if item.hours else "",
         *item.tags[:_MOST_TAGS],
     ]
     effort = words.get(f"effort_{item.effort}", "")
+    note = statements(item.note, beside=effort)
     marks = {
         "key_event": item.kind == itinerary_pb2.ITEM_KIND_KEY_EVENT,
         "pinned": item.pinned,
@@ -94,5 +95,6 @@ def _item(item: ItineraryItem, language: str) -> Item:
         details=" · ".join(filter(None, details)),
         effort=effort,
         marks=[words[mark] for mark, holds in marks.items() if holds],
-        note=statements(item.note, beside=effort),
+        # Advice on effort is given once, since the mark of effort stays. Any other warning stands where it applies.
+        note=said.once(note) if effort else note,
     )

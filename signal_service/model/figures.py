@@ -18,7 +18,7 @@ def weigh_days(proposal: Proposal, quote: Quote) -> Verdict:
         return _against(proposal, [signal.duration.days for signal in reading.signals if signal.HasField("duration")])
     for at, length in quote.mentions(Length):
         clause = message.clause_at(at)
-        exact = str(length.days) == proposal.value and length.count > 1 and not (length.fewest or length.extra)
+        exact = str(length.days) == proposal.value and length.count > 1 and not (length.fewest or length.change)
         of_a_place = len(reading.places) > 1 and any(message.mentions(Named, clause))
         if exact and not of_a_place and _is_open(quote, at, "length") and quote.affirms(clause, "figures.days"):
             return _accept(proposal, quote, at, duration={"operation": pb.DURATION_OPERATION_SET, "days": length.days})

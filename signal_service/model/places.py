@@ -29,7 +29,7 @@ def weigh_origin(proposal: Proposal, quote: Quote) -> Verdict:
         return Verdict.REJECTED
     evidence = quote.evidence(spot.clause, proposal.slot)
     spot.place.evidence.CopyFrom(evidence)
-    reading.signals.append(pb.Signal(evidence=evidence, origin={"place": spot.place}))
+    reading.signals.append(pb.Signal(evidence=evidence, origin=pb.OriginCommand(place=spot.place)))
     return Verdict.ACCEPTED
 
 
@@ -102,4 +102,5 @@ def _change(quote: Quote, spot: Spot, operation: "pb.DestinationOperation.ValueT
     if same := next((each for each in signals if each.destination.operation == operation), None):
         same.destination.places.append(spot.place)
     else:
-        signals.insert(0, pb.Signal(evidence=evidence, destination={"operation": operation, "places": [spot.place]}))
+        command = pb.DestinationCommand(operation=operation, places=[spot.place])
+        signals.insert(0, pb.Signal(evidence=evidence, destination=command))

@@ -7,7 +7,7 @@ from signal_service.model.quotes import Quote, Verdict, cues
 from tripgraph.atlas import fold
 from tripgraph.enums import values
 from tripgraph.v1 import facts_pb2 as facts
-from tripgraph.v1.signal_pb2 import Signal
+from tripgraph.v1.signal_pb2 import ConstraintCommand, PreferenceCommand, Signal
 
 _KINDS = values(facts.ConstraintKind)
 _CONCERNS = {"mobility": [facts.CONCERN_EFFORT], "diet": [facts.CONCERN_FOOD]}
@@ -23,9 +23,14 @@ def weigh_limit(proposal: Proposal, quote: Quote) -> Verdict:
         if any(signal.constraint.constraint.kind == _KINDS[kind] for signal in _signals_in(quote, clause)):
             return Verdict.KNOWN
         if _is_open(quote, clause) and (topic := _limit_topic(quote, clause, kind)):
-            text = reading.message.said(clause.start, clause.end)
-            limit = {"kind": _KINDS[kind], "topic": topic, "text": text, "hard": kind in _HARD}
-            command = {"constraint": {**limit, "concerns": _CONCERNS.get(kind, [])}}
+            limit = facts.Constraint(
+                kind=facts.ConstraintKind.ValueType(_KINDS[kind]),
+                topic=topic,
+                text=reading.message.said(clause.start, clause.end),
+                hard=kind in _HARD,
+                concerns=_CONCERNS.get(kind, []),
+            )
+            command = ConstraintCommand(constraint=limit)
             reading.signals.append(Signal(evidence=quote.evidence(clause, proposal.slot), constraint=command))
             return Verdict.ACCEPTED
     return Verdict.REJECTED
@@ -53,7 +58,7 @@ def weigh_wish(proposal: Proposal, quote: Quote) -> Verdict:
                 avoid=proposal.slot == "dislike",
             )
             evidence = quote.evidence(clause, proposal.slot)
-            quote.reading.signals.append(Signal(evidence=evidence, preference={"preference": wish}))
+            quote.reading.signals.append(Signal(evidence=evidence, preference=PreferenceCommand(preference=wish)))
             return Verdict.ACCEPTED
     return Verdict.REJECTED
 

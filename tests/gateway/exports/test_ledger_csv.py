@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from gateway.exports.ledger_csv import to_csv
-from tests.gateway.exports.trips import italy, saying_everywhere
+from tests.gateway.exports.trips import entry, italy, saying_everywhere
 
 
 def rows(archive):
@@ -43,3 +43,9 @@ def test_a_cell_that_starts_like_a_formula_stays_text(formula):
 
 def test_quotes_and_commas_stay_in_their_cell():
     assert rows(saying_everywhere('a,"b",=c'))[1]["label"] == 'a,"b",=c'
+
+
+def test_an_earlier_budget_does_not_read_as_current():
+    archive = italy()
+    archive.ledger.add(**entry("9-1", "BUDGET_SET", "90000"), standing="STANDING_CURRENT")
+    assert [row["standing"] for row in rows(archive) if row["event"] == "budget_set"] == ["replaced", "current"]

@@ -112,3 +112,19 @@ def test_of_a_long_message_only_the_words_around_the_evidence_are_quoted():
     archive = italy()
     archive.turns[0].text = "Five of us. " + "And so on. " * 500
     assert len(row(full(archive), "Five of us")) < 250
+
+
+def test_a_small_rate_is_quoted_the_other_way_round():
+    archive = italy()
+    hotel = archive.ledger[1]
+    hotel.original.currency = hotel.rate.from_currency = "JPY"
+    hotel.rate.value, hotel.converted.amount = "0.0454545454", "54.55"
+    text = full(archive)
+    assert "JP¥1,200 ÷ 22 = CN¥54.55" in text and "1 CNY = 22 JPY" in text
+
+
+def test_a_trip_over_its_budget_says_so_in_the_summary():
+    archive = italy()
+    archive.conversation.state.budget.overspent = "700"
+    summary = full(archive).split("## Overview")[0]
+    assert "Over budget: CN¥700" in summary and "Free to spend" not in summary
