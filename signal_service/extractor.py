@@ -48,14 +48,14 @@ class Extractor:
 
     def read(self, request: ExtractRequest, today: date) -> Reading:
         if request.foreign_reply:
-            asked = replies.asked_in(request.previous_reply, self._vocabulary)
+            asked = replies.asked_in(request.previous_reply, self._vocabulary, request.state.HasField("start_date"))
         else:
             asked = replies.asked_by(request.state.asked)
         reading = self._reading(request.text, request, today, asked)
         mark_moods(reading.message, answering=bool(asked))
         for rule in _RULES:
             rule(reading)
-        if request.foreign_reply and replies.accepts(reading):
+        if request.foreign_reply:
             reading.signals[:0] = self._adopted(reading, request)
         return reading
 
@@ -65,17 +65,25 @@ class Extractor:
         place_asked = "destination" in asked or "origin" in asked
         tokens = find_mentions(text, self._vocabulary, self._atlas, known, place_asked)
         message = Message(text, tokens, self._vocabulary.cues.scan(tokens))
-        return Reading(message, state, self._atlas, self._vocabulary.topics, today, request.turn, asked)
+        return Reading(
+            message, state, self._atlas, self._vocabulary.topics, today, request.turn, asked, request.foreign_reply
+        )
 
-    def _adopted(self, acceptance: Reading, request: ExtractRequest) -> list[Signal]:
-        """What the one proposal of the last reply says, read as if the user had said it."""
-        proposal = replies.proposal_in(request.previous_reply, self._vocabulary)
+    def _adopted(self, answer: Reading, request: ExtractRequest) -> list[Signal]:
+        """What the user accepts or picks of the last reply, read as if they had said it."""
+        reply, proposal, explicit = request.previous_reply, "", True
+        if position := replies.picked_position(answer):
+            proposal = replies.option_in(
+                self._reading(reply[-replies.TAIL :], request, answer.today, ()).message, position
+            )
+        elif replies.accepts(answer):
+            proposal, explicit = replies.proposal_in(reply, self._vocabulary)
         if not proposal:
             return []
-        reading = self._reading(proposal, request, acceptance.today, ("destination",))
+        reading = self._reading(proposal, request, answer.today, [*answer.asked, "destination"] if explicit else ())
         for rule in _PROPOSAL_RULES:
             rule(reading)
-        return replies.adopt(reading.signals, acceptance, proposal)
+        return replies.adopt(reading.signals, answer, proposal)
 
 
 def respond(reading: Reading) -> ExtractResponse:

@@ -108,10 +108,20 @@ class Message:
         return {hit.key for each in nearby for hit in each.of(table) if hit.start <= at < hit.end}
 
     def number_in(self, hit: Hit) -> int | None:
-        return next((token.count for token in self.tokens[hit.start : hit.end] if token.number is not None), None)
+        """The count in a phrase: its first figure, other than an age or the 一 of 一家四口."""
+        figures = [at for at in range(hit.start, hit.end) if self.tokens[at].number is not None]
+        counts = [at for at in figures if not {"岁", "家", "year", "yr", "yo", "-"} & {self.tokens[at + 1].word}]
+        return self.tokens[(counts or figures)[0]].count if figures else None
 
     def said(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]
+
+    def gist(self, clause: Clause) -> str:
+        """A clause without the conjunctions and small talk that open it."""
+        start = clause.start
+        for hit in clause.of("lead_in"):
+            start = hit.end if hit.start == start and hit.end < clause.end else start
+        return self.said(start, clause.end)
 
     def weight(self, positions: Iterator[int] | range) -> float:
         """How many words some tokens come to."""

@@ -28,6 +28,8 @@ class Reading:
     turn: int
     # What the last reply asked for, in order: "origin", "destination", "days", "people", "start", "end", "budget"...
     asked: Sequence[str] = ()
+    # Whether the last reply was that of the caller's own assistant, whose questions users tend to answer.
+    foreign: bool = False
     signals: list[Signal] = field(default_factory=list)
     # Tokens that a rule has used, and no later rule may.
     claimed: set[int] = field(default_factory=set)
@@ -59,7 +61,7 @@ class Reading:
         """Whether a clause's figures can be the trip's: it is a statement, or the question that opens the trip."""
         if clause.aside:
             return False
-        return not clause.question or (not self.destinations and clause.has("place", "visit"))
+        return not clause.question or (not self.destinations and clause.sentence in self.trip_sentences)
 
     def entry(self, named: Named, context: Sequence[str] = ()) -> Entry | None:
         """Of the places that bear a name: one of the trip's, else one inside or around them, else the likeliest."""
@@ -79,6 +81,14 @@ class Reading:
             return Place(id=UNVERIFIED + fold(named.said), said=named.said, unverified=True)
         return Place(id=entry.id, said=named.said)
 
+    def is_short_answer(self, clause: Clause) -> bool:
+        """Whether a clause says next to nothing besides its figure, in a message that is about nothing else."""
+        message = self.message
+        if not clause.is_statement or message.loose_words(clause, "glue", "money_note") > (2 if self.foreign else 0.5):
+            return False
+        before = message.clauses[clause.index - 1] if clause.index else None
+        return before is None or bool(self.signals) or message.loose_words(before, "glue", "mood") <= 2
+
     def bare_figures(self, largest: int) -> Iterator[int]:
         """The positions of unused whole numbers that are nearly all of their clause, as a short answer is."""
         message = self.message
@@ -86,7 +96,7 @@ class Reading:
             for at in range(clause.start, clause.end):
                 token = message.tokens[at]
                 if "bare" in token.kinds and at not in self.claimed and token.number == token.count:
-                    if 0 < token.count <= largest and clause.is_statement and message.loose_words(clause) <= 3:
+                    if 0 < token.count <= largest and self.is_short_answer(clause) and not clause.has("counted"):
                         yield at
 
     def earliest_for(self, day: Day) -> date:

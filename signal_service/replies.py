@@ -2,7 +2,8 @@
 
 import re
 
-from signal_service.reading import IMPLIED, Reading
+from signal_service.message import Message
+from signal_service.reading import CUED, IMPLIED, Reading
 from signal_service.text.phrases import Hit
 from signal_service.text.tokens import EDGE, Token, tokenise
 from signal_service.vocabulary import Vocabulary
@@ -21,7 +22,7 @@ _ASKED = {
     keys.PENDING: ["expense"],
 }
 # A reply asks and proposes at its end.
-_TAIL = 600
+TAIL = 600
 _SENTENCE = re.compile(r".+?(?:[。！？!?\n]+|\.\s|$)", re.DOTALL)
 _ADOPTABLE = frozenset({"origin", "destination", "duration", "dates", "party", "budget"})
 
@@ -38,21 +39,61 @@ def _scan(text: str, vocabulary: Vocabulary) -> list[Hit]:
     return vocabulary.replies.scan([edge, *tokenise(text, vocabulary.spellings), edge])
 
 
-def asked_in(reply: str, vocabulary: Vocabulary) -> list[str]:
+def asked_in(reply: str, vocabulary: Vocabulary, start_known: bool) -> list[str]:
     """What another assistant's reply asks for, in order."""
-    return list(dict.fromkeys(hit.key for hit in _scan(reply[-_TAIL:], vocabulary) if hit.table == "asks"))
+    sentences = [_scan(sentence, vocabulary) for sentence in _SENTENCE.findall(reply[-TAIL:])]
+    questions = [hits for hits in sentences if _keys(hits, "asking")]
+    asked = [slot for hits in questions for slot in (*_keys(hits, "asks"), *_dates_asked(hits, start_known))]
+    if not asked and questions:
+        # "Guests?" asks by its topic alone, and "Five people, correct?" invites a bare correction.
+        topics = _keys(questions[-1], "touches")
+        asked = topics if not {"people", "days"} <= set(topics) else []
+    return [slot for slot in dict.fromkeys(asked) if not (slot == "start" and start_known and "end" in asked)]
 
 
-def proposal_in(reply: str, vocabulary: Vocabulary) -> str:
-    """The sentences of a reply that propose something, unless they offer a choice."""
-    proposing = []
-    for sentence in _SENTENCE.findall(reply[-_TAIL:]):
-        cues = {hit.key for hit in _scan(sentence, vocabulary) if hit.table == "offers"}
-        if "proposal" in cues:
-            if "choice" in cues:
-                return ""
-            proposing.append(sentence)
-    return "".join(proposing).strip()
+def _keys(hits: list[Hit], table: str) -> list[str]:
+    return [hit.key for hit in hits if hit.table == table]
+
+
+def _dates_asked(hits: list[Hit], start_known: bool) -> list[str]:
+    """Once the start is known, "when do you leave?" is about the end of the stay."""
+    keys = _keys(hits, "asks_date")
+    if "when" not in keys:
+        return ["end"] if keys == ["end"] and start_known else []
+    leaving = "end" if (start_known and "end" not in keys) or "start" in keys else "start"
+    which = [leaving if key == "leave" else key for key in keys[keys.index("when") :] if key != "when"]
+    return which or [key for key in keys if key in ("start", "end")] or ["start"]
+
+
+def proposal_in(reply: str, vocabulary: Vocabulary) -> tuple[str, bool]:
+    """The sentences of a reply that propose one thing, and whether they say so or are merely a yes-or-no question."""
+    sentences = [(each, set(_keys(_scan(each, vocabulary), "offers"))) for each in _SENTENCE.findall(reply[-TAIL:])]
+    proposing = [(each, cues) for each, cues in sentences if "proposal" in cues]
+    chosen = proposing or [(each, cues) for each, cues in sentences[-1:] if "question" in cues and "open" not in cues]
+    if any(cues & {"choice", "listing"} for _, cues in chosen):
+        return "", False
+    return "".join(each for each, _ in chosen).strip(), bool(proposing)
+
+
+def picked_position(reading: Reading) -> int:
+    """The number in a message that only says "the second one", or 0."""
+    message = reading.message
+    picks = [hit for hit in message.of("answer", "nth") if "bare" not in message.tokens[hit.start].kinds]
+    if not picks or reading.signals or message.loose_words(message.clause_at(picks[0].start), "answer", "glue"):
+        return 0
+    return message.number_in(picks[0]) or 0
+
+
+def option_in(reply: Message, position: int) -> str:
+    """The words of one of the dates, places or lengths that a reply offers with "or"."""
+    for kind in ("date", "place", "length"):
+        for clause in reversed(reply.clauses):
+            sentence = [each for each in reply.clauses if each.sentence == clause.sentence]
+            tokens = reply.tokens[sentence[0].start : clause.end]
+            options = [token for token in tokens if kind in token.kinds]
+            if len(options) >= max(position, 2) and clause.has("link", "or"):
+                return reply.text[options[position - 1].start : options[position - 1].end]
+    return ""
 
 
 def accepts(reading: Reading) -> bool:
@@ -84,6 +125,8 @@ def adopt(proposed: list[pb.Signal], acceptance: Reading, proposal: str) -> list
     adopted = []
     for signal, operation in zip(proposed, operations, strict=True):
         command = signal.WhichOneof("command") or ""
+        if command == "budget" and signal.evidence.confidence < CUED:
+            continue
         if command in _ADOPTABLE and not acceptance.has_signal(command) and operation != pb.DESTINATION_OPERATION_FOCUS:
             signal.evidence.CopyFrom(evidence)
             for place in signal.destination.places:

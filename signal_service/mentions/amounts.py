@@ -26,7 +26,7 @@ class Currency:
 
 
 def find_amounts(words: Words) -> Iterator[Claim]:
-    for hit in words.of("amount"):
+    for hit in (*words.of("amount"), *words.of("signed_amount"), *words.of("compound_amount")):
         if claim := _amount(words, hit):
             yield claim
     for hit in words.of("currency"):
@@ -41,7 +41,9 @@ def _amount(words: Words, hit: Hit) -> Claim | None:
         return None
     value = figures[-1]
     if hit.key in ("cents", "tenths"):
-        value, end = _with_fraction(words, hit, figures[0], figures[-1])
+        if not _is_fraction(words, hit, value):
+            return None
+        value = figures[0] + value / (10 if hit.key == "tenths" and value < 10 else 100)
     elif hit.key == "range" and not _is_range(words, hit, figures[0], figures[-1]):
         return None
     per = []
@@ -59,11 +61,10 @@ def _amount(words: Words, hit: Hit) -> Claim | None:
     return Claim(start, end, "money", Amount(value, currency, tuple(per))) if value < _LARGEST else None
 
 
-def _with_fraction(words: Words, hit: Hit, whole: Decimal, part: Decimal) -> tuple[Decimal, int]:
-    """The value and end of "15 dollars and 20" or 三十五块五, whose last figure may belong to what follows."""
-    if part < 100 and (words.tokens[hit.end - 1].number is None or "edge" in words.tokens[hit.end].kinds):
-        return whole + part / (10 if hit.key == "tenths" and part < 10 else 100), hit.end
-    return whole, next(words.inside("currency", hit), hit).end
+def _is_fraction(words: Words, hit: Hit, part: Decimal) -> bool:
+    """The last figure of "15 dollars and 20" or 三十五块五 may belong to what follows instead."""
+    closed = words.tokens[hit.end - 1].number is None or "edge" in words.tokens[hit.end].kinds
+    return closed and part < 100 and part % 1 == 0
 
 
 def _is_range(words: Words, hit: Hit, low: Decimal, high: Decimal) -> bool:

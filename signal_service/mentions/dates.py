@@ -78,8 +78,13 @@ def _period_before(end: date, month: bool) -> date:
 
 def find_dates(words: Words) -> Iterator[Claim]:
     days = {hit.start: (hit.end, day) for hit in words.of("calendar") if (day := _day(words, hit))}
+    frame = _frame(words, days)
     for start, (end, day) in days.items():
-        yield _range_from(words, days, start, end, day) or Claim(start, end, "date", Dates(day))
+        day = _framed(day, frame)
+        if claim := _range_from(words, days, start, end, day):
+            yield claim
+        elif not _is_count_of_days(words, start, end):
+            yield Claim(start, end, "date", Dates(day))
     for joint in words.of("until"):
         opening = words.tokens[joint.start - 1]
         if joint.end in days and _joins(words, joint, joint.start - 1) and days[joint.end][1].day:
@@ -88,6 +93,32 @@ def find_dates(words: Words) -> Iterator[Claim]:
                 yield Claim(joint.start - 1, end, "date", Dates(Day(day=opening.count), last))
             elif "dotted" in opening.kinds:
                 yield Claim(joint.start - 1, end, "date", Dates(_dotted(opening.word), last))
+
+
+def _frame(words: Words, days: dict[int, tuple[int, Day]]) -> Day:
+    """The week or month that a text names apart from any date: "Denver next week, leaving Thursday"."""
+    dated = {at for start, (end, _) in days.items() for at in range(start, end)}
+    frames = [hit for hit in words.of("frame") if hit.end - 1 not in dated]
+    if len(frames) != 1:
+        return Day()
+    unit, _, step = words.key_inside("ahead", frames[0]).partition(".")
+    if unit:
+        return Day(weeks_ahead=int(step)) if unit == "week" else Day(months_ahead=int(step))
+    month = int(words.key_inside("month", frames[0]) or words.numbers(frames[0])[0].count)
+    return Day(month=month if month <= 12 else 0)
+
+
+def _framed(day: Day, frame: Day) -> Day:
+    if day.weekday is not None and day.weeks_ahead is None:
+        return replace(day, weeks_ahead=frame.weeks_ahead)
+    if day.day and not day.month and day.months_ahead is None:
+        return replace(day, month=frame.month, months_ahead=frame.months_ahead)
+    return day
+
+
+def _is_count_of_days(words: Words, start: int, end: int) -> bool:
+    """两日 and 三日 alone are lengths, while 3日 is a date."""
+    return end - start == 2 and words.tokens[start].is_chinese and words.starting("span", start) is not None
 
 
 def _joins(words: Words, joint: Hit, start: int) -> bool:
@@ -105,7 +136,7 @@ def _range_from(words: Words, days: dict[int, tuple[int, Day]], start: int, end:
         end, last = joint.end + 1, Day(day=closing.count)
     else:
         return None
-    if not last.month and (year := words.starting("year_after", end)):
+    if not last.year and (year := words.starting("year_after", end)):
         end, first = year.end, replace(first, year=words.tokens[year.end - 1].count)
     return Claim(start, end, "date", Dates(first, last))
 

@@ -13,12 +13,12 @@ _DAYS_IN = {"days": 1, "nights": 1, "weeks": 7, "months": 30}
 
 @dataclass(frozen=True, slots=True)
 class Length:
-    """`fewest` is the lower end of a rough length such as "3 or 4 days". `extra` is "two more days"."""
+    """`fewest` is the lower end of a rough length such as "3 or 4 days". `change` is 1 for "two more days", -1 for fewer."""
 
     count: int
     nights: bool = False
     fewest: int = 0
-    extra: bool = False
+    change: int = 0
 
     @property
     def days(self) -> int:
@@ -59,6 +59,6 @@ def _length(words: Words, hit: Hit) -> Length | None:
     fewest = figures[0] if len(figures) > 1 else figures[0] - 1 if numbers and "rough" in numbers[0].kinds else 0
     if not 0 < count <= 366:
         return None
-    extra = words.key_inside("span_part", hit) == "extra"
+    change = {"more": 1, "fewer": -1}.get(words.key_inside("span_part", hit), 0)
     whole = math.ceil(count) if size == 1 else int(count)
-    return Length(whole, hit.key == "nights", int(fewest * size) if fewest * size < count else 0, extra)
+    return Length(whole, hit.key == "nights", int(fewest * size) if fewest * size < count else 0, change)

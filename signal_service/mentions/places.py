@@ -54,7 +54,7 @@ class PlaceFinder:
                 continue
             if joined and joined[-1][1] == start and (inner := self._inside(named.entries, joined[-1][2].entries)):
                 outer_start, _, outer = joined[-1]
-                if inner[0].kind != "venue" and (outer.entries[0].kind in _AREAS or not named.doubtful):
+                if inner[0].kind != "venue" and outer.entries[0].kind in _AREAS:
                     joined.pop()
                     start, named = outer_start, Named(named.said, inner)
             while tail := self._region_after(end, named):
@@ -138,7 +138,7 @@ class PlaceFinder:
                 continue
             said = self._words.said(start, end)
             followed = self._words.starting("name_after", end) is not None
-            answer = self._place_asked and start == 1 and end >= len(self._tokens) - 2
+            answer = self._place_asked and start == 1 and all(token.kinds for token in self._tokens[end : end + 3])
             if start == 1 and not (followed or answer):
                 continue
             if entries := self._atlas.named(said) if strong and said[0].isupper() else ():

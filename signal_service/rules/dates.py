@@ -1,6 +1,6 @@
 """The first and the last day, and moves of either or of the whole trip."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from signal_service.mentions.dates import Dates
 from signal_service.mentions.lengths import Length
@@ -22,7 +22,8 @@ def read_dates(reading: Reading) -> None:
     if "start" in roles:
         start, end = _start(reading, roles["start"][1])
         command.start_date, command.end_date = _text(start), _text(end)
-        command.move_trip = not end and "end" not in roles and "move" in message.roles("date", roles["start"][0])
+        moved = message.roles("date", roles["start"][0]) == {"move"} and not message.of("when", "start", "leave")
+        command.move_trip = not end and "end" not in roles and (moved or bool(message.of("trip", "same_length")))
     if "end" in roles and not command.end_date:
         first = _parsed(command.start_date or reading.state.start_date) or reading.today
         command.end_date = _text(roles["end"][1].resolve(reading.today, first)[0])
@@ -71,19 +72,33 @@ def _roles(reading: Reading) -> dict[str, tuple[int, Dates]]:
             or _is_refused(reading, at)
         ):
             continue
-        if clause.has("date", "other_matter") and not cues & {"start", "end"}:
+        if clause.has("date", "other_matter") and not cues & {"start", "end", "leave"}:
             continue
         role = _cued_role(reading, clause, at, cues, dates)
+        if role == "leave":
+            role = "end" if _follows_start(reading, roles, dates) else "start"
         if role and (role not in roles or clause.has("mood", "correction") or _is_vaguer(roles[role][1], dates)):
             roles[role] = (at, dates)
-        elif role == "start" and "start" not in cues and roles[role][1] != dates and not dates.first.weak:
-            uncued.append((at, dates))
         elif not role and _could_be_travel_date(reading, clause, dates):
             uncued.append((at, dates))
+    if len(uncued) == 1 and reading.state.end_date:
+        first = _parsed(reading.state.start_date) or reading.today
+        if _text(uncued[0][1].resolve(reading.today, first)[0]) == reading.state.end_date:
+            return roles
     open_roles = [role for role in ("start", "end") if role not in roles]
     if len(uncued) == 1 and "end" in reading.asked and "start" not in reading.asked and not uncued[0][1].last:
         open_roles = [role for role in open_roles if role == "end"]
     return roles | dict(zip(open_roles, sorted(uncued, key=lambda each: each[1].first.weak), strict=False))
+
+
+def _follows_start(reading: Reading, roles: dict[str, tuple[int, Dates]], dates: Dates) -> bool:
+    """Of "arriving on the 3rd and leaving on the 8th", the second is the end."""
+    if "start" not in roles or "end" in roles or dates.last or roles["start"][1].last:
+        return False
+    correcting = any(hit.start > roles["start"][0] for hit in reading.message.of("mood", "correction"))
+    start, _ = _start(reading, roles["start"][1])
+    day = dates.first.resolve(reading.today, start) if start else None
+    return bool(start and day and 0 < (day - start).days < 90) and not correcting
 
 
 def _is_refused(reading: Reading, at: int) -> bool:
@@ -97,34 +112,52 @@ def _is_vaguer(first: Dates, second: Dates) -> bool:
 def _cued_role(reading: Reading, clause: Clause, at: int, cues: set[str], dates: Dates) -> str:
     if dates.last:
         return "start" if not dates.first.weak or cues or _could_be_travel_date(reading, clause, dates) else ""
-    if cued := cues & {"start", "end"}:
-        return min(cued)
-    if clause.index in reading.expense_clauses:
+    cue = min(cues & {"start", "end", "leave"}, default="") or _cue_before(reading, clause, at)
+    cue = cue or ("going" if "going" in cues else "")
+    if cue in ("start", "end"):
+        return cue
+    if cue == "going" and "move" not in cues and _is_outing(reading, clause, dates):
         return ""
+    if cue or "move" in cues:
+        return "end" if _only_end_is_open(reading) and not reading.message.of("when", "end") else "leave"
+    return ""
+
+
+def _only_end_is_open(reading: Reading) -> bool:
+    return "end" in reading.asked and "start" not in reading.asked and reading.state.HasField("start_date")
+
+
+def _cue_before(reading: Reading, clause: Clause, at: int) -> str:
+    """The nearest word for starting or ending since the last date, or failing that one for travelling."""
     message = reading.message
     earlier = max((other for other, _ in message.mentions(Dates, clause) if other < at), default=0)
-    before = [hit for hit in clause.of("when") if earlier < hit.end <= at]
-    if before and message.weight(range(before[-1].end, at)) <= _CUE_REACH:
-        if before[-1].key != "going":
-            return before[-1].key
-        if reading.asked[:1] != ["end"] and not (dates.first.weak and _is_under_way(reading, clause)):
-            return "start"
-    return "start" if "move" in cues and "end" not in reading.asked else ""
+    near = [
+        hit for hit in clause.of("when") if earlier < hit.end <= at and message.weight(range(hit.end, at)) <= _CUE_REACH
+    ]
+    if clause.index in reading.expense_clauses or not near:
+        return ""
+    return next((hit.key for hit in reversed(near) if hit.key in ("start", "end", "leave")), "going")
 
 
-def _is_under_way(reading: Reading, clause: Clause) -> bool:
-    """Whether "going to the museum tomorrow" tells of a day of the trip rather than of its start."""
-    return bool(reading.places) and clause.sentence not in reading.trip_sentences and not clause.has("when", "booking")
+def _is_outing(reading: Reading, clause: Clause, dates: Dates) -> bool:
+    """Whether "going to the museum tomorrow" tells of one day of the trip rather than of its start."""
+    if not reading.places or clause.sentence in reading.trip_sentences or clause.has("when", "booking"):
+        return False
+    plain = reading.message.loose_words(clause, "date", "when", "glue", "mood") <= 0.5
+    sights = any(
+        "venue" in token.kinds or "place" in token.kinds for token in reading.message.tokens[clause.start : clause.end]
+    )
+    return (dates.first.weak or reading.state.HasField("start_date")) and (sights or not plain) and not reading.foreign
 
 
 def _could_be_travel_date(reading: Reading, clause: Clause, dates: Dates) -> bool:
     if clause.index in reading.expense_clauses:
         return False
     loose = reading.message.loose_words(clause, "date")
-    if {"start", "end"} & set(reading.asked):
+    if {"start", "end"} & set(reading.asked) and (reading.foreign or loose <= 3):
         return True
     if clause.sentence in reading.trip_sentences:
-        return not dates.first.weak or loose <= 1 or clause.has("place", "visit", "origin")
+        return not dates.first.weak or loose <= 1 or clause.has("place") or clause.has("mood", "intent")
     if dates.first.weak and not dates.last:
         return not loose and dates.first.days_ahead != 0 and not reading.state.start_date
     return loose <= 1 or not (reading.state.start_date or clause.subject == "companion" or clause.has("event"))
@@ -140,10 +173,14 @@ def _read_shift(reading: Reading) -> bool:
             if "unrelated" in roles or not (reading.state.start_date or reading.state.end_date):
                 continue
             days = length.count if "later" in roles else -length.count
-            if clause.has("when", "end"):
+            if days > 0 and reading.state.start_date and "end" in reading.asked and not reading.state.end_date:
+                command = pb.DatesCommand(
+                    end_date=_text(date.fromisoformat(reading.state.start_date) + timedelta(days))
+                )
+            elif clause.has("when", "end"):
                 command = pb.DatesCommand(shift_end_days=days)
             elif (
-                clause.has("when", "start")
+                clause.has("when", "start", "leave")
                 and reading.state.memory.end_stated
                 and not message.of("trip", "same_length")
             ):

@@ -13,13 +13,13 @@ from tripgraph.v1.ledger_pb2 import Category, LedgerEntry
 
 _OPERATIONS = values(pb.ExpenseOperation)
 _CATEGORIES = values(Category)
-_NOT_IN_A_LABEL = ("money", "filler", "glue", "negation", "per", "mood", "member", "adding")
+_NOT_IN_A_LABEL = ("money", "money_note", "filler", "glue", "negation", "per", "mood", "member", "adding")
 _LONGEST_LABEL = 8
 
 
-def read_expense(reading: Reading, each: Sum, mistaken: Sum | None, sums: list[Sum]) -> None:
+def read_expense(reading: Reading, each: Sum, mistaken: Sum | None) -> None:
     message = reading.message
-    operation = _cued_operation(reading, each, mistaken, sums)
+    operation = _cued_operation(reading, each, mistaken)
     confidence = CUED if operation else IMPLIED
     operation = operation or _implied_operation(reading, each)
     if not operation:
@@ -58,7 +58,7 @@ def _is_part(reading: Reading, each: Sum, part: range) -> bool:
     return clause is each.clause or clause.has("item") or clause.has("money", "paid", "booked")
 
 
-def _cued_operation(reading: Reading, each: Sum, mistaken: Sum | None, sums: list[Sum]) -> str:
+def _cued_operation(reading: Reading, each: Sum, mistaken: Sum | None) -> str:
     cues, budget = each.cues, reading.state.budget
     has_entries = bool(budget.latest_entries or budget.pending_entries)
     paid = bool(cues & {"paid", "booked"})
@@ -83,13 +83,13 @@ def _cued_operation(reading: Reading, each: Sum, mistaken: Sum | None, sums: lis
     if "set_aside" in cues and "paid" not in cues:
         return "reserve"
     if paid and not each.item and cues & {"running", "total"} and "again" not in cues:
-        return _total_operation(reading, each, sums)
-    if "running" in cues and not each.item and "quote" not in cues and "total" in cues:
+        return _total_operation(reading, each)
+    if "running" in cues and not each.item and not cues & {"quote", "cap"} and (has_entries or "total" in cues):
         return "running_total"
-    return _payment(each, sums) if paid else ""
+    return "spend" if paid else ""
 
 
-def _total_operation(reading: Reading, each: Sum, sums: list[Sum]) -> str:
+def _total_operation(reading: Reading, each: Sum) -> str:
     """ "In total" without "so far" sums up the trip, unless it sums up this message's purchases or one day."""
     if "running" in each.cues:
         return "running_total"
@@ -100,14 +100,6 @@ def _total_operation(reading: Reading, each: Sum, sums: list[Sum]) -> str:
     )
     labelled = bool(_label(reading.message, None, each.reach))
     return "spend" if one_day or labelled else "running_total"
-
-
-def _payment(each: Sum, sums: list[Sum]) -> str:
-    """The full price that comes with a deposit, as in "booked for 900, paid 200 down", is not yet spent."""
-    deposit = any(
-        "deposit" in other.cues and other.at > each.at and other.item in (None, each.item) for other in sums[:8]
-    )
-    return "reserve" if deposit and "paid" not in each.cues else "spend"
 
 
 def _is_fresh_payment(reading: Reading, each: Sum) -> bool:
@@ -125,7 +117,9 @@ def _implied_operation(reading: Reading, each: Sum) -> str:
         return "spend"
     if each.cues & {"quote", "planned", "cap", "refund", "unpaid", "cancel", "running"} or "rest" in each.roles:
         return ""
-    loose = message.loose_words(each.clause, "item", "money", "amount_role", "per", "counted", "glue", "member")
+    loose = message.loose_words(
+        each.clause, "item", "money", "money_note", "amount_role", "per", "counted", "glue", "member"
+    )
     if each.roles & {"set", "raise_to", "was"} and (budget.latest_entries or budget.pending_entries):
         pending = _is_pending(reading, each.item, each.reach)
         named = each.item and _matching(reading, budget.latest_entries, each.item, each.reach)
@@ -167,7 +161,17 @@ def _label(message: Message, item: Hit | None, reach: Sequence[range]) -> str:
         start -= 1
     while end in free and end - start < _LONGEST_LABEL and (item is None or not tokens[end].is_chinese):
         end += 1
-    return message.said(start, end)
+    return message.said(*_with_place(message, start, end))
+
+
+def _with_place(message: Message, start: int, end: int) -> tuple[int, int]:
+    """Widens a label over the place that tells it from others: "hotel in Rome", 罗马的酒店."""
+    tokens = message.tokens
+    if tokens[end].word in ("in", "to", "at") and tokens[end + 1].kinds in (("place",), ("venue",)):
+        return start, end + 2
+    if tokens[start - 1].word == "的" and tokens[start - 2].kinds in (("place",), ("venue",)):
+        return start - 2, end
+    return start, end
 
 
 def _matching(reading: Reading, entries: Sequence[LedgerEntry], item: Hit | None, reach: Sequence[range]) -> bool:
@@ -195,6 +199,8 @@ def _is_pending(reading: Reading, item: Hit | None, reach: Sequence[range]) -> b
 def read_expenses_without_amount(reading: Reading, sums: list[Sum]) -> None:
     """ "Paid for the jeep", 餐厅取消了, "they refunded it all"."""
     message = reading.message
+    if reading.has_signal("rewind"):
+        return
     taken = reading.expense_clauses | {each.clause.index for each in sums if each.at in reading.claimed}
     for clause in list(dict.fromkeys(message.clause_at(hit.start) for hit in message.of("money")))[:20]:
         if clause.index in taken or not clause.is_statement:
@@ -229,7 +235,7 @@ def _operation_without_amount(reading: Reading, clause: Clause, item: Hit | None
     if (
         "paid" in cues
         and "deposit" not in cues
-        and (pending or ("rest" in cues and reading.state.budget.pending_entries))
+        and (pending or (clause.has("money_note", "rest") and reading.state.budget.pending_entries))
     ):
         return "settle"
     return "reserve" if "earmark" in cues and item and not pending else ""

@@ -18,7 +18,7 @@ def adjustment(length: Length, roles: set[str]) -> int:
         return 0
     if "fewer" in roles:
         return -length.count
-    return length.count if "more" in roles or length.extra else 0
+    return length.count * (length.change or "more" in roles)
 
 
 def read_length(reading: Reading) -> None:
@@ -31,9 +31,17 @@ def read_length(reading: Reading) -> None:
             continue
         if (message.is_denied(at) and "at_most" not in roles) or clause.index in reading.expense_clauses:
             continue
+        if "at_venue" in roles and (reading.destinations or clause.sentence not in reading.trip_sentences):
+            continue
         if clause.has("length", "other_matter") and not roles & {"total", "trip"}:
             continue
-        if (change := adjustment(length, roles)) and not length.fewest:
+        if change := adjustment(length, roles):
+            if (
+                length.fewest
+                or not (reading.state.HasField("days") or reading.state.end_date)
+                or reading.has_signal("duration")
+            ):
+                continue
             command = pb.DurationCommand(operation=pb.DURATION_OPERATION_ADJUST, days=change)
             reading.emit("days more or fewer", at, at + 1, duration=command)
             return
@@ -55,14 +63,25 @@ def _cue(reading: Reading, clause: Clause, roles: set[str], length: Length) -> s
     correcting = any(each and each.has("mood", "correction") for each in (clause, reading.message.beside(clause, -1)))
     if "correct" in roles or (correcting and (roles or loose <= 2)):
         return "correct"
-    # "One day" is mostly a figure of speech, or one day among the trip's.
-    if length.count == 1 and not length.nights and loose > 1 and "trip" not in roles and "days" not in reading.asked:
+    if reading.has_signal("duration") and "trip" not in roles:
         return ""
-    if "trip" in roles or (roles & {"stay", "at_most"} and (loose <= 4 or not reading.state.HasField("days"))):
+    opening = clause.has("place") and not reading.destinations
+    # "One day" is mostly a figure of speech, or one day among the trip's.
+    if (
+        length.count == 1
+        and not (length.nights or opening)
+        and loose > 1
+        and not roles & {"trip", "at_venue"}
+        and "days" not in reading.asked
+    ):
+        return "stay" if clause.has("when", "booking") or clause.has("when", "start") else ""
+    if roles & {"trip", "at_venue"} or (
+        roles & {"stay", "at_most"} and (loose <= 4 or not reading.state.HasField("days"))
+    ):
         return "stay"
-    if "days" in reading.asked:
+    if "days" in reading.asked and (reading.foreign or loose <= 2):
         return "answer"
-    if clause.sentence in reading.trip_sentences and not reading.has_signal("duration"):
+    if clause.sentence in reading.trip_sentences:
         return "in a trip's sentence"
     return "alone" if loose <= (0.5 if reading.state.HasField("days") else 2) else ""
 
@@ -90,6 +109,11 @@ def _place_asked_about(reading: Reading) -> Place | None:
 def _read_bare_figure(reading: Reading) -> None:
     """A figure without "days": the answer to "how many days?", or "not 4 days, 5"."""
     message = reading.message
+    for hit in message.of("length", "figure")[:1]:
+        days = message.number_in(hit) or 0
+        if 0 < days <= _LONGEST_BARE_ANSWER and reading.tells_of_trip(message.clause_at(hit.start)):
+            _emit(reading, hit.end - 1, "total", Length(days))
+            return
     refused = any(message.is_denied(at) for at, _ in message.mentions(Length))
     if refused or "days" in reading.asked:
         for at in reading.bare_figures(_LONGEST_BARE_ANSWER):

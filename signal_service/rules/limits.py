@@ -1,7 +1,7 @@
 """Limits that the trip must respect, and their lifting."""
 
 from signal_service.message import Clause
-from signal_service.reading import Reading
+from signal_service.reading import IMPLIED, Reading
 from signal_service.text.phrases import Hit
 from tripgraph.enums import values
 from tripgraph.v1.facts_pb2 import Concern, Constraint, ConstraintKind
@@ -10,6 +10,8 @@ _KINDS = values(ConstraintKind)
 _CONCERNS = values(Concern)
 # A limit named by its family alone, as in "no dietary needs", can only be denied.
 _ANY = "any"
+# In "a bad knee, so he can't walk far" the second limit only retells the first.
+_CONSEQUENCES = frozenset({"walking", "exertion"})
 
 
 def read_limits(reading: Reading) -> None:
@@ -26,10 +28,16 @@ def read_limits(reading: Reading) -> None:
             if (kind, each) in seen:
                 continue
             seen.add((kind, each))
+            if each in _CONSEQUENCES and any(other == kind and cause not in _CONSEQUENCES for other, cause in seen):
+                continue
             if _is_lifted(reading, clause, hit):
                 _lift(reading, clause, kind, each)
             elif each != _ANY and not clause.aside:
                 _add(reading, clause, kind, each)
+    if not reading.has_signal("constraint") and reading.state.constraints:
+        for hit in message.of("lift_latest")[:1]:
+            command = {"constraint": reading.state.constraints[-1], "remove": True}
+            reading.emit("latest limit lifted", hit.start, hit.end, IMPLIED, constraint=command)
 
 
 def _allergies(clause: Clause) -> list[str]:
@@ -43,9 +51,9 @@ def _is_lifted(reading: Reading, clause: Clause, hit: Hit) -> bool:
     for denial in clause.of("negation"):
         inside = any(limit.start <= denial.start < limit.end for limit in limits)
         reach = message.weight(range(denial.end, hit.start))
-        if not inside and denial.end <= hit.start and reach <= 4 and not clause.has("stance", "because"):
+        if not inside and denial.start < hit.start and reach <= 4 and not clause.has("stance", "because"):
             return True
-    if any(not hit.start <= over.start < hit.end or over.end > hit.end for over in clause.of("stance", "lifted")):
+    if any(over.end >= hit.end or over.end <= hit.start for over in clause.of("stance", "lifted")):
         return True
     after = message.beside(clause, 1)
     return bool(
@@ -71,7 +79,7 @@ def _add(reading: Reading, clause: Clause, kind: str, topic: str) -> None:
     limit = Constraint(
         kind=ConstraintKind.ValueType(_KINDS[kind]),
         topic=topic,
-        text=reading.message.said(clause.start, clause.end),
+        text=reading.message.gist(clause),
         hard=kind == "health" or (firm and not clause.has("stance", "soft")),
         concerns=[Concern.ValueType(_CONCERNS[concern]) for concern in concerns],
     )

@@ -1,6 +1,8 @@
 """Decides what each amount is: the budget or a change to it, a price cap, an expense, or nothing of the trip's."""
 
+from dataclasses import replace
 from decimal import Decimal
+from itertools import chain, pairwise
 
 from signal_service.reading import CUED, IMPLIED, Reading
 from signal_service.rules.expenses import read_expense, read_expenses_without_amount
@@ -10,6 +12,8 @@ from tripgraph.v1 import facts_pb2 as facts
 from tripgraph.v1 import signal_pb2 as pb
 
 _SMALLEST_BARE_BUDGET = 50
+# A figure under a tenth of the budget is hardly a new one.
+_LEAST_SHARE = 10
 _SPENDING = DECISIVE - {"budget", "quote", "unrelated"}
 _CONCERNS = {"lodging": facts.CONCERN_LODGING, "food": facts.CONCERN_FOOD, "transport": facts.CONCERN_TRANSPORT}
 
@@ -18,40 +22,76 @@ def read_money(reading: Reading) -> None:
     read_rates(reading)
     sums = gather_sums(reading)
     mistaken = [each for each in sums if "mistaken" in each.roles]
+    _share_currency(sums)
+    _pair_deposit_with_price(reading, sums)
     for each in sums:
         if "mistaken" in each.roles and len(sums) > 1:
             _lend_cues(each, sums)
     for each in sums:
         if each not in mistaken and _is_told(reading, each):
             before = len(reading.signals)
-            _read_sum(reading, each, mistaken[0] if mistaken else None, sums)
+            _read_sum(reading, each, mistaken[0] if mistaken else None)
             if len(reading.signals) > before:
                 reading.claimed.add(each.at)
     if not reading.has_signal("budget"):
         _read_budget_without_amount(reading)
     read_expenses_without_amount(reading, sums)
+    reading.expense_clauses -= {
+        each.index for each in reading.message.clauses if not reading.destinations and each.has("place", "visit")
+    }
+
+
+def _share_currency(sums: list[Sum]) -> None:
+    """A clause that names one currency names it for all its amounts: "1,200 euros out of a 2,000 budget"."""
+    for each, other in chain(pairwise(sums), pairwise(reversed(sums))):
+        if other.clause is each.clause and not other.amount.currency:
+            other.amount = replace(other.amount, currency=each.amount.currency)
+
+
+def _pair_deposit_with_price(reading: Reading, sums: list[Sum]) -> None:
+    """The full price that is named with a deposit is owed, and comes first so that the deposit can pay part of it."""
+    deposit = next((each for each in sums if "deposit" in each.cues), None)
+    if deposit is None or reading.state.budget.pending_entries:
+        return
+    for each in sums:
+        other_thing = each.item and deposit.item and each.item.key != deposit.item.key
+        is_rest = "rest" in each.roles or (each.at > deposit.at and each.cues & {"unpaid", "left"})
+        own_word = each.cues & {"budget", "refund"} or ("paid" in each.cues and each.clause is not deposit.clause)
+        if each.amount.value > deposit.amount.value and not (other_thing or is_rest or own_word):
+            each.cues = {"unpaid"}
+            each.item = deposit.item = each.item or deposit.item
+            sums.remove(each)
+            sums.insert(sums.index(deposit), each)
+            return
 
 
 def _lend_cues(mistaken: Sum, sums: list[Sum]) -> None:
     """In 酒店不是1500，是2500 the wrong amount's words tell what the right one is for."""
     right = min((each for each in sums if each is not mistaken), key=lambda each: abs(each.at - mistaken.at))
     right.cues |= mistaken.cues
+    right.roles.add("set")
     right.item = right.item or mistaken.item
     right.per = right.per or mistaken.per
 
 
 def _is_told(reading: Reading, each: Sum) -> bool:
+    """A question books nothing, but the one that opens a trip can name its budget: 北京3天2000元够吗."""
     clause = each.clause
-    opening_budget = (
-        "budget" in each.cues and not reading.state.budget.HasField("total") and not clause.has("money", "enough")
-    )
-    if clause.aside or (clause.question and not (opening_budget and reading.tells_of_trip(clause))):
+    opening = reading.tells_of_trip(clause) and not reading.state.budget.HasField("total") and not each.item
+    if clause.aside or (clause.question and not (opening and each.cues & {"budget", "enough"})):
         return False
     return "unrelated" not in each.cues or "budget" in each.cues
 
 
-def _read_sum(reading: Reading, each: Sum, mistaken: Sum | None, sums: list[Sum]) -> None:
+def _read_sum(reading: Reading, each: Sum, mistaken: Sum | None) -> None:
     cues, roles = each.cues, each.roles
+    if "outlay" in cues and not cues & (DECISIVE | {"planned", "cap"}):
+        # "Spend 700" has no tense: it is the budget until there is one.
+        cues.add(
+            "paid"
+            if (each.item and each.item.start in each.reach[0]) or reading.state.budget.HasField("total")
+            else "budget"
+        )
     spending = cues & _SPENDING
     capping = "budget" in cues or "cap" in cues
     if capping and not cues & {"paid", "booked", "left", "refund"} and _is_cap(reading, each):
@@ -63,7 +103,7 @@ def _read_sum(reading: Reading, each: Sum, mistaken: Sum | None, sums: list[Sum]
     elif spending == {"set_aside"} and "whole_trip" in cues and not each.item:
         _emit_budget(reading, each, "set aside for the trip", IMPLIED)
     else:
-        read_expense(reading, each, mistaken, sums)
+        read_expense(reading, each, mistaken)
 
 
 def _is_cap(reading: Reading, each: Sum) -> bool:
@@ -84,23 +124,31 @@ def _implied_budget(reading: Reading, each: Sum, mistaken: Sum | None) -> str:
     """Why an amount with no word for "budget" beside it is the budget all the same, if it is."""
     budget, message = reading.state.budget, reading.message
     own_item = each.item is not None and each.item.start in each.reach[0] and "including" not in each.cues
+    own_item &= not (each.clause.has("place", "visit") and not reading.destinations)
     if own_item or "quote" in each.cues or set(each.per) & {"night", "meal", "ticket"} or "expense" in reading.asked:
         return ""
     if each.amount.value < _SMALLEST_BARE_BUDGET and not (each.amount.currency or each.per):
         return ""
-    if "budget" in reading.asked:
+    loose = message.loose_words(
+        each.clause, "money", "money_note", "amount_role", "per", "member", "party", "place", "length"
+    )
+    if "budget" in reading.asked and (loose <= 2 if each.amount.currency else reading.is_short_answer(each.clause)):
         return "answer"
-    loose = message.loose_words(each.clause, "money", "amount_role", "per", "member", "party", "place", "length")
     if not budget.HasField("total"):
-        if "cap" in each.cues or "have" in each.roles:
+        if each.cues & {"cap", "enough"} or "have" in each.roles:
             return "the most to spend"
         in_plan = each.clause.sentence in reading.trip_sentences or not reading.places
         sure = bool(each.amount.currency or each.per) or (
             each.amount.value >= 500 and "year" not in message.tokens[each.at].kinds
         )
-        return "amount in a plan" if sure and not each.item and loose <= (2 if in_plan else 0) else ""
+        room = 5 if in_plan and each.per else 2 if in_plan else 0
+        return "amount in a plan" if sure and (each.per or not each.item) and loose <= room else ""
     if mistaken:
         return "corrected" if mistaken.amount.value in (Decimal(budget.total), Decimal(budget.each or 0)) else ""
+    if not (each.per or each.roles & {"raise_by", "lower_by"}) and each.amount.value * _LEAST_SHARE < Decimal(
+        budget.each or budget.total
+    ):
+        return ""
     if each.item or loose > 3 or (_just_spent(reading) and "correct" in each.cues):
         return ""
     changes = each.roles & {"raise_to", "raise_by", "lower_by", "set"} or each.cues & {"cap", "correct"}
@@ -135,7 +183,7 @@ def _emit_cap(reading: Reading, each: Sum) -> None:
     limit = facts.Constraint(
         kind=facts.CONSTRAINT_KIND_OTHER,
         topic=f"cap_{category if category in ('lodging', 'food') else item}",
-        text=reading.message.said(start, end),
+        text=reading.message.gist(each.clause),
         hard=True,
         concerns=[_CONCERNS[category]] if category in _CONCERNS else [],
         cap=money(reading, each.amount),

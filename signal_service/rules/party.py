@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from signal_service.mentions.lengths import Length
 from signal_service.message import Clause, Message
 from signal_service.reading import CUED, IMPLIED, Reading
 from signal_service.text.phrases import Hit
@@ -41,11 +42,19 @@ def read_party(reading: Reading) -> None:
             f"party: {count.rule}", count.start, count.end, confidence, party=PartyCommand(people=count.people)
         )
         changes = [change for change in changes if change.start >= count.end and change.people > 0]
+    elif changes and not reading.state.HasField("people") and _joins_speaker(message, changes[0]):
+        first = changes.pop(0)
+        reading.emit("party: who comes", first.start, first.end, IMPLIED, party=PartyCommand(people=first.people + 1))
     for change in changes[:4]:
         reading.claimed.update(range(change.start, change.end))
         reading.emit(f"party: {change.rule}", change.start, change.end, party=PartyCommand(joined=change.people))
     if "people" in reading.asked and not reading.has_signal("party", "answer"):
         _read_answer(reading)
+
+
+def _joins_speaker(message: Message, change: Count) -> bool:
+    """With no count yet, "a colleague is coming with me" makes two."""
+    return change.people > 0 and message.clause_at(change.start).has("member", "speaker")
 
 
 def _completeness(count: Count) -> tuple[bool, int]:
@@ -54,7 +63,7 @@ def _completeness(count: Count) -> tuple[bool, int]:
 
 
 def _is_about_party(reading: Reading, clause: Clause) -> bool:
-    told = reading.tells_of_trip(clause) and not clause.has("party", "other_matter")
+    told = reading.tells_of_trip(clause) and not clause.has("party_clause", "other_matter")
     return told and not (
         clause.index in reading.expense_clauses and (reading.places or reading.state.HasField("people"))
     )
@@ -62,8 +71,9 @@ def _is_about_party(reading: Reading, clause: Clause) -> bool:
 
 def _counts(reading: Reading, clauses: set[int], changing: set[int]) -> list[Count]:
     message = reading.message
-    counts = _lists(message, changing, "people" in reading.asked)
-    listed = {at for count in counts for at in range(count.start, count.end)}
+    counts = _lists(reading, clauses, changing)
+    listed = {at for count in counts if count.rule == "stated" for at in range(count.start, count.end)}
+    listed |= {at for hit in message.of("member", "counted", "adults") for at in range(hit.start, hit.end)}
     for hit in message.of("party", "ours", "total", "tickets", "alone", "pair"):
         if listed.issuperset(range(hit.start, hit.end)) or hit.end - 1 in reading.claimed:
             continue
@@ -102,13 +112,12 @@ def _chains(message: Message) -> list[list[Hit]]:
 
 def _continues(message: Message, chain: list[Hit], hit: Hit, only_commas: bool) -> bool:
     """In 我和老公两个人 and "four of us, two adults", the second part retells the first."""
-    if not only_commas:
-        return True
-    if hit.key in ("people", "speaker", "couple") or chain[-1].key == "people":
-        return False
     clause = message.clause_at(hit.start)
-    starts_anew = clause.start == hit.start and message.loose_words(clause, "member", "company") > 2
-    return not starts_anew or bool(clause.of("member")[1:])
+    crosses = clause is not message.clause_at(chain[-1].start)
+    if crosses and message.loose_words(clause, "member", "company", "party_clause") > (hit.key != "speaker"):
+        return hit.key != "speaker" and (not only_commas or len(clause.of("member")) > 1)
+    retells = hit.key in ("people", "speaker", "couple") or (hit.key == "adults" and chain[0].key == "speaker")
+    return not only_commas or not (retells or chain[-1].key == "people")
 
 
 def _size(message: Message, hit: Hit) -> int | None:
@@ -117,27 +126,52 @@ def _size(message: Message, hit: Hit) -> int | None:
     return (message.number_in(hit) or 1) * (2 if hit.key == "couples" else 1)
 
 
-def _lists(message: Message, changing: set[int], asked: bool) -> list[Count]:
-    """ "Me, my husband and our two boys", 两大一小, 带爸妈."""
-    counts = []
+def _lists(reading: Reading, clauses: set[int], changing: set[int]) -> list[Count]:
+    """Counts "两大一小", and makes one roster of all who come with the speaker: "me, my husband and our two boys"."""
+    message = reading.message
+    counts, roster = [], []
     for chain in _chains(message):
         start, end = chain[0].start, chain[-1].end
         clause = message.clause_at(start)
         keys = [hit.key for hit in chain]
-        sizes = [_size(message, hit) for hit in chain]
-        brought = any(hit.end == start for hit in clause.of("company", "with")) or (asked and keys[0] not in _WHOLE)
-        if None in sizes or (clause.index in changing and "speaker" not in keys) or set(keys) == {"speaker"}:
+        if (
+            clause.index not in clauses
+            or (clause.index in changing and "speaker" not in keys)
+            or set(keys) == {"speaker"}
+        ):
             continue
-        if keys[-1] == "child" and set(keys) <= {"speaker", "child"}:
-            continue
-        people = sum(size or 0 for size, key in zip(sizes, keys, strict=True) if key != "speaker")
-        if keys[0] == "speaker" and keys[1] in _WHOLE and chain[0].end == chain[1].start:
-            counts.append(Count(start, end, people, "stated", True))
-        elif "couple" not in keys and ("speaker" in keys or brought):
-            counts.append(Count(start, end, people + 1, "who comes", False))
+        if "couple" not in keys and ("speaker" in keys or _is_brought(reading, clause, chain)):
+            roster += chain
         elif keys[0] in _WHOLE or "couple" in keys or (keys[0] == "counted" and _is_roll_call(message, clause, chain)):
-            counts.append(Count(start, end, people, "stated" if len(chain) == 1 else "who comes", False))
+            people = _sum(message, chain)
+            counts.append(Count(start, end, people, "stated" if len(chain) == 1 else "who comes", "couple" in keys))
+            roster += chain if keys == ["couple"] and not roster else []
+    if any(hit.key == "speaker" for hit in roster):
+        roster = [hit for hit in roster if hit.key != "couple"]
+    others = list({message.said(hit.start, hit.end): hit for hit in roster if hit.key != "speaker"}.values())
+    if {hit.key for hit in others} - {"child", "couple"} or len(others) > 1:
+        people = _sum(message, others)
+        with_speaker = people + all(hit.key != "couple" for hit in others) if people else 0
+        counts.append(
+            Count(roster[0].start, min(roster[-1].end, roster[0].start + 40), with_speaker, "who comes", False)
+        )
     return counts
+
+
+def _sum(message: Message, members: list[Hit]) -> int:
+    """0 where the number of some is not known."""
+    sizes = [_size(message, hit) for hit in members]
+    return 0 if None in sizes else sum(size or 0 for size in sizes)
+
+
+def _is_brought(reading: Reading, clause: Clause, chain: list[Hit]) -> bool:
+    """ "With my parents" counts the speaker too, while "with 4 people" mostly means four in all."""
+    message, first = reading.message, chain[0]
+    if any(hit.end == first.start for hit in clause.of("company", "with")):
+        denied = message.is_denied(first.start)
+        return not denied and (first.key != "people" or message.tokens[first.end - 1].is_chinese)
+    answers = "people" in reading.asked and not message.loose_words(clause, "member", "company")
+    return answers and first.key not in _WHOLE and message.tokens[first.start].number is None
 
 
 def _is_roll_call(message: Message, clause: Clause, chain: list[Hit]) -> bool:
@@ -150,10 +184,10 @@ def _is_the_party(reading: Reading, count: Count, changed: bool) -> bool:
     """A count replaces one that stands only when it is said to: "my wife and I don't drink" does not."""
     message = reading.message
     clause = message.clause_at(count.start)
-    loose = message.loose_words(clause, "member", "company", "party")
-    if "people" in reading.asked or clause.sentence in reading.trip_sentences or loose <= 1:
+    loose = message.loose_words(clause, "member", "company", "party", "party_clause")
+    if ("people" in reading.asked and reading.foreign) or clause.sentence in reading.trip_sentences or loose <= 1:
         return True
-    if clause.has("party", "travelling") or (changed and count.rule == "stated"):
+    if clause.has("party_clause", "travelling") or (changed and count.rule == "stated"):
         return True
     if not reading.state.HasField("people"):
         return count.ours or count.rule == "stated" or not reading.places
@@ -187,26 +221,33 @@ def _who_changes(message: Message, clause: Clause, cue: Hit) -> int:
         members = [hit for hit in before.of("member") if hit.key != "speaker"]
     if clause.has("place") or any(message.tokens[at].kinds in (("place",), ("venue",)) for at in range(*cue[2:])):
         members = members if clause.subject == "companion" or clause.has("party", "joins") else []
+    members = list({hit.start: hit for hit in members}.values())
     if members:
-        sizes = [_size(message, hit) for hit in members]
-        return 0 if None in sizes else sum(size or 0 for size in sizes)
+        return _sum(message, members)
     subject = [message.tokens[at] for at in range(clause.start, cue.start)]
     if counted := [token.count for token in subject if "small" in token.kinds]:
         return counted[0]
     if clause.has("member", "speaker") or clause.subject == "speaker" or clause.has("item"):
         return 0
-    names = [token for token in subject if not token.kinds and message.text[token.start].isupper()]
-    return len(names) if len(subject) <= 4 and not any("place" in token.kinds for token in subject) else 0
+    idle = {at for table in ("glue", "filler") for hit in clause.of(table) for at in range(hit.start, hit.end)}
+    names = [at for at in range(clause.start, cue.start) if at not in idle and message.tokens[at].word.isascii()]
+    return (
+        len(names) if len(subject) <= 4 and not any(token.kinds for token in subject) and not clause.has("wish") else 0
+    )
 
 
 def _read_answer(reading: Reading) -> None:
     message = reading.message
     figures = list(reading.bare_figures(_LARGEST_PARTY))
-    if figures and not (reading.asked[0] == "days" and len(figures) == 1 and not message.of("length")):
-        at = figures[-1] if reading.asked[0] == "days" else figures[0]
-        reading.claimed.add(at)
-        reading.emit("party: answer", at, at + 1, IMPLIED, party=PartyCommand(people=message.tokens[at].count))
+    figures = figures[1:] if reading.asked[0] == "days" and not any(message.mentions(Length)) else figures
+    if figures:
+        reading.claimed.add(figures[0])
+        people = message.tokens[figures[0]].count
+        reading.emit("party: answer", figures[0], figures[0] + 1, IMPLIED, party=PartyCommand(people=people))
         return
-    for hit in message.of("party", "alone_answer", "answer")[:1]:
-        people = message.number_in(hit) or 1
-        reading.emit("party: answer", hit.start, hit.end, IMPLIED, party=PartyCommand(people=people))
+    for hit in message.of("party_answer")[:1]:
+        clause = message.clause_at(hit.start)
+        people = message.number_in(hit) or (2 if hit.key == "both" else 1)
+        plain = reading.foreign or message.loose_words(clause, "party_answer", "glue") <= 0.5
+        if plain and clause.is_statement and people <= _LARGEST_PARTY and hit.end - 1 not in reading.claimed:
+            reading.emit("party: answer", hit.start, hit.end, IMPLIED, party=PartyCommand(people=people))

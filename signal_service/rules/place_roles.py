@@ -11,7 +11,7 @@ from tripgraph.v1.facts_pb2 import Place
 
 # The keys of the vocabulary's [place] table. Where several fit one place, the first stands.
 _ROLES = (
-    "namesake", "elsewhere", "replaced", "remove", "origin", "home", "keep_only", "go_back", "what_about",
+    "namesake", "elsewhere", "replaced", "remove", "origin", "home", "here", "around", "from", "keep_only", "go_back", "what_about",
     "replacement", "add", "visit", "near",
 )  # fmt: skip
 WANTED = frozenset({"keep_only", "go_back", "what_about", "replacement", "add", "visit"})
@@ -46,6 +46,10 @@ def find_spots(reading: Reading) -> list[Spot]:
     for at, named in mentions[:_MOST_PLACES]:
         roles = message.roles("place", at)
         role = next((role for role in _ROLES if role in roles), "")
+        if role == "from":
+            role = "origin" if _speaks_of_travel(reading, message.clause_at(at), len(mentions)) else "elsewhere"
+        if role in ("", "near") and "visit" in message.roles("place_hint", at) and not _was_asked_origin(reading):
+            role = "visit"
         if role in ("visit", "add", "near") and message.is_denied(at):
             role = "remove" if role != "near" else "elsewhere"
         elif role in ("remove", "origin") and _cue_is_denied(message, at, role):
@@ -53,16 +57,43 @@ def find_spots(reading: Reading) -> list[Spot]:
         entry = reading.entry(named, context)
         place = reading.place(named, context)
         spots.append(Spot(at, message.clause_at(at), place, entry.kind if entry else "city", role, named.doubtful))
+    _read_whereabouts(reading, spots)
     _read_pairs(message, spots)
     _spread_over_lists(reading, spots)
     _attach_days(reading, spots)
     return spots
 
 
+def _speaks_of_travel(reading: Reading, clause: Clause, places: int) -> bool:
+    """Whether "from Memphis" can be where the trip starts, rather than where a band or a gift is from."""
+    travel = clause.has("when") or clause.has("mood", "intent", "request") or clause.has("place", "visit")
+    return (
+        travel or "origin" in reading.asked or reading.message.loose_words(clause, "glue", "member") <= min(places, 2)
+    )
+
+
+def _was_asked_origin(reading: Reading) -> bool:
+    return "origin" in reading.asked and "destination" not in reading.asked
+
+
 def _cue_is_denied(message: Message, at: int, role: str) -> bool:
     """As in "don't drop Rome"."""
     cues = [hit for hit in message.clause_at(at).of("place", role) if hit.start <= at < hit.end]
     return bool(cues) and message.is_denied(cues[0].start)
+
+
+def _read_whereabouts(reading: Reading, spots: list[Spot]) -> None:
+    """ "I'm in Lyon" names the origin when the trip goes elsewhere, and else the place of the trip itself."""
+    for spot in spots:
+        if spot.role in ("here", "around"):
+            others = [each for each in spots if each.place.id != spot.place.id and each.role in ("", "near", "visit")]
+            away = any(not reading.atlas.contains(spot.place.id, each.place.id) for each in others)
+            if spot.role == "around":
+                spot.role = "elsewhere" if others else "near"
+            elif away or "origin" in reading.asked or (reading.places and spot.place.id not in reading.places):
+                spot.role = "home"
+            else:
+                spot.role = "visit"
 
 
 def _read_pairs(message: Message, spots: list[Spot]) -> None:
@@ -76,6 +107,8 @@ def _read_pairs(message: Message, spots: list[Spot]) -> None:
                 first.role, second.role = _PAIRS["route"]
             elif first.role == "visit" and not second.role:
                 second.role = "visit"
+        elif hit.key == "swap_reversed" and first.role in ("origin", "home"):
+            second.role = "elsewhere"
         elif hit.key != "either" or first.role not in ("origin", "remove", "elsewhere", "home"):
             first.role, second.role = _PAIRS[hit.key]
         else:

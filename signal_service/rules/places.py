@@ -6,6 +6,8 @@ from signal_service.rules.stays import read_stays
 from tripgraph.v1 import signal_pb2 as pb
 
 _AREAS = ("continent", "country", "region")
+# What stands even where a companion is the one who wants it.
+_DECISIONS = frozenset({"remove", "add", "replacement", "replaced", "keep_only", "go_back"})
 _OPERATIONS = {
     "keep_only": pb.DESTINATION_OPERATION_KEEP_ONLY,
     "go_back": pb.DESTINATION_OPERATION_GO_BACK,
@@ -68,7 +70,7 @@ def _fill_in_answers(reading: Reading, spots: list[Spot]) -> None:
     roles = [role for role in roles if role not in cued]
     for spot in spots:
         if roles and spot.role in ("", "near"):
-            spot.role = roles.pop(0) if len(roles) > 1 or roles[0] == "origin" else roles[0]
+            spot.role = roles.pop(0) if len(roles) > 1 else roles[0]
             spot.clause.question &= bool(reading.message.loose_words(spot.clause) > 2)
 
 
@@ -89,7 +91,7 @@ def _read_origin(reading: Reading, spots: list[Spot]) -> str:
         for spot in told
         if spot.role == "home" and spot.kind not in _AREAS[:2] and spot.clause.subject != "companion"
     ]
-    corrected = any(spot.clause.has("mood", "correction") for spot in leaving)
+    corrected = bool(reading.message.of("mood", "correction"))
     chosen = (leaving[-1:] if corrected else leaving[:1]) or (
         homes[:1] if not standing or "origin" in reading.asked else []
     )
@@ -122,7 +124,7 @@ def _is_meant(reading: Reading, spot: Spot, origin: str) -> bool:
         return False
     if role == "what_about":
         return clause.aside in ("", "hypothetical") and clause.subject != "outsider"
-    if clause.aside or (clause.subject == "companion" and role not in ("remove", "add") and reading.places):
+    if clause.aside or (clause.subject == "companion" and role not in _DECISIONS and reading.places):
         return False
     if not reading.places:
         return True

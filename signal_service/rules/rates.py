@@ -41,7 +41,7 @@ def _sides(reading: Reading, hit: Hit) -> tuple[Amount, Amount] | None:
     ]
     if hit.key == "figure":
         others = [amount.currency for _, amount in reading.message.mentions(Amount) if amount.currency]
-        named = [side.currency for side in sides if side.currency] + others
+        named = [side.currency for side in sides if side.currency] + others + [*reading.state.memory.currencies][::-1]
         foreign = [key for key in named if currency_code(reading, key) != reading.state.budget.currency]
         return (Amount(_ONE, foreign[0]), Amount(sides[-1].value)) if foreign else None
     if len(sides) != 2 or sides[0].currency == sides[1].currency:

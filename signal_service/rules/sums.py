@@ -20,7 +20,7 @@ DECISIVE = frozenset(
 _CARRIED = frozenset({"paid", "booked", "unpaid", "set_aside", "quote", "refund"})
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Sum:
     at: int
     clause: Clause
@@ -47,7 +47,7 @@ def gather_sums(reading: Reading) -> list[Sum]:
     sums = [each for each in sums if "count" not in each.roles or each.amount.currency][:_MOST_SUMS]
     for index, each in enumerate(sums):
         each.reach = [_own_stretch(message, sums[max(index - 1, 0) : index + 2], each)]
-        each.cues = {hit.key for hit in each.hits(message, "money")}
+        each.cues = {hit.key for table in ("money", "money_note") for hit in each.hits(message, table)}
     occupied = {each.clause.index for each in sums}
     for index, each in enumerate(sums):
         _look_further(message, each, occupied)
@@ -57,7 +57,7 @@ def gather_sums(reading: Reading) -> list[Sum]:
             each.cues |= before.cues & _CARRIED
         each.per = list(dict.fromkeys([*each.amount.per, *(hit.key for hit in each.hits(message, "per"))]))
     for each, after in zip(reversed(sums[:-1]), reversed(sums[1:]), strict=True):
-        if each.item and not each.cues & DECISIVE and after.hits(message, "money") and "all" in after.cues:
+        if each.item and not each.cues & DECISIVE and "all" in after.cues:
             each.cues |= after.cues & _CARRIED
     return sums
 
@@ -84,27 +84,30 @@ def _border(message: Message, first: int, second: int) -> int:
 
 def _look_further(message: Message, each: Sum, occupied: set[int]) -> None:
     """Clauses without an amount of their own tell of the one beside them: 机票买好了，一共2600; "320, haven't paid"."""
-    for step in (-1, 1):
+    for step in (-1, 1) if "budget" not in each.cues else ():
         for distance in (1, 2):
             index = each.clause.index + step * distance
             if not 0 <= index < len(message.clauses) or index in occupied:
                 break
             other = message.clauses[index]
-            cues = other.keys("money")
+            cues = other.keys("money") | other.keys("money_note")
             if other.sentence != each.clause.sentence and each.cues & DECISIVE - {"booked"} and "unpaid" not in cues:
                 break
             if not other.is_statement or (other.has("item") and each.hits(message, "item") and step == 1):
                 break
             has_own = each.cues & DECISIVE
-            terse = message.loose_words(each.clause, "money", "item", "amount_role", "per", "member") <= 2
+            terse = message.loose_words(each.clause, "money", "money_note", "item", "amount_role", "per", "member") <= 2
             if "budget" in cues and (has_own or step == 1 or not terse):
                 cues = cues - {"budget"}
+            if "deposit" in has_own:
+                cues.discard("unpaid")
             if has_own:
-                cues &= {"unpaid", "all", "deposit_rest", "correct", "running"} | (
-                    {"paid"} if "quote" in has_own else set()
+                cues &= {"unpaid", "all", "correct", "running"} | (
+                    {"paid", "booked", "set_aside"} if "quote" in has_own else set()
                 )
             each.cues |= cues
-            each.reach.append(range(other.start, other.end))
+            if cues & DECISIVE or message.loose_words(other, "item", "glue", "money", "money_note", "counted") <= 3:
+                each.reach.append(range(other.start, other.end))
 
 
 def _item(message: Message, each: Sum) -> Hit | None:

@@ -17,7 +17,13 @@ def _is_wished(reading: Reading, clause: Clause) -> bool:
 
 
 def _is_unwanted(reading: Reading, clause: Clause, at: int) -> bool:
-    return reading.message.is_denied(at) or clause.has("stance", "dislike")
+    """By a "not" or a word of dislike before it, unless a word of liking comes between; or by one that ends the clause."""
+    likes = [hit.start for hit in clause.of("stance", "like") if hit.start < at]
+    dislikes = [hit for hit in clause.of("stance", "dislike") if hit.start != at]
+    if any(hit.start > at and clause.end - hit.end <= 1 for hit in dislikes):
+        return True
+    before = [hit.end for hit in dislikes if hit.start < at]
+    return reading.message.is_denied(at) or (bool(before) and before[-1] >= max(likes, default=0))
 
 
 def read_preferences(reading: Reading) -> None:
@@ -33,7 +39,9 @@ def read_preferences(reading: Reading) -> None:
         unwanted = _is_unwanted(reading, clause, hit.start) or clause.has("stance", "lifted")
         liked = clause.has("stance", "like") or clause.has("mood", "intent", "request")
         listed = message.loose_words(clause, "wish", "link", "glue") <= 1
-        if not (unwanted or liked or listed or clause.sentence in reading.trip_sentences):
+        if not (
+            unwanted or liked or listed or clause.sentence in reading.trip_sentences or reading.has_signal("party")
+        ):
             continue
         seen.add(topic)
         wish = Preference(
@@ -110,7 +118,7 @@ def _set_when(reading: Reading, clause: Clause, day: KeyDay) -> bool:
             opens_trip = each.has("place", "visit") and not reading.state.start_date
             if (
                 dates.last
-                or cues & {"start", "end"}
+                or cues & {"start", "end", "leave"}
                 or (each is not clause and clause.sentence in reading.trip_sentences)
             ):
                 continue

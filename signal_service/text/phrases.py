@@ -17,7 +17,7 @@ NONE = "none"
 
 _SYNTAX = re.compile(r"<[\w.]+>|\{\w+\}|[][()|^~]|[^][()|^~<{]+")
 _ANY = "{any}"
-_STOPS_A_GAP = frozenset({"edge", "place", "date", "length"})
+_STOPS_A_GAP = frozenset({"edge", "place", "date", "length", "money"})
 
 
 class Hit(NamedTuple):

@@ -12,8 +12,8 @@ EDGE = ("edge",)
 SENTENCE_ENDS = frozenset(".!?;")
 
 _LEXEME = re.compile(
-    r"(?P<opaque>https?://[!-~]+|[0-9]{13,}|[0-9]{1,2}:[0-9]{2}(?![0-9])|(?!rm|rs|x)[a-z]{1,2}[0-9]{2,}[a-z]?)"
-    r"|(?P<word>[a-z]+(?:'[a-z]{1,2}(?![a-z]))?)"
+    r"(?P<opaque>[ars]\$|https?://[!-~]+|[0-9]{13,}|[0-9]{1,2}:[0-9]{2}(?![0-9])|(?!rm|rs|x)[a-z]{1,2}[0-9]{2,}[a-z]?)"
+    r"|(?P<word>w/(?!o)|[a-z]+(?:'[a-z]{1,2}(?![a-z]))?)"
     r"|(?P<ordinal>[0-9]{1,2}(?:st|nd|rd|th)(?![a-z]))"
     r"|(?P<year>二[零〇][零〇一二三四五六七八九]{2}(?=年))"
     r"|(?P<part>(?<=[周期拜])[一二三四五六](?![十百千万个天人])|[0-9]{4}(?=\.[0-9]{1,2}\.[0-9])"
@@ -40,6 +40,8 @@ _ABBREVIATIONS = frozenset(
 _NUMBER_OPENERS = frozenset({"a", "half", *numerals.CARDINALS, *numerals.ORDINALS})
 _MONTH_DOT_DAY = re.compile(r"(0?[1-9]|1[0-2])\.(0?[1-9]|[12][0-9]|3[01])")
 _YEAR_DIGITS = str.maketrans("零〇一二三四五六七八九", "00123456789")
+# These count people and fill no {n}: 我们仨.
+_COUNTING_WORDS = {"俩": 2, "仨": 3}
 _WIDE_COMMA = re.compile("，(?![0０]{3})")
 
 
@@ -72,12 +74,14 @@ def tokenise(text: str, spellings: Mapping[str, Sequence[str]], names: Sequence[
     while lexeme := _LEXEME.search(folded, at):
         start, at = lexeme.span()
         word, group = lexeme[0], lexeme.lastgroup
-        if group == "mark":
+        if group == "mark" and word not in _COUNTING_WORDS:
             word = _MARKS.get(word, word)
             if word != "." or not _is_abbreviation_dot(folded, start, tokens):
                 tokens.append(Token(word, start, at, EDGE if word in _EDGES or word >= "\U0001f000" else ()))
         elif group == "word":
             tokens += _words(word, start, at, spellings)
+        elif word in _COUNTING_WORDS and start not in named:
+            tokens.append(Token(word, start, at, (), Decimal(_COUNTING_WORDS[word])))
         elif group == "opaque" or start in named:
             tokens.append(Token(word, start, at))
         else:
