@@ -37,6 +37,7 @@ def run_operations(draft: Draft, patch: Patch, policy: DeletePolicy) -> None:
         draft.put(node)
     for node in patch.updated:
         draft.put(node)
+    draft.order = [lasting.get(node_id, node_id) for node_id in patch.order]
     for pair in patch.removed_edges:
         tie = draft.stated.pop(pair)
         if not policy.allow_delete:
@@ -97,6 +98,7 @@ def sweep(draft: Draft, policy: DeletePolicy) -> None:
         if policy.may_delete(node) or node_id not in draft.stored:
             draft.delete(node_id)
     if rejected:
+        draft.order = [node_id for node_id in draft.order if node_id not in rejected]
         draft.stated = {pair: tie for pair, tie in draft.stated.items() if rejected.keys().isdisjoint(pair)}
     kept = {} if policy.allow_delete else draft.stale
     draft.stale = {pair: tie for pair, tie in kept.items() if pair[0] in draft.nodes and pair[1] in draft.nodes}

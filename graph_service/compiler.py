@@ -34,6 +34,7 @@ def compile_patch(draft: Draft, slots: Slots, *, everything: bool = False) -> Pa
             wanted.id, wanted.digest = node_id, digest
             (patch.added if node is None else patch.updated).append(wanted)
     patch.removed.update((node_id, "stale_slot") for node_id, node in unclaimed.values() if is_live(node))
+    patch.order = list(ids.values())
     _compile_edges(draft, slots, ids, patch)
     return patch
 

@@ -16,6 +16,8 @@ CONCEPT_PREFIX = "c-"
 
 _DESTINATION, _STAY, _CONFLICT = keys.destination(""), keys.stay(""), keys.conflict("")
 _LEDGER = (keys.SPENT, keys.PENDING, keys.REMAINING)
+# The keys of nodes that may be no concept of their own.
+_PARTS = (*_LEDGER, _STAY, _CONFLICT)
 # These edges only give a node a place, and claim no dependency.
 _PLACEMENTS = (graph_pb2.EDGE_ORIGIN_ANCHOR, graph_pb2.EDGE_ORIGIN_REPAIR)
 _SURE_FROM = 0.6
@@ -79,11 +81,13 @@ def _add_groups(graph: Graph, nodes: dict[str, Node], ids: dict[str, str]) -> di
     """Adds the concepts, and gives each node's. A stay belongs to its destination, and the ledger to the budget."""
     groups: dict[str, list[str]] = {}
     for key, node_id in ids.items():
-        main = keys.BUDGET if key in _LEDGER else key.startswith(_STAY) and key.replace(_STAY, _DESTINATION)
-        if main and main in ids:
-            groups.setdefault(ids[main], [ids[main]]).append(node_id)
-        elif node_id not in groups and not key.startswith(_CONFLICT):
-            groups[node_id] = [node_id]
+        if not key.startswith(_PARTS):
+            groups.setdefault(node_id, [node_id])
+        elif not key.startswith(_CONFLICT):
+            main = ids.get(keys.BUDGET if key in _LEDGER else key.replace(_STAY, _DESTINATION), node_id)
+            group = groups.setdefault(main, [main])
+            if node_id != main:
+                group.append(node_id)
     concepts, add = {}, graph.concepts.add
     for main_id, group in groups.items():
         node = nodes[main_id]

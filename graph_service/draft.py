@@ -30,6 +30,8 @@ class Draft:
         self.stored = {node.id: node for node in graph.nodes}
         self.nodes = dict(self.stored)
         self.touched: dict[str, None] = {}
+        # Once a patch is applied: the ids of the live nodes, in reading order.
+        self.order: list[str] = []
         self.stored_edges = [Tie.of(edge) for edge in graph.edges]
         self.stated = {tie[:2]: tie for tie in self.stored_edges if tie.origin not in _DERIVED}
         self.stale: dict[Pair, Tie] = {}

@@ -64,9 +64,10 @@ def _listing(kind: RevisionKind.ValueType, changes: GraphChanges) -> MutableSequ
 
 
 def record_edge_changes(before: Sequence[Tie], after: Sequence[Tie], changes: GraphChanges) -> None:
-    gone = {tie[:2]: tie for tie in before}
-    for tie in after:
-        old = gone.pop(tie[:2], None)
+    same = set(before).intersection(after)
+    gone = {tie.pair: tie for tie in before if tie not in same}
+    for tie in [tie for tie in after if tie not in same]:
+        old = gone.pop(tie.pair, None)
         if old is None:
             changes.added_edge_ids.append(tie.id)
         elif (old.type, old.confidence) != (tie.type, tie.confidence):

@@ -56,6 +56,8 @@ class Patch:
     removed: dict[str, str] = field(default_factory=dict)
     put_edges: list[Tie] = field(default_factory=list)
     removed_edges: list[Pair] = field(default_factory=list)
+    # The id of each slot's node, in reading order.
+    order: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
         return sum(map(len, (self.added, self.updated, self.removed, self.put_edges, self.removed_edges)))

@@ -37,7 +37,7 @@ def rebuild(stored: Graph, slots: Slots, turn: int, policy: DeletePolicy) -> Reb
             layout.fit_label(node, draft.stored.get(node_id))
     graph = response.graph
     graph.language_code = slots.language_code
-    nodes = _fill_nodes(graph, draft, slots)
+    nodes = _fill_nodes(graph, draft)
     if sealed and _keeps_shape(draft, patch, nodes):
         ties = draft.stored_edges
         graph.edges.extend(stored.edges)
@@ -59,23 +59,15 @@ def _is_sealed(graph: Graph) -> bool:
     return bool(seal) and graph.seal == zlib.crc32(graph.SerializeToString().removesuffix(seal), _ALGORITHM)
 
 
-def _fill_nodes(graph: Graph, draft: Draft, slots: Slots) -> dict[str, Node]:
+def _fill_nodes(graph: Graph, draft: Draft) -> dict[str, Node]:
     """Puts the live nodes in the slots' order, and the rejected ones after them. Gives the live ones by id."""
-    live: dict[str, tuple[str, Node]] = {}
-    rejected = []
-    for node_id, node in draft.nodes.items():
-        if is_live(node):
-            live[node.key] = node_id, node
-        else:
-            rejected.append(node)
-    ordered, add = {}, graph.nodes.add
-    for slot in slots.nodes:
-        if found := live.pop(slot.key, None):
-            node_id, node = found
-            ordered[node_id] = add()
-            ordered[node_id].CopyFrom(node)
-    graph.nodes.extend(rejected)
-    return ordered
+    live, add = {}, graph.nodes.add
+    for node_id in draft.order:
+        live[node_id] = add()
+        live[node_id].CopyFrom(draft.nodes[node_id])
+    if len(live) < len(draft.nodes):
+        graph.nodes.extend(node for node_id, node in draft.nodes.items() if node_id not in live)
+    return live
 
 
 def _keeps_shape(draft: Draft, patch: Patch, nodes: dict[str, Node]) -> bool:

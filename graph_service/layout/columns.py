@@ -27,18 +27,20 @@ def left_of(column: int) -> int:
 def place(heights: dict[str, int], ties: list[Tie], columns: dict[str, int]) -> dict[str, Spot]:
     """`ties` are in the reading order of their sources, and `columns` runs from the goal outward."""
     children = _children(ties, columns)
-    bands: dict[str, int] = {}
+    bands = {node: height + ROW_GAP for node, height in heights.items()}
     filled: dict[str, int] = {}
     for node in reversed(columns):
-        filled[node] = sum([bands[child] for child in children[node]]) if node in children else 0
-        bands[node] = max(heights[node] + ROW_GAP, filled[node])
+        if node in children:
+            filled[node] = sum([bands[child] for child in children[node]])
+            bands[node] = max(bands[node], filled[node])
     spots, band_tops = {}, {next(iter(columns)): MARGIN - ROW_GAP // 2}
     for node, column in columns.items():
         middle, half = band_tops[node] + bands[node] // 2, heights[node] // 2
         spots[node] = Spot(column, left_of(column), middle - half, middle, middle + half)
-        row = middle - filled[node] // 2
-        for child in children.get(node, ()):
-            band_tops[child], row = row, row + bands[child]
+        if node in children:
+            row = middle - filled[node] // 2
+            for child in children[node]:
+                band_tops[child], row = row, row + bands[child]
     return spots
 
 

@@ -105,6 +105,8 @@ class Anchors:
         if not vertex.is_note:
             return []
         own, by_term = vertex.terms(), self._by_term
+        if by_term.keys().isdisjoint(own):
+            return []
         sharing = {anchor: theirs for term in own if term in by_term for anchor, theirs in by_term[term]}
         return [self._score(sense, anchor, lexical_penalty(own, theirs)) for anchor, theirs in sharing.items()]
 

@@ -47,6 +47,7 @@ class Sense(NamedTuple):
     families: tuple[Family.ValueType, ...]
 
 
+@lru_cache(maxsize=2048)
 def terms(label: str) -> frozenset[str]:
     """A label's words without their plural s, and its pairs of Chinese characters. Figures are no terms."""
     text = fold(label)
