@@ -6,11 +6,10 @@ from typing import Self
 
 from tripgraph.atlas import fold
 from tripgraph.atlas.sights import Sight
-from tripgraph.routes.route import limits_effort, slows_pace
+from tripgraph.routes.route import goes_slowly, limits_effort
 from tripgraph.v1.state_pb2 import TripState
 
 MODERATE, STRENUOUS = 2, 3
-_CHILDREN = ("child", "kid", "toddler", "baby", "infant", "stroller")
 _FOR_FANS = frozenset({"sport"})
 _BEST_OF_A_PLACE = 6
 _NOT_TO_BE_MISSED = 3
@@ -42,15 +41,14 @@ class Wishes:
     def of(cls, state: TripState) -> Self:
         limits, pins = state.constraints, state.annotations.pins
         liked = {wish.topic for wish in state.preferences if not wish.avoid}
-        children = "family" in liked or any(word in limit.topic for limit in limits for word in _CHILDREN)
         refused = [(venue.id, venue.name) for venue in state.venues if venue.refused]
         refused += [(pin.item_id, pin.name) for pin in pins if pin.dropped]
         return cls(
             easy_only=any(map(limits_effort, limits)),
-            gentle=any(map(slows_pace, limits)),
+            gentle=goes_slowly(state),
             wheelchair=any("wheelchair" in limit.topic for limit in limits),
-            children=children,
-            liked=frozenset(liked | {"family"} if children else liked),
+            children="family" in liked,
+            liked=frozenset(liked),
             disliked=frozenset(wish.topic for wish in state.preferences if wish.avoid),
             refused=frozenset(key for id, name in refused for key in (id, fold(name)) if key),
             asked_for=frozenset(venue.id for venue in state.venues if not venue.refused),

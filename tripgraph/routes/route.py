@@ -32,8 +32,9 @@ def limits_effort(limit: Constraint) -> bool:
     return limit.kind == CONSTRAINT_KIND_MOBILITY or CONCERN_EFFORT in limit.concerns
 
 
-def slows_pace(limit: Constraint) -> bool:
-    return limits_effort(limit) or CONCERN_PACE in limit.concerns
+def goes_slowly(state: TripState) -> bool:
+    wished = any(wish.topic == "slow_pace" and not wish.avoid for wish in state.preferences)
+    return wished or any(limits_effort(limit) or CONCERN_PACE in limit.concerns for limit in state.constraints)
 
 
 def trip_length(state: TripState) -> int:
@@ -70,7 +71,7 @@ def route_of(state: TripState) -> Route:
         needed=tuple(dict.fromkeys(filter(None, needed))),
         ruled_out=frozenset({state.origin.id, *state.ruled_out_place_ids}),
         wished_tags=frozenset(wish.topic for wish in state.preferences if not wish.avoid),
-        gentle=any(map(slows_pace, state.constraints)),
+        gentle=goes_slowly(state),
         days_in_the_air=2 * long_haul / len(asked),
     )
     return _complete(asked, total, scope_id, state.origin.id, anchors, taste)

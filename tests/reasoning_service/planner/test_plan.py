@@ -66,6 +66,11 @@ def test_beijing_with_children_has_the_wall_once_and_something_for_them():
     assert all(hours(day) <= 6.5 or len(sights(day)) == 1 for day in beijing.days)
 
 
+def test_a_wish_to_go_slowly_shortens_the_days():
+    assert max(map(hours, plan("it/rome", 3, preferences=[likes("slow_pace")]).days)) <= 6.5
+    assert max(map(hours, plan("it/rome", 3).days)) > 6.5
+
+
 def test_neighbours_share_a_day():
     days = day_of(plan("it/rome", 4))
     assert days[VATICAN] == days["it/rome/st-peters-basilica"] != days[COLOSSEUM] == days[FORUM]
