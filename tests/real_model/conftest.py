@@ -22,6 +22,8 @@ class Llama:
         options += ["--threads", 1, "--parallel", 1, "--ctx-size", 8192, "--seed", 1, "--cache-ram", 0]
         # The conda-forge build has no instructions for half floats, and is several times slower with them.
         options += ["--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32"]
+        # The model rambles. Token 2 ends its turn.
+        options += ["--repeat-penalty", 1.1, "--logit-bias", "2+4"]
         with log.open("w") as output:
             self.process = subprocess.Popen([SERVER, *map(str, options)], stdout=output, stderr=output)
 

@@ -16,7 +16,7 @@ DEFINITION = """
 name: greetings
 queries: [{view: guest, file: guests.csv}, {view: city, file: cities.csv}]
 template: "Welcome {{ guest.name }} to {{ city.name }} in one sentence."
-limits: {max_cost_usd: 1, concurrency: 1, max_output_tokens: 24}
+limits: {max_cost_usd: 1, concurrency: 1, max_output_tokens: 300}
 """
 
 
@@ -40,7 +40,7 @@ def test_extraction_falls_back_to_json_and_keeps_what_the_rules_read(server):
 
 def test_a_reply_streams_in_pieces_after_the_stored_turn(server):
     with Client(server.address) as client:
-        stored, *pieces, whole = client.stream(client.create().id, "I want to go to Kyoto. What should I see?")
+        stored, *pieces, whole = client.stream(client.create().id, "I want to go to Kyoto")
     print(f"\nReply: {len(pieces)} pieces, {whole.reply[:80]!r}")
     assert stored.reply_pending and stored.state.destinations[0].name == "Kyoto"
     assert whole.reply_model_use.used, whole.reply_model_use.reason
