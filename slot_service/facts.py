@@ -16,7 +16,7 @@ from tripgraph.v1.state_pb2 import TripState
 CURRENCY_KEY = "slot:default_currency"
 
 _RIVAL_FAME = 0.45
-_NOUNS = {
+NOUNS = {
     keys.GOAL: ("the trip's goal", "旅行目标"),
     keys.ORIGIN: ("the origin", "出发地"),
     keys.DESTINATIONS: ("the list of destinations", "目的地"),
@@ -51,7 +51,8 @@ def clear_name(atlas: Atlas, place: Place) -> str:
     entry = atlas.get(place.id)
     if entry is None:
         return place.name
-    rivals = (other for other in atlas.named(place.said) if other.id != entry.id and other.fame >= _RIVAL_FAME)
+    namesakes = atlas.named(place.said) or atlas.named(place.name)
+    rivals = (other for other in namesakes if other.id != entry.id and other.fame >= _RIVAL_FAME)
     elsewhere = any(not (atlas.contains(other.id, entry.id) or atlas.contains(entry.id, other.id)) for other in rivals)
     return place.full_name if elsewhere or entry.fame < WELL_KNOWN else place.name
 
@@ -232,8 +233,8 @@ def limiting(words: Sequence[str], language: str, *, hard: bool) -> str:
 
 def called(key: str, fact: Fact | None, language: str) -> str:
     """What to call a fact when speaking about it, as in "locked the budget"."""
-    if key in _NOUNS or fact is None:
-        return pick(language, *_NOUNS.get(key, _NOUNS[keys.GOAL]))
+    if key in NOUNS or fact is None:
+        return pick(language, *NOUNS.get(key, NOUNS[keys.GOAL]))
     return fact.phrase if key.startswith(keys.stay("")) else fact.value
 
 

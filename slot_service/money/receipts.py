@@ -17,7 +17,10 @@ def name(turn: Turn, entry: LedgerEntry) -> str:
     """An entry in a few words: "$300 for the car", "租车300元"."""
     if not entry.HasField("original"):
         return entry.label or turn.say("an unknown amount", "一笔金额未定的钱")
-    return _with_label(turn, entry, _shown(turn, entry.original))
+    amount = _shown(turn, entry.original)
+    if entry.running_total:
+        return turn.say(f"a running total of {amount}", f"累计支出{amount}")
+    return _with_label(turn, entry, amount)
 
 
 def exchange(rate: Rate, language: str) -> str:

@@ -53,7 +53,7 @@ def of_rewind(turn: Turn, left: TripState, rewind: Rewind, changes: Sequence[Cha
         english, chinese = f"{english} ({names})", f"{chinese}（{names}）"
     phrases = of_changes(turn, left, changes)
     opening = (
-        turn.say(f"{english}: {phrases}.", f"{chinese}：{phrases}。")
+        turn.say(f"{english}. Now: {phrases}.", f"{chinese}。现在：{phrases}。")
         if phrases
         else turn.say(f"{english}.", f"{chinese}。")
     )

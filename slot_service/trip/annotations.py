@@ -100,8 +100,12 @@ class Sheet:
         self._live.add(key)
 
     def _check_exists(self, key: str) -> None:
-        if key not in self._live:
-            raise UnknownError(key, f"The trip has nothing with the key {sanitiser.shown(key)}.", "行程里没有这一项。")
+        if key in self._live:
+            return
+        if key in facts.NOUNS and not self._turn.is_edit:
+            english, chinese = facts.NOUNS[key]
+            raise UnknownError(key, f"I don't know {english} yet.", f"还没有记下{chinese}。")
+        raise UnknownError(key, f"The trip has nothing with the key {sanitiser.shown(key)}.", "行程里没有这一项。")
 
 
 def prune(turn: Turn) -> None:

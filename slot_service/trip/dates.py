@@ -13,6 +13,7 @@ from tripgraph.v1.state_pb2 import Choice
 _START = "start_date"
 _END = "end_date"
 _RANGE = "range"
+_LONGEST_LIKELY = 300
 _WORDING = {signal_pb2.BOUNDARY_INCLUSIVE: "inclusive", signal_pb2.BOUNDARY_EXCLUSIVE: "exclusive"}
 
 
@@ -122,11 +123,22 @@ def _set_end(turn: Turn, start: date | None, end: date) -> None:
             shown = [wording.calendar_date(day.isoformat(), turn.language) for day in (end, first_day)]
             english = f"The trip can't end on {shown[0]}, before it starts on {shown[1]}."
             raise RefusedError(keys.DATES, english, f"返程（{shown[0]}）不能早于出发（{shown[1]}）。")
-        sanitiser.day_count((end - first_day).days + 1, keys.DATES)
+        length = sanitiser.day_count((end - first_day).days + 1, keys.DATES)
+        if length > _LONGEST_LIKELY and not (start or turn.is_edit):
+            raise _ends_a_year_on(turn, first_day, end)
     if start:
         _state_date(turn, _START, start)
     _state_date(turn, _END, end)
     turn.note(_RANGE)
+
+
+def _ends_a_year_on(turn: Turn, start: date, end: date) -> RefusedError:
+    """A last day that falls just before the start is read as next year's, which is seldom meant."""
+    span = wording.date_range(start.isoformat(), end.isoformat(), turn.language)
+    both = Signal(dates=DatesCommand(start_date=start.isoformat(), end_date=end.isoformat()))
+    english, chinese = f"That would make the trip {span}.", f"这样行程就成了{span}。"
+    question = turn.confirm(keys.DATES, f"{english} Is that right?", f"{chinese}是这样吗？", [both])
+    return RefusedError(keys.DATES, english, chinese, question)
 
 
 def _state_date(turn: Turn, name: str, day: date) -> None:

@@ -37,7 +37,7 @@ def change_constraint(turn: Turn, command: ConstraintCommand) -> None:
         topic=_topic(turn, given.topic or text, key),
         text=text,
         hard=given.hard or kind == facts_pb2.CONSTRAINT_KIND_HEALTH,
-        concerns=sorted(set(given.concerns or _USUAL_CONCERNS.get(kind, ()))),
+        concerns=sorted(set(given.concerns)) or _USUAL_CONCERNS.get(kind, []),
         cap_per=given.cap_per,
         evidence=turn.evidence,
     )

@@ -121,6 +121,12 @@ def test_an_end_before_the_start_is_left_unapplied():
     assert "before it starts" in trip.reply
 
 
+def test_an_end_that_was_read_as_next_years_is_asked_about():
+    trip = Trip(dates("2026-03-05", "2026-03-09")).say(dates(end="2027-03-01"))
+    assert trip.state.days == 5
+    assert trip.say(answer()).dates == ("2026-03-05", "2027-03-01")
+
+
 def test_the_party_follows_joins_and_drop_outs_but_not_from_nothing():
     trip = Trip(joined(1))
     assert (trip.state.HasField("people"), trip.question.key) == (False, "slot:people")

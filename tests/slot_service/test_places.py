@@ -121,7 +121,7 @@ def test_the_focus_is_the_last_named_and_falls_back_to_the_last_listed():
 
 def test_a_name_with_namesakes_is_given_in_full():
     assert "Portland, Oregon, United States" in Trip(go("Portland")).reply
-    assert Trip().edit(go("Portland, Maine")).state.destinations[0].full_name == "Portland, Maine, United States"
+    assert "Portland, Maine, United States" in Trip().edit(go("Portland, Maine")).reply
 
 
 def test_a_name_outside_the_atlas_is_kept_as_typed():
