@@ -41,7 +41,7 @@ def next_question(turn: Turn, *, advanced: bool) -> Question | None:
         or _conflict(turn)
         or _venue_elsewhere(turn)
         or _missing(turn, advanced=advanced)
-        or (_unasked_proposal(turn) if advanced else None)
+        or (_unasked_proposal(turn) if advanced and not turn.bookings else None)
     )
 
 
