@@ -37,7 +37,12 @@ def run(
     from tripgraph_cli.run_start import Start
 
     request = RunRequest(
-        sample=sample, fresh=fresh, subject=subject, trip_id=trip, continue_unfinished=True, request_id=uuid.uuid4().hex
+        sample=sample or 0,
+        fresh=fresh,
+        subject=subject,
+        trip_id=trip,
+        continue_unfinished=True,
+        request_id=uuid.uuid4().hex,
     )
     start = Start(definition, request, param or [], encoding)
     if dry_run:

@@ -39,8 +39,10 @@ def _columns(first: Record, output_fields: Sequence[str]) -> dict[str, tuple[str
     """The path to each column's value. All rows of a view have the same top-level fields."""
     columns: dict[str, tuple[str, ...]] = {"number": ("number",)}
     for view, row in first["inputs"].items():
-        fields = {f"{view}.{field}": ("inputs", view, field) for field in row} if isinstance(row, dict) else None
-        columns |= fields or {f"inputs.{view}": ("inputs", view)}
+        if isinstance(row, dict):
+            columns |= {f"{view}.{field}": ("inputs", view, field) for field in row}
+        else:
+            columns[f"inputs.{view}"] = ("inputs", view)
     columns |= {"prompt": ("prompt",), "text": ("text",)}
     columns |= {f"output.{field}": ("output", field) for field in output_fields}
     return columns | {name: (name,) for name in ("ok", "error", "reused", "cost_usd")}

@@ -13,6 +13,7 @@ _WITH_MARK = {
     ",": re.compile(_NUMBER.format(groups=".", mark=",", exponent=r"(?:[eE][-+]\d{1,3})?"), re.ASCII),
 }
 _SMALL = re.compile(r"-?[1-9][eE]-\d\d")
+_FIGURE = re.compile(r"[-−]?[$€£¥￥]?\s?\d[\d.,．]*\s?[%€元]?")
 # How spreadsheets are told to keep leading zeros.
 _QUOTED_FORMULA = re.compile(r'="([^"]*)"')
 _Numbers = dict[str, int | float]
@@ -29,6 +30,8 @@ def typed_columns(columns: Mapping[str, Sequence[str]], delimiter: str, notes: l
     typed = {}
     for name, cells in columns.items():
         values: Mapping[str, Any] = _chosen(name, readings[name], proven, delimiter, notes) or _truths(cells)
+        if not values and not readings[name]:
+            notes += _why_text(name, cells)
         typed[name] = [values[cell] if cell in values else _text(cell) for cell in cells]
     return typed
 
@@ -64,6 +67,16 @@ def _numbers(cells: Sequence[str], mark: str) -> _Numbers:
         plain_forms.add(plain if isinstance(numbers[cell], float) else numbers[cell])
     # Where both 1.1 and 1.10 occur, they are labels.
     return numbers if len(plain_forms) == len(set(numbers.values())) else {}
+
+
+def _why_text(name: str, cells: Sequence[str]) -> list[str]:
+    """A note for a column that mostly holds figures. Ids with leading zeros need none."""
+    filled = [cell for cell in cells[:1000] if cell]
+    odd = [cell for cell in filled if not _WITH_MARK["."].fullmatch(cell)]
+    figures = sum(bool(_FIGURE.fullmatch(cell)) for cell in filled)
+    if odd and 2 * figures > len(filled) and not odd[0].isdigit():
+        return [f"The column {name!r} stays text, since it holds {odd[0][:40]!r}."]
+    return []
 
 
 def _truths(cells: Sequence[str]) -> dict[str, bool]:

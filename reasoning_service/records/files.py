@@ -1,5 +1,6 @@
 """A file's records, whatever its format."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
@@ -64,7 +65,7 @@ def _records(name: PurePosixPath, content: bytes, encoding: str, sheet: str, not
     if form not in _FORMATS:
         raise InvalidArgumentError(f"The file's name must end in one of: {', '.join(_FORMATS)}.")
     if form == "xlsx":
-        return table_records(workbook.rows(content, sheet), ",", notes)
+        return table_records(workbook.rows(content, sheet, notes), ",", notes)
     text = decoded(content, encoding)
     if form == "md":
         return markdown.sections(text, name.stem)
@@ -76,7 +77,7 @@ def _records(name: PurePosixPath, content: bytes, encoding: str, sheet: str, not
 
 def _json_records(text: str, notes: list[str]) -> Any:
     """An array, an object, or an object on each line. The content decides, since the two endings get mixed up."""
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = [(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()]
     if not lines or (len(lines) > 1 and lines[0][1].lstrip().startswith("{") and lines[0][1].rstrip().endswith("}")):
         try:
             parse_json(lines[0][1] if lines else "{}", "Line 1")

@@ -31,7 +31,10 @@ def parse_json(text: str, what: str) -> Any:
         return _STRICT.decode(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}" if "\n" in text else f"column {error.colno}"
-        raise InvalidArgumentError(f"{what} is not JSON: {error.msg.removesuffix(' at')} at {place}.") from None
+        near = text[max(error.pos - 10, 0) : error.pos + 15]
+        raise InvalidArgumentError(
+            f"{what} is not JSON: {error.msg.removesuffix(' at')} at {place}, near {near!r}."
+        ) from None
     except RecursionError:
         raise _too_deep(what) from None
     except ValueError as error:

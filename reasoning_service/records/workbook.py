@@ -16,17 +16,17 @@ _MAX_UNPACKED_BYTES = 256 * 1024 * 1024
 _PADDED = re.compile("00+")
 
 
-def rows(content: bytes, sheet_name: str) -> Iterator[TableRow]:
+def rows(content: bytes, sheet_name: str, notes: list[str]) -> Iterator[TableRow]:
     try:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED_BYTES:
             raise InvalidArgumentError("The workbook unpacks to over the limit of 256 MB.")
-        yield from _rows(content, sheet_name)
+        yield from _rows(content, sheet_name, notes)
     except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError):
         raise InvalidArgumentError("The file is not an xlsx workbook, or is damaged or under a password.") from None
 
 
-def _rows(content: bytes, sheet_name: str) -> Iterator[TableRow]:
-    sheet = _chosen(_opened(content, data_only=True), sheet_name)
+def _rows(content: bytes, sheet_name: str, notes: list[str]) -> Iterator[TableRow]:
+    sheet = _chosen(_opened(content, data_only=True), sheet_name, notes)
     formulas = _opened(content, data_only=False)[sheet.title]
     formulas.reset_dimensions()
     written = enumerate(formulas.iter_rows(), 1)
@@ -48,7 +48,7 @@ def _opened(content: bytes, *, data_only: bool) -> Any:
         return load_workbook(io.BytesIO(content), read_only=True, data_only=data_only)
 
 
-def _chosen(book: Any, name: str) -> Any:
+def _chosen(book: Any, name: str, notes: list[str]) -> Any:
     for sheet in book.worksheets:
         # Some writers record a wrong size.
         sheet.reset_dimensions()
@@ -57,6 +57,10 @@ def _chosen(book: Any, name: str) -> Any:
             raise InvalidArgumentError(f"The import names the sheet {name[:80]!r}, {unknown(name, book.sheetnames)}")
         return book[name]
     filled = [each for each in book.worksheets if each.sheet_state == "visible" and any(map(any, each.values))]
+    tables = [each for each in filled if any(sum(value is not None for value in row) > 1 for row in each.values)]
+    if len(tables) == 1 and len(filled) > 1:
+        notes.append(f"The sheet {tables[0].title!r} was read, as the only one with several columns.")
+        return tables[0]
     if len(filled) > 1:
         titles = ", ".join(each.title for each in filled)
         raise InvalidArgumentError(f"The workbook has several sheets ({titles}). Name one with --sheet.")

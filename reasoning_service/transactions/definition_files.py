@@ -42,10 +42,12 @@ def read_definition(content: bytes, encoding: str = "") -> tuple[Definition, dic
     except yaml.MarkedYAMLError as error:
         line = (error.problem_mark.line if error.problem_mark else 0) + 1
         advice = " Indent with spaces." if "'\\t'" in str(error.problem) else ""
+        if "mapping values" in str(error.problem):
+            advice = " Each key needs a colon and a plain space, and text that holds a colon needs quotes."
         raise InvalidArgumentError(f"Line {line} is not YAML: {error.problem}.{advice}") from None
     except (yaml.YAMLError, RecursionError):
         raise InvalidArgumentError("The definition holds control characters, or is nested too deeply.") from None
-    files = {}
+    files: dict[str, str] = {}
     for part, path in reader.files:
         stem = re.sub(r"[^\w.-]+", "-", path).strip(".-")[-90:]
         part.collection = f"{definition.name}-{stem}"
@@ -74,7 +76,7 @@ class _Reader:
             if value.tag != _NULL:
                 self._set(message, fields[name], value, name)
 
-    def _set(self, message: Message, field: FieldDescriptor, node: yaml.Node, name: str) -> None:
+    def _set(self, message: Message, field: Any, node: yaml.Node, name: str) -> None:
         if field.name.endswith("_json"):
             value = parse_object(node.value, name) if isinstance(node, yaml.ScalarNode) else self._plain(node)
             setattr(message, field.name, record_json(value, name))

@@ -71,7 +71,7 @@ def find_subject(source: Source, collection: str, key: str) -> Record:
         if len(found) > 1:
             raise InvalidArgumentError(f"{len(found)} records of {collection!r} have the {field} {key[:80]!r}.")
         if found:
-            return dict.fromkeys(source.shape()) | found[0]
+            return {**dict.fromkeys(source.shape()), **found[0]}
     raise InvalidArgumentError(f"The subject {key[:80]!r} is no id, name or #number of a record in {collection!r}.")
 
 

@@ -88,6 +88,12 @@ def test_a_figure_that_could_be_read_two_ways_stays_text_and_is_pointed_out():
     assert "1.234 or 1234" in loaded.notes[0]
 
 
+def test_a_stray_cell_among_figures_is_pointed_out():
+    assert read_file("a.csv", b"id,price\n007,1\n008,n/a\n009,3\n").notes == [
+        "The column 'price' stays text, since it holds 'n/a'."
+    ]
+
+
 def test_a_workbook_gives_what_its_cells_show():
     book = workbook(
         Data=[["Our characters"], [], ["id", "born", "share"], [7, datetime(2020, 1, 2), 0.1 + 0.2]], Empty=[]
@@ -101,6 +107,7 @@ def test_one_of_several_sheets_must_be_named():
     with pytest.raises(InvalidArgumentError, match="One, Two"):
         read("a.xlsx", content)
     assert read("a.xlsx", content, sheet="Two") == [{"b": 2}]
+    assert read("a.xlsx", saved(workbook(Notes=[["Read me"]], Data=[["a", "b"], [1, 2]]))) == [{"a": 1, "b": 2}]
 
 
 def test_markdown_gives_a_record_for_each_section():

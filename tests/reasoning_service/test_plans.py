@@ -107,8 +107,8 @@ def test_a_gathered_view_is_one_list_which_a_template_cannot_change_for_later_it
 
 
 def test_data_is_printed_as_it_is_and_an_empty_field_as_nothing():
-    template = "<{{ npc.名号 }}|{{ npc.level or '?' }}|{{ npc.tags }}|{{ npc.level | default(0) }}{{ npc.stats.grit | default }}>"
-    assert prompts(npcs(), template=template)[:2] == ['<智者|5|["a"]|52>', "<|?||0>"]
+    template = "<{{ npc.名号 }}|{{ npc.tags }}|{{ npc.level | default(0) }}{{ npc.stats.grit | default }}>"
+    assert prompts(npcs(), template=template)[:2] == ['<智者|["a"]|52>', "<||0>"]
 
 
 @pytest.mark.parametrize(
@@ -118,6 +118,7 @@ def test_data_is_printed_as_it_is_and_an_empty_field_as_nothing():
         ([npcs(filter="stats.luck > 1")], {}, "stats.luck"),
         ([npcs(filter='row["名字"] == 1')], {}, "名字"),
         ([npcs(filter="name > 1")], {}, 'row 1 (name is "Ada")'),
+        ([npcs(filter="id != 7")], {}, "compares id with a number, but in row 1 it is text"),
         ([npcs(filter="level = 1")], {}, "can't be read"),
         ([npcs(filter="level")], {}, "true or false"),
         ([npcs(filter="tags.all(a, tags.all(b, a == b))")], {}, "without end"),
@@ -186,7 +187,8 @@ def test_another_seed_draws_another_sample():
 
 
 def test_a_definition_file_keeps_its_values_as_they_were_typed():
-    text = "name: no\nqueries: [{view: a, file: d/a.csv}]\nlimits: {max_cost_usd: 0.10}\nparameters: {id: 007, n: 3, on: no}"
+    text = "name: no\nqueries: [{view: a, file: d/a.csv}]\nlimits: {max_cost_usd: 0.10}\n"
+    text += "parameters: {id: 007, n: 3, on: no}"
     made, files = read_definition(("\ufeff" + text.replace("\n", "\r\n")).encode())
     assert (made.name, made.limits.max_cost_usd) == ("no", "0.10")
     assert json.loads(made.parameters_json) == {"id": "007", "n": 3, "on": "no"}

@@ -256,9 +256,7 @@ def test_a_schema_whose_pattern_runs_away_fails_the_item_and_not_the_worker(owne
             "no rows",
         ),
         (
-            {
-                "template": "{% set s = namespace(x='ab') %}{% for i in range(99) %}{% set s.x = s.x ~ s.x %}{% endfor %}"
-            },
+            {"template": "{% set s = namespace(x=1) %}{% for i in range(99) %}{% set s.x = s.x ~ s.x %}{% endfor %}"},
             StatusCode.INVALID_ARGUMENT,
             "was stopped",
         ),
