@@ -71,19 +71,24 @@ class Extractor:
 
     def _adopted(self, answer: Reading, request: ExtractRequest) -> list[Signal]:
         """What the user accepts or picks of the last reply, read as if they had said it."""
-        reply, proposal, explicit = request.previous_reply, "", True
+        reply, proposals = request.previous_reply, []
         if position := replies.picked_position(answer):
-            proposal = replies.option_in(
-                self._reading(reply[-replies.TAIL :], request, answer.today, ()).message, position
-            )
+            offer = self._reading(reply[-replies.TAIL :], request, answer.today, ())
+            proposals = [(replies.option_in(offer.message, position), True)]
         elif replies.accepts(answer):
-            proposal, explicit = replies.proposal_in(reply, self._vocabulary)
-        if not proposal:
-            return []
-        reading = self._reading(proposal, request, answer.today, [*answer.asked, "destination"] if explicit else ())
-        for rule in _PROPOSAL_RULES:
-            rule(reading)
-        return replies.adopt(reading.signals, answer, proposal)
+            proposals = replies.proposals_in(reply, self._vocabulary)
+        for proposal, outright in proposals:
+            asked = [
+                *answer.asked,
+                *(["destination"] if outright else []),
+                *([] if "end" in answer.asked else ["start"]),
+            ]
+            reading = self._reading(proposal, request, answer.today, asked)
+            for rule in _PROPOSAL_RULES:
+                rule(reading)
+            if adopted := replies.adopt(reading.signals, answer, proposal):
+                return adopted
+        return []
 
 
 def respond(reading: Reading) -> ExtractResponse:

@@ -52,8 +52,10 @@ class Message:
         self._tables: dict[str, list[Hit]] = defaultdict(list)
         self._mentions: dict[type, list[int]] = defaultdict(list)
         self._split()
+        inside_words = {at for hit in hits if hit.table == "whole_word" for at in range(hit.start + 1, hit.end)}
         for hit in hits:
-            self._file(hit)
+            if hit.start not in inside_words:
+                self._file(hit)
 
     def _split(self) -> None:
         start = sentence = 0
@@ -126,6 +128,11 @@ class Message:
     def weight(self, positions: Iterator[int] | range) -> float:
         """How many words some tokens come to."""
         return sum(0.5 if self.tokens[at].is_chinese else 1 for at in positions)
+
+    def is_hedged(self, at: int) -> bool:
+        """Whether a word such as "about" or 左右 stood beside a token. Such words are no tokens themselves."""
+        before, token, after = self.tokens[at - 1 : at + 2]
+        return bool((self.text[before.end : token.start] + self.text[token.end : after.start]).strip())
 
     def is_denied(self, at: int) -> bool:
         """Whether a "not" stands shortly before a token, in its clause."""

@@ -21,7 +21,7 @@ def mark_moods(message: Message, answering: bool) -> None:
         moods = clause.keys("mood")
         subjects = clause.of("subject")
         clause.subject = subjects[0].key if subjects else ""
-        if clause.subject == "outsider" and clause.has("party", "joins", "leaves"):
+        if clause.subject == "outsider" and (clause.has("party", "joins", "leaves") or clause.has("to_us")):
             clause.subject = "companion"
         clause.aside = _aside(clause, before) or ("past" if _is_given_up(message, clause) else "")
         if not clause.subject and before and not moods & {"intent", "request", "present"}:

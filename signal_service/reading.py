@@ -15,6 +15,8 @@ from tripgraph.v1.state_pb2 import TripState
 
 # How sure a rule is: the words carry a cue; the context implies it; nothing speaks against it.
 CUED, IMPLIED, LIKELY = 0.95, 0.85, 0.7
+# With a month's number, among what was asked: "which day in September?".
+MONTH = "month "
 UNVERIFIED = "unverified/"
 
 
@@ -87,7 +89,9 @@ class Reading:
         if not clause.is_statement or message.loose_words(clause, "glue", "money_note") > (2 if self.foreign else 0.5):
             return False
         before = message.clauses[clause.index - 1] if clause.index else None
-        return before is None or bool(self.signals) or message.loose_words(before, "glue", "mood") <= 2
+        return (
+            before is None or bool(self.signals) or message.loose_words(before, "glue", "mood") <= 2 + 2 * self.foreign
+        )
 
     def bare_figures(self, largest: int) -> Iterator[int]:
         """The positions of unused whole numbers that are nearly all of their clause, as a short answer is."""

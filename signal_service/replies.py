@@ -3,7 +3,7 @@
 import re
 
 from signal_service.message import Message
-from signal_service.reading import CUED, IMPLIED, Reading
+from signal_service.reading import CUED, IMPLIED, MONTH, Reading
 from signal_service.text.phrases import Hit
 from signal_service.text.tokens import EDGE, Token, tokenise
 from signal_service.vocabulary import Vocabulary
@@ -44,6 +44,10 @@ def asked_in(reply: str, vocabulary: Vocabulary, start_known: bool) -> list[str]
     sentences = [_scan(sentence, vocabulary) for sentence in _SENTENCE.findall(reply[-TAIL:])]
     questions = [hits for hits in sentences if _keys(hits, "asking")]
     asked = [slot for hits in questions for slot in (*_keys(hits, "asks"), *_dates_asked(hits, start_known))]
+    if "nights" in asked:
+        asked.insert(asked.index("nights"), "days")
+    months = [month for hits in questions for month in _keys(hits, "asks_month")]
+    asked += [MONTH + month for month in months[:1]]
     if not asked and questions:
         # "Guests?" asks by its topic alone, and "Five people, correct?" invites a bare correction.
         topics = _keys(questions[-1], "touches")
@@ -59,29 +63,36 @@ def _dates_asked(hits: list[Hit], start_known: bool) -> list[str]:
     """Once the start is known, "when do you leave?" is about the end of the stay."""
     keys = _keys(hits, "asks_date")
     if "when" not in keys:
-        return ["end"] if keys == ["end"] and start_known else []
+        return [key for key in dict.fromkeys(keys) if key == ("end" if start_known else "start")]
     leaving = "end" if (start_known and "end" not in keys) or "start" in keys else "start"
     which = [leaving if key == "leave" else key for key in keys[keys.index("when") :] if key != "when"]
     return which or [key for key in keys if key in ("start", "end")] or ["start"]
 
 
-def proposal_in(reply: str, vocabulary: Vocabulary) -> tuple[str, bool]:
-    """The sentences of a reply that propose one thing, and whether they say so or are merely a yes-or-no question."""
+def proposals_in(reply: str, vocabulary: Vocabulary) -> list[tuple[str, bool]]:
+    """Where a reply's one proposal may stand, likeliest first, and whether it is worded as one or as a mere question."""
     sentences = [(each, set(_keys(_scan(each, vocabulary), "offers"))) for each in _SENTENCE.findall(reply[-TAIL:])]
-    proposing = [(each, cues) for each, cues in sentences if "proposal" in cues]
-    chosen = proposing or [(each, cues) for each, cues in sentences[-1:] if "question" in cues and "open" not in cues]
-    if any(cues & {"choice", "listing"} for _, cues in chosen):
-        return "", False
-    return "".join(each for each, _ in chosen).strip(), bool(proposing)
+    proposing = [at for at, (_, cues) in enumerate(sentences) if "proposal" in cues]
+    closed = [at for at, (_, cues) in enumerate(sentences) if "question" in cues and "open" not in cues]
+    chosen = proposing or closed[-1:]
+    # "Ljubljana is lovely. Shall I look at that?" proposes what the sentence before it names.
+    candidates = [chosen, [chosen[0] - 1, *chosen]] if chosen and chosen[0] else [chosen]
+    return [
+        ("".join(sentences[at][0] for at in candidate).strip(), bool(proposing))
+        for candidate in candidates
+        if candidate and not any(sentences[at][1] & {"choice", "listing"} for at in candidate)
+    ]
 
 
 def picked_position(reading: Reading) -> int:
     """The number in a message that only says "the second one", or 0."""
     message = reading.message
-    picks = [hit for hit in message.of("answer", "nth") if "bare" not in message.tokens[hit.start].kinds]
+    picks = [
+        hit for hit in message.of("answer", "nth", "first", "last") if "bare" not in message.tokens[hit.start].kinds
+    ]
     if not picks or reading.signals or message.loose_words(message.clause_at(picks[0].start), "answer", "glue"):
         return 0
-    return message.number_in(picks[0]) or 0
+    return message.number_in(picks[0]) or (1 if picks[0].key == "first" else 2)
 
 
 def option_in(reply: Message, position: int) -> str:

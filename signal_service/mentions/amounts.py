@@ -47,7 +47,7 @@ def _amount(words: Words, hit: Hit) -> Claim | None:
     elif hit.key == "range" and not _is_range(words, hit, figures[0], figures[-1]):
         return None
     per = []
-    while len(per) < 2 and (after := words.starting("per_after", end)):
+    while len(per) < 2 and (after := words.starting("per_after", end)) and not _is_apart(words, end):
         per.append(after.key)
         end = after.end
     if hit.key == "bare" and not (is_free(words, start) or per):
@@ -59,6 +59,15 @@ def _amount(words: Words, hit: Hit) -> Claim | None:
     if not currency and end - start == 1:
         return None
     return Claim(start, end, "money", Amount(value, currency, tuple(per))) if value < _LARGEST else None
+
+
+def _is_apart(words: Words, at: int) -> bool:
+    """In Chinese a space parts what would else belong together: 预算3000 一个人."""
+    return (
+        words.tokens[at].word == "一"
+        and words.tokens[at].start > words.tokens[at - 1].end
+        and words.tokens[at + 1].word in "个人天"
+    )
 
 
 def _is_fraction(words: Words, hit: Hit, part: Decimal) -> bool:
@@ -89,13 +98,21 @@ def is_free(words: Words, at: int) -> bool:
     if words.ending("numbered", at):
         return False
     token, following = words.tokens[at], words.tokens[at + 1]
-    if following.is_chinese and following.start > token.end and (token.number or 0) >= 100:
+    if (
+        following.is_chinese
+        and following.start > token.end
+        and ((token.number or 0) >= 100 or words.tokens[at - 1].word == ":")
+    ):
         return True
+    if following.is_chinese and token.is_chinese and (token.number or 0) <= 10:
+        return words.starting("after_figure", at + 1) is not None
     if words.starting("unit", at + 1):
         return False
-    if following.word.isascii() and following.word.isalpha() and (token.number or 0) < 20:
-        return words.starting("after_figure", at + 1) is not None
-    return True
+    if not (following.word.isascii() and following.word.isalpha()) or words.starting("after_figure", at + 1):
+        return True
+    # A word that the vocabulary lacks may be what is counted: "7 kinds", "2 lovely hours".
+    counts = following.word.endswith("s") or not token.word[0].isdigit() or words.starting("unit", at + 2) is not None
+    return not counts or (token.number or 0) >= 20 or "." in token.word
 
 
 def mark_free_numbers(words: Words) -> None:

@@ -1,6 +1,6 @@
 """Dates and ranges of dates as they were said, and the days of the calendar that they come to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
@@ -23,10 +23,14 @@ class Day:
     weeks_ahead: int | None = None
     months_ahead: int | None = None
     years_ahead: int | None = None
+    # For a festival of the lunar calendar: its dates in the years that are known.
+    falls_on: tuple[date, ...] = ()
     weak: bool = False
 
     def resolve(self, today: date, earliest: date) -> date | None:
         """The first day that fits, from `earliest` on. Words such as "next week" count from `today`."""
+        if self.falls_on:
+            return next((day for day in self.falls_on if day >= earliest), None)
         if self.days_ahead is not None:
             return today + timedelta(self.days_ahead)
         if self.weekday is not None:
@@ -76,8 +80,8 @@ def _period_before(end: date, month: bool) -> date:
     return day + timedelta(1) if day else end - timedelta(end.day - 1 if month else 365)
 
 
-def find_dates(words: Words) -> Iterator[Claim]:
-    days = {hit.start: (hit.end, day) for hit in words.of("calendar") if (day := _day(words, hit))}
+def find_dates(words: Words, festivals: Mapping[str, list[date]]) -> Iterator[Claim]:
+    days = {hit.start: (hit.end, day) for hit in words.of("calendar") if (day := _day(words, hit, festivals))}
     frame = _frame(words, days)
     for start, (end, day) in days.items():
         day = _framed(day, frame)
@@ -141,7 +145,7 @@ def _range_from(words: Words, days: dict[int, tuple[int, Day]], start: int, end:
     return Claim(start, end, "date", Dates(first, last))
 
 
-def _day(words: Words, hit: Hit) -> Day | None:
+def _day(words: Words, hit: Hit, festivals: Mapping[str, list[date]]) -> Day | None:
     form, _, detail = hit.key.partition(".")
     tokens = words.numbers(hit)
     year = next((token.count for token in tokens if "year" in token.kinds), 0)
@@ -157,7 +161,10 @@ def _day(words: Words, hit: Hit) -> Day | None:
         case "figures":
             return _in_figures(words, hit, year, figures)
         case "dotted":
-            return replace(_dotted(tokens[0].word), weak=words.tokens[hit.end - 1] is tokens[0])
+            dated = words.starting("after_date", hit.end) or words.ending("before_date", hit.start)
+            return _dotted(tokens[0].word) if dated or hit.end - hit.start > 1 else None
+        case "festival":
+            return Day(falls_on=tuple(festivals[detail]), weak=True)
         case "day":
             return Day(day=figures[0], months_ahead=ahead.get("month")) if figures[0] <= 31 else None
         case "weekday":

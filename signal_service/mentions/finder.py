@@ -27,7 +27,7 @@ def find_mentions(text: str, vocabulary: Vocabulary, atlas: Atlas, known: frozen
     ]
     words = Words(text, plain, vocabulary.mentions.scan(plain))
     claims = [
-        *find_dates(words),
+        *find_dates(words, vocabulary.topics["festivals"]),
         *find_lengths(words),
         *find_amounts(words),
         *PlaceFinder(atlas, words, known, asked).find(names),

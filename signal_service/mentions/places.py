@@ -86,7 +86,7 @@ class PlaceFinder:
         for at in pairs + pairs[::-1]:
             if sure[at] != sure[at + 1] and self._listed(found[at][1], found[at + 1][0]):
                 start, _, named = found[at + sure[at]]
-                if self._looks_like_name(start, named):
+                if self._looks_like_name(start, named) or self._words.starting("name_after", found[at + sure[at]][1]):
                     sure[at] = sure[at + 1] = True
         return [
             Claim(start, end, "venue" if named.entries[0].kind == "venue" else "place", named)

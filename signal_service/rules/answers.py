@@ -47,8 +47,8 @@ def _picked(reading: Reading, index: int, choices: Sequence[Choice]) -> str | No
         return named
     if any(token.value is not None and token.number is None for token in message.tokens[clause.start : clause.end]):
         return None
-    for hit in clause.of("answer", "nth", "last"):
-        position = message.number_in(hit) or len(ids)
+    for hit in clause.of("answer", "nth", "first", "last"):
+        position = message.number_in(hit) or (1 if hit.key == "first" else len(ids))
         return ids[position - 1] if position <= len(ids) else None
     wanted = [id for cue in sorted(cues) for id in ids if id == cue or id.startswith(f"{cue}:")]
     if len(wanted) == 1 or "replace_all" in wanted:

@@ -1,11 +1,12 @@
 """The first and the last day, and moves of either or of the whole trip."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
-from signal_service.mentions.dates import Dates
+from signal_service.mentions.dates import Dates, Day
 from signal_service.mentions.lengths import Length
 from signal_service.message import Clause
-from signal_service.reading import CUED, IMPLIED, Reading
+from signal_service.reading import CUED, IMPLIED, MONTH, Reading
 from tripgraph.v1 import signal_pb2 as pb
 
 _BOUNDARIES = {"inclusive": pb.BOUNDARY_INCLUSIVE, "exclusive": pb.BOUNDARY_EXCLUSIVE}
@@ -27,6 +28,10 @@ def read_dates(reading: Reading) -> None:
     if "end" in roles and not command.end_date:
         first = _parsed(command.start_date or reading.state.start_date) or reading.today
         command.end_date = _text(roles["end"][1].resolve(reading.today, first)[0])
+    first_day = _parsed(command.start_date or reading.state.start_date)
+    for hit in message.of("trip", "next_day")[:1] if first_day and not command.end_date else ():
+        command.end_date = _text(first_day and first_day + timedelta(1))
+        roles["end"] = (hit.start, Dates(Day()))
     boundaries = message.of("boundary")
     if boundaries:
         command.boundary = _BOUNDARIES[boundaries[0].key]
@@ -54,6 +59,9 @@ def _start(reading: Reading, dates: Dates) -> tuple[date | None, date | None]:
     earliest, standing = reading.today, _parsed(reading.state.start_date)
     if standing and dates.first.day and not dates.first.month and not (dates.last and dates.last.month):
         earliest = max(earliest, standing.replace(day=1))
+    month = next((int(slot.removeprefix(MONTH)) for slot in reading.asked if slot.startswith(MONTH)), 0)
+    if month and dates.first.day and not dates.first.month and dates.first.months_ahead is None:
+        dates = replace(dates, first=replace(dates.first, month=month))
     return dates.resolve(reading.today, earliest)
 
 
@@ -81,7 +89,7 @@ def _roles(reading: Reading) -> dict[str, tuple[int, Dates]]:
             roles[role] = (at, dates)
         elif not role and _could_be_travel_date(reading, clause, dates):
             uncued.append((at, dates))
-    if len(uncued) == 1 and reading.state.end_date:
+    if len(uncued) == 1 and reading.state.end_date and reading.foreign:
         first = _parsed(reading.state.start_date) or reading.today
         if _text(uncued[0][1].resolve(reading.today, first)[0]) == reading.state.end_date:
             return roles
@@ -157,9 +165,11 @@ def _could_be_travel_date(reading: Reading, clause: Clause, dates: Dates) -> boo
     if {"start", "end"} & set(reading.asked) and (reading.foreign or loose <= 3):
         return True
     if clause.sentence in reading.trip_sentences:
-        return not dates.first.weak or loose <= 1 or clause.has("place") or clause.has("mood", "intent")
+        opening = not reading.destinations and dates.first.days_ahead != 0
+        return not dates.first.weak or opening or loose <= 1 or clause.has("place") or clause.has("mood", "intent")
     if dates.first.weak and not dates.last:
-        return not loose and dates.first.days_ahead != 0 and not reading.state.start_date
+        is_open = not reading.state.start_date or bool(reading.message.of("mood", "correction", "contrast"))
+        return not loose and dates.first.days_ahead != 0 and (is_open or reading.foreign)
     return loose <= 1 or not (reading.state.start_date or clause.subject == "companion" or clause.has("event"))
 
 
@@ -169,6 +179,13 @@ def _read_shift(reading: Reading) -> bool:
     for at, length in message.mentions(Length):
         clause = message.clause_at(at)
         roles = message.roles("length", at)
+        leaving = clause.has("when", "start", "leave") or (
+            "start" in reading.asked and not message.loose_words(clause, "length")
+        )
+        if "from_now" in roles and leaving and clause.is_statement and not any(message.mentions(Dates)):
+            start = _text(reading.today + timedelta(length.count))
+            reading.emit("start from today", at, at + 1, dates=pb.DatesCommand(start_date=start))
+            return True
         if roles & {"later", "earlier"} and clause.is_statement and not clause.has("length", "other_matter"):
             if "unrelated" in roles or not (reading.state.start_date or reading.state.end_date):
                 continue

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from signal_service.mentions.amounts import Amount
+from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import CUED, IMPLIED, Reading
 from signal_service.rules.sums import Sum, decimal_text, money, pers, quantity
@@ -22,10 +24,15 @@ def read_expense(reading: Reading, each: Sum, mistaken: Sum | None) -> None:
     operation = _cued_operation(reading, each, mistaken)
     confidence = CUED if operation else IMPLIED
     operation = operation or _implied_operation(reading, each)
-    if not operation:
+    if not operation or _is_other_news(reading, each):
         return
     times, per = quantity(message, each)
     command = _command(message, operation, each.item, each.reach)
+    budget = reading.state.budget
+    earlier = [*budget.pending_entries, *budget.latest_entries]
+    if operation in ("part_pay", "correct", "refund") and not _matching(reading, earlier, each.item, each.reach):
+        # Words that name no entry, such as who was paid, would keep the latest from being found.
+        command.label = command.label if each.item or not earlier else ""
     command.amount.CopyFrom(money(reading, each.amount))
     command.quantity = times
     command.per.extend(pers(per))
@@ -40,6 +47,25 @@ def read_expense(reading: Reading, each: Sum, mistaken: Sum | None) -> None:
         reading.signals[-1].expense.operation = pb.EXPENSE_OPERATION_SPEND
         command.label, command.item, command.category = _what(reading.signals[-1].expense)
     reading.emit(f"expense: {operation}", each.reach[0].start, each.reach[0].stop, confidence, expense=command)
+
+
+def _is_other_news(reading: Reading, each: Sum) -> bool:
+    """Money for nothing that a trip buys, spent before there is a trip or by somebody in another place."""
+    message = reading.message
+    if each.item:
+        return False
+    if "long_ago" in each.cues:
+        return True
+    if not (
+        reading.destinations or reading.state.budget.HasField("total") or each.clause.sentence in reading.trip_sentences
+    ):
+        return bool(_label(message, None, each.reach))
+    places = (
+        reading.place(named).id
+        for at, named in message.mentions(Named, each.clause)
+        if "place" in message.tokens[at].kinds
+    )
+    return each.clause.subject == "companion" and any(id not in reading.places for id in places)
 
 
 def _what(command: pb.ExpenseCommand) -> tuple[str, str, "Category.ValueType"]:
@@ -71,10 +97,14 @@ def _cued_operation(reading: Reading, each: Sum, mistaken: Sum | None) -> str:
     if "unpaid" in cues and not ("deposit" in cues and "paid" in cues):
         return "correct" if has_entries and (mistaken or "correct" in cues) else "reserve"
     if "left" in cues and not each.item:
-        return "left"
+        return (
+            "left"
+            if "budget" in cues or each.amount.currency or not _label(reading.message, None, each.reach[:1])
+            else ""
+        )
     if mistaken and has_entries and not (paid and _is_pending(reading, each.item, each.reach)):
         return "correct"
-    if "correct" in cues and has_entries and not (paid and _is_fresh_payment(reading, each)):
+    if "correct" in cues and has_entries and not _is_fresh_payment(reading, each, paid):
         return "correct"
     if "cancel" in cues and not paid:
         return "cancel" if _is_pending(reading, each.item, each.reach) else ""
@@ -102,12 +132,12 @@ def _total_operation(reading: Reading, each: Sum) -> str:
     return "spend" if one_day or labelled else "running_total"
 
 
-def _is_fresh_payment(reading: Reading, each: Sum) -> bool:
+def _is_fresh_payment(reading: Reading, each: Sum, paid: bool) -> bool:
     """ "Actually paid 340" settles what was pending, and is a new purchase where nothing like it was booked."""
     if _is_pending(reading, each.item, each.reach):
-        return True
+        return paid
     known = _matching(reading, reading.state.budget.latest_entries, each.item, each.reach)
-    return "again" in each.cues or (each.item is not None and not known)
+    return (paid and "again" in each.cues) or (each.item is not None and not known and "mistake" not in each.cues)
 
 
 def _implied_operation(reading: Reading, each: Sum) -> str:
@@ -125,12 +155,35 @@ def _implied_operation(reading: Reading, each: Sum) -> str:
         named = each.item and _matching(reading, budget.latest_entries, each.item, each.reach)
         if "was" not in each.roles and (pending or named or not each.item) and loose <= 2:
             return "correct"
-    if each.item is None:
-        return "spend" if "again" in each.cues and "for_item" in each.roles and budget.latest_entries else ""
-    if "was" in each.roles or "again" in each.cues:
+    if "part" in each.roles and budget.pending_entries and _is_done(message, each):
+        return "part_pay"
+    if each.item is None and _is_ledger_line(reading, each, loose):
         return "spend"
-    keeping_books = budget.HasField("total") or bool(budget.latest_entries)
+    if each.item is None:
+        bought = "for_item" in each.roles and ("again" in each.cues or _is_done(message, each))
+        return "spend" if bought and budget.HasField("total") and each.clause.subject != "companion" else ""
+    after = message.beside(each.clause, 1)
+    if each.clause.has("mood", "intent", "request") or (after and after.question and not _is_done(message, each)):
+        return ""
+    if "was" in each.roles or "again" in each.cues or _is_done(message, each):
+        return "spend"
+    keeping_books = (budget.HasField("total") or bool(budget.latest_entries)) and not message.is_hedged(each.at)
     return "spend" if keeping_books and loose <= 0.5 and not each.per and each.item.start in each.reach[0] else ""
+
+
+def _is_ledger_line(reading: Reading, each: Sum, loose: float) -> bool:
+    """A word that the vocabulary lacks and then a price, in a chat that keeps accounts: "pints 27.50"."""
+    budget = reading.state.budget
+    priced = each.amount.currency or each.amount.value % 1 or reading.has_signal("expense")
+    kept = budget.latest_entries or budget.pending_entries or reading.has_signal("expense")
+    terse = 0 < loose <= 2 and each.at == each.clause.end - 1 and not (each.roles or each.per or each.clause.subject)
+    return bool(priced and kept and terse)
+
+
+def _is_done(message: Message, each: Sum) -> bool:
+    """Whether the words around an amount are in the past tense, or say that the matter is settled."""
+    words = (message.tokens[at].word for at in each.reach[0])
+    return "done" in each.cues or any(len(word) > 4 and word.endswith("ed") for word in words)
 
 
 def _command(message: Message, operation: str, item: Hit | None, reach: Sequence[range]) -> pb.ExpenseCommand:
@@ -155,7 +208,7 @@ def _label(message: Message, item: Hit | None, reach: Sequence[range]) -> str:
         if at not in idle and tokens[at].word.isalpha() and tokens[at].kinds in ((), ("place",), ("venue",))
     ]
     if item is None and not free:
-        return ""
+        return _label(message, None, reach[1:]) if reach[1:] else ""
     start, end = (item.start, item.end) if item else (free[0], free[0] + 1)
     while start - 1 in free and end - start < _LONGEST_LABEL:
         start -= 1
@@ -228,7 +281,7 @@ def _operation_without_amount(reading: Reading, clause: Clause, item: Hit | None
         return "reserve" if item and not pending and not paid_before and "refund" not in cues else ""
     if "strike" in cues and (paid_before or pending):
         return "remove"
-    if "refund" in cues and paid_before and not pending:
+    if "refund" in cues and paid_before and not pending and not any(reading.message.mentions(Amount)):
         return "refund"
     if cues & {"cancel", "refund"} and pending and not (reading.has_signal("destination") and item is None):
         return "cancel"

@@ -1,6 +1,7 @@
 """The length of the whole trip."""
 
 from signal_service.mentions.lengths import Length
+from signal_service.mentions.places import Named
 from signal_service.message import Clause
 from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
 from tripgraph import keys
@@ -8,7 +9,9 @@ from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Place
 
 _LONGEST_BARE_ANSWER = 120
-_SURENESS = {"total": 5, "correct": 4, "stay": 3, "answer": 3, "in a trip's sentence": 2, "alone": 1}
+# Longer spans are mostly ages, pregnancies and waits.
+_LONGEST_UNCUED = 45
+_SURENESS = {"total": 5, "correct": 4, "stay": 3, "answer": 3, "in a trip's sentence": 2, "alone": 1, "time off": 0}
 _OPERATIONS = {"total": pb.DURATION_OPERATION_TOTAL, "correct": pb.DURATION_OPERATION_CORRECT}
 
 
@@ -30,6 +33,8 @@ def read_length(reading: Reading) -> None:
         if at in reading.claimed or roles & {"unrelated", "later", "earlier"} or not reading.tells_of_trip(clause):
             continue
         if (message.is_denied(at) and "at_most" not in roles) or clause.index in reading.expense_clauses:
+            continue
+        if "from_now" in roles and (clause.has("when", "start", "leave") or not any(message.mentions(Named, clause))):
             continue
         if "at_venue" in roles and (reading.destinations or clause.sentence not in reading.trip_sentences):
             continue
@@ -63,9 +68,13 @@ def _cue(reading: Reading, clause: Clause, roles: set[str], length: Length) -> s
     correcting = any(each and each.has("mood", "correction") for each in (clause, reading.message.beside(clause, -1)))
     if "correct" in roles or (correcting and (roles or loose <= 2)):
         return "correct"
+    if "time_off" in roles:
+        return "time off" if not reading.destinations and reading.places and length.count <= 14 else ""
     if reading.has_signal("duration") and "trip" not in roles:
         return ""
-    opening = clause.has("place") and not reading.destinations
+    opening = (
+        not reading.destinations and clause.sentence in reading.trip_sentences and (clause.has("place") or loose <= 2)
+    )
     # "One day" is mostly a figure of speech, or one day among the trip's.
     if (
         length.count == 1
@@ -79,6 +88,8 @@ def _cue(reading: Reading, clause: Clause, roles: set[str], length: Length) -> s
         roles & {"stay", "at_most"} and (loose <= 4 or not reading.state.HasField("days"))
     ):
         return "stay"
+    if length.count > _LONGEST_UNCUED and loose:
+        return ""
     if "days" in reading.asked and (reading.foreign or loose <= 2):
         return "answer"
     if clause.sentence in reading.trip_sentences:
@@ -118,5 +129,10 @@ def _read_bare_figure(reading: Reading) -> None:
     if refused or "days" in reading.asked:
         for at in reading.bare_figures(_LONGEST_BARE_ANSWER):
             reading.claimed.add(at)
-            _emit(reading, at, "correct" if refused else "answer", Length(message.tokens[at].count))
+            _emit(
+                reading,
+                at,
+                "correct" if refused else "answer",
+                Length(message.tokens[at].count, "nights" in reading.asked),
+            )
             return

@@ -19,7 +19,9 @@ def read_limits(reading: Reading) -> None:
     seen = set()
     for hit in message.of("limit"):
         clause = message.clause_at(hit.start)
-        if clause.aside in ("hearsay", "hypothetical") or clause.index in reading.expense_clauses:
+        ours = clause.aside == "hearsay" and clause.subject != "outsider" and clause.has("stance", "reported", "lifted")
+        ours &= any(each.end <= hit.end for each in clause.of("stance", "reported")) or clause.has("stance", "lifted")
+        if (clause.aside in ("hearsay", "hypothetical") and not ours) or clause.index in reading.expense_clauses:
             continue
         if clause.question and not clause.has("stance", "has"):
             continue
@@ -32,7 +34,7 @@ def read_limits(reading: Reading) -> None:
                 continue
             if _is_lifted(reading, clause, hit):
                 _lift(reading, clause, kind, each)
-            elif each != _ANY and not clause.aside:
+            elif each != _ANY and clause.aside != "past":
                 _add(reading, clause, kind, each)
     if not reading.has_signal("constraint") and reading.state.constraints:
         for hit in message.of("lift_latest")[:1]:

@@ -14,6 +14,7 @@ from tripgraph.v1 import signal_pb2 as pb
 _SMALLEST_BARE_BUDGET = 50
 # A figure under a tenth of the budget is hardly a new one.
 _LEAST_SHARE = 10
+_AROUND_A_BUDGET = ("money", "money_note", "amount_role", "per", "member", "party", "place", "length")
 _SPENDING = DECISIVE - {"budget", "quote", "unrelated"}
 _CONCERNS = {"lodging": facts.CONCERN_LODGING, "food": facts.CONCERN_FOOD, "transport": facts.CONCERN_TRANSPORT}
 
@@ -93,7 +94,7 @@ def _read_sum(reading: Reading, each: Sum, mistaken: Sum | None) -> None:
             else "budget"
         )
     spending = cues & _SPENDING
-    capping = "budget" in cues or "cap" in cues
+    capping = "budget" in cues or ("cap" in cues and "quote" not in cues)
     if capping and not cues & {"paid", "booked", "left", "refund"} and _is_cap(reading, each):
         _emit_cap(reading, each)
     elif "budget" in cues and not (spending - {"set_aside"} and "budget" not in roles) and "left" not in cues:
@@ -111,7 +112,8 @@ def _is_cap(reading: Reading, each: Sum) -> bool:
     if set(each.per) & {"night", "meal"}:
         return True
     item = each.item
-    if item is None or "whole_trip" in each.cues or "including" in each.cues:
+    several = len({hit.key.partition(".")[0] for hit in each.hits(reading.message, "item")}) > 1
+    if item is None or several or each.cues & {"whole_trip", "including"} or {"total", "cap"} <= each.cues:
         return False
     return (
         "for_item" in each.roles
@@ -124,25 +126,30 @@ def _implied_budget(reading: Reading, each: Sum, mistaken: Sum | None) -> str:
     """Why an amount with no word for "budget" beside it is the budget all the same, if it is."""
     budget, message = reading.state.budget, reading.message
     own_item = each.item is not None and each.item.start in each.reach[0] and "including" not in each.cues
+    own_item &= not {"total", "cap"} <= each.cues
     own_item &= not (each.clause.has("place", "visit") and not reading.destinations)
-    if own_item or "quote" in each.cues or set(each.per) & {"night", "meal", "ticket"} or "expense" in reading.asked:
+    if (
+        own_item
+        or "running" in each.cues
+        or ("quote" in each.cues and "raise_to" not in each.roles)
+        or set(each.per) & {"night", "meal", "ticket"}
+        or "expense" in reading.asked
+    ):
         return ""
     if each.amount.value < _SMALLEST_BARE_BUDGET and not (each.amount.currency or each.per):
         return ""
-    loose = message.loose_words(
-        each.clause, "money", "money_note", "amount_role", "per", "member", "party", "place", "length"
-    )
-    if "budget" in reading.asked and (loose <= 2 if each.amount.currency else reading.is_short_answer(each.clause)):
+    named = ("item",) if "including" in each.cues else ()
+    loose = message.loose_words(each.clause, *_AROUND_A_BUDGET, *named)
+    if (
+        "budget" in reading.asked
+        and not each.item
+        and (loose <= 2 if each.amount.currency else reading.is_short_answer(each.clause))
+    ):
         return "answer"
     if not budget.HasField("total"):
-        if each.cues & {"cap", "enough"} or "have" in each.roles:
+        if each.cues & {"cap", "enough"} or ("have" in each.roles and loose <= (3 if each.amount.currency else 0.5)):
             return "the most to spend"
-        in_plan = each.clause.sentence in reading.trip_sentences or not reading.places
-        sure = bool(each.amount.currency or each.per) or (
-            each.amount.value >= 500 and "year" not in message.tokens[each.at].kinds
-        )
-        room = 5 if in_plan and each.per else 2 if in_plan else 0
-        return "amount in a plan" if sure and (each.per or not each.item) and loose <= room else ""
+        return "amount in a plan" if _is_lone_sum(reading, each, loose) else ""
     if mistaken:
         return "corrected" if mistaken.amount.value in (Decimal(budget.total), Decimal(budget.each or 0)) else ""
     if not (each.per or each.roles & {"raise_by", "lower_by"}) and each.amount.value * _LEAST_SHARE < Decimal(
@@ -155,6 +162,22 @@ def _implied_budget(reading: Reading, each: Sum, mistaken: Sum | None) -> str:
     if "set" in each.roles and _just_spent(reading) and not each.per:
         return ""
     return "changed" if changes or (each.per and budget.per and not loose) else ""
+
+
+def _is_lone_sum(reading: Reading, each: Sum, loose: float) -> bool:
+    """Before there is a budget, a round sum that is the price of nothing is likely to be it."""
+    in_plan = each.clause.sentence in reading.trip_sentences or not reading.places
+    could_be_year = "year" in reading.message.tokens[each.at].kinds
+    is_money = each.amount.currency or each.per or (each.amount.value >= 500 and not could_be_year)
+    if (
+        not is_money
+        or (each.item and not each.per and "including" not in each.cues)
+        or each.roles & {"was", "for_item"}
+        or ("price" in each.roles and not each.per)
+    ):
+        return False
+    ours = each.per or each.clause.subject == "speaker" or "total" in each.cues
+    return loose <= (1 + 2 * in_plan + 2 * bool(ours) if each.amount.currency or each.per else 2 * in_plan)
 
 
 def _just_spent(reading: Reading) -> bool:

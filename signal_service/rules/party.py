@@ -30,7 +30,7 @@ def read_party(reading: Reading) -> None:
     if not (message.of("party") or message.of("member") or "people" in reading.asked):
         return
     clauses = {clause.index for clause in message.clauses if _is_about_party(reading, clause)}
-    changes = _changes(message, clauses)
+    changes = _changes(message, clauses, reading.state.HasField("people"))
     changing = {message.clause_at(change.start).index for change in changes}
     counts = [count for count in _counts(reading, clauses, changing) if _is_the_party(reading, count, bool(changes))]
     stated = [count for count in counts if count.rule == "stated"]
@@ -41,7 +41,7 @@ def read_party(reading: Reading) -> None:
         reading.emit(
             f"party: {count.rule}", count.start, count.end, confidence, party=PartyCommand(people=count.people)
         )
-        changes = [change for change in changes if change.start >= count.end and change.people > 0]
+        changes = [change for change in changes if change.start >= count.end]
     elif changes and not reading.state.HasField("people") and _joins_speaker(message, changes[0]):
         first = changes.pop(0)
         reading.emit("party: who comes", first.start, first.end, IMPLIED, party=PartyCommand(people=first.people + 1))
@@ -73,7 +73,9 @@ def _counts(reading: Reading, clauses: set[int], changing: set[int]) -> list[Cou
     message = reading.message
     counts = _lists(reading, clauses, changing)
     listed = {at for count in counts if count.rule == "stated" for at in range(count.start, count.end)}
-    listed |= {at for hit in message.of("member", "counted", "adults") for at in range(hit.start, hit.end)}
+    listed |= {
+        at for hit in message.of("member", "counted", "dependants", "adults") for at in range(hit.start, hit.end)
+    }
     for hit in message.of("party", "ours", "total", "tickets", "alone", "pair"):
         if listed.issuperset(range(hit.start, hit.end)) or hit.end - 1 in reading.claimed:
             continue
@@ -142,10 +144,12 @@ def _lists(reading: Reading, clauses: set[int], changing: set[int]) -> list[Coun
             continue
         if "couple" not in keys and ("speaker" in keys or _is_brought(reading, clause, chain)):
             roster += chain
-        elif keys[0] in _WHOLE or "couple" in keys or (keys[0] == "counted" and _is_roll_call(message, clause, chain)):
+        elif keys[0] in _WHOLE or "couple" in keys or _is_roll_call(reading, clause, chain):
             people = _sum(message, chain)
             counts.append(Count(start, end, people, "stated" if len(chain) == 1 else "who comes", "couple" in keys))
             roster += chain if keys == ["couple"] and not roster else []
+    if any(count.ours and count.rule == "who comes" for count in counts):
+        return counts
     if any(hit.key == "speaker" for hit in roster):
         roster = [hit for hit in roster if hit.key != "couple"]
     others = list({message.said(hit.start, hit.end): hit for hit in roster if hit.key != "speaker"}.values())
@@ -174,10 +178,13 @@ def _is_brought(reading: Reading, clause: Clause, chain: list[Hit]) -> bool:
     return answers and first.key not in _WHOLE and message.tokens[first.start].number is None
 
 
-def _is_roll_call(message: Message, clause: Clause, chain: list[Hit]) -> bool:
+def _is_roll_call(reading: Reading, clause: Clause, chain: list[Hit]) -> bool:
     """ "Three friends, Lisbon, five days" names everybody; "two kids" and "my two friends" don't."""
-    mine = message.tokens[chain[0].start].number is None
-    return not mine and (len(chain) > 1 or message.loose_words(clause, "member", "place") <= 1)
+    message, keys = reading.message, {hit.key for hit in chain}
+    if message.tokens[chain[0].start].number is None or not keys & {"counted", *_WHOLE}:
+        return False
+    opening = not reading.destinations and clause.sentence in reading.trip_sentences
+    return len(chain) > 1 or message.loose_words(clause, "member", "place") <= (4 if opening else 1)
 
 
 def _is_the_party(reading: Reading, count: Count, changed: bool) -> bool:
@@ -190,18 +197,22 @@ def _is_the_party(reading: Reading, count: Count, changed: bool) -> bool:
     if clause.has("party_clause", "travelling") or (changed and count.rule == "stated"):
         return True
     if not reading.state.HasField("people"):
-        return count.ours or count.rule == "stated" or not reading.places
+        return loose <= (3 if count.ours or count.rule == "stated" else 0) or not reading.places
     return count.rule == "stated" and clause.has("mood", "correction", "intent", "request")
 
 
-def _changes(message: Message, clauses: set[int]) -> list[Count]:
+def _changes(message: Message, clauses: set[int], counted_before: bool) -> list[Count]:
     """ "Her cousin is joining, so one more" tells of one change twice."""
     changes: list[Count] = []
+    counted = False
     for hit in message.of("party", "joins", "leaves", "more", "fewer"):
         clause = message.clause_at(hit.start)
         joins = hit.key in ("joins", "more")
         people = (message.number_in(hit) or 1) if hit.key in ("more", "fewer") else _who_changes(message, clause, hit)
-        if clause.index not in clauses or not people:
+        in_list = any(
+            each.end <= hit.start and each.key in ("couple", "speaker", "adults") for each in clause.of("member")
+        )
+        if clause.index not in clauses or not people or (in_list and not counted_before):
             continue
         if joins and message.is_denied(hit.start):
             joins = False
@@ -209,8 +220,9 @@ def _changes(message: Message, clauses: set[int]) -> list[Count]:
         retold = changes and (changes[-1].people > 0) == joins
         if retold and (hit.key in ("more", "fewer") or changes[-1].start == clause.start):
             changes[-1] = change
-        elif not (retold and not clause.of("member")):
+        elif not (retold and (not clause.of("member") or changes[-1].people == change.people and counted)):
             changes.append(change)
+        counted = hit.key in ("more", "fewer")
     return changes
 
 
@@ -227,6 +239,15 @@ def _who_changes(message: Message, clause: Clause, cue: Hit) -> int:
     subject = [message.tokens[at] for at in range(clause.start, cue.start)]
     if counted := [token.count for token in subject if "small" in token.kinds]:
         return counted[0]
+    if (
+        [hit.start for hit in clause.of("member", "speaker")] == [clause.start]
+        and subject[1:]
+        and subject[0].is_chinese
+    ):
+        # 我上铺也要来: somebody of mine, whom the vocabulary has no word for.
+        return int(
+            message.loose_words(clause, "party", "glue") in (1, 1.5) and not any(token.kinds for token in subject)
+        )
     if clause.has("member", "speaker") or clause.subject == "speaker" or clause.has("item"):
         return 0
     idle = {at for table in ("glue", "filler") for hit in clause.of(table) for at in range(hit.start, hit.end)}
@@ -241,9 +262,10 @@ def _read_answer(reading: Reading) -> None:
     figures = list(reading.bare_figures(_LARGEST_PARTY))
     figures = figures[1:] if reading.asked[0] == "days" and not any(message.mentions(Length)) else figures
     if figures:
-        reading.claimed.add(figures[0])
-        people = message.tokens[figures[0]].count
-        reading.emit("party: answer", figures[0], figures[0] + 1, IMPLIED, party=PartyCommand(people=people))
+        alone = [at for at in figures if not message.loose_words(message.clause_at(at))]
+        at = alone[-1] if alone and "days" not in reading.asked else figures[0]
+        reading.claimed.add(at)
+        reading.emit("party: answer", at, at + 1, IMPLIED, party=PartyCommand(people=message.tokens[at].count))
         return
     for hit in message.of("party_answer")[:1]:
         clause = message.clause_at(hit.start)

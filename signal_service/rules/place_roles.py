@@ -48,7 +48,10 @@ def find_spots(reading: Reading) -> list[Spot]:
         role = next((role for role in _ROLES if role in roles), "")
         if role == "from":
             role = "origin" if _speaks_of_travel(reading, message.clause_at(at), len(mentions)) else "elsewhere"
-        if role in ("", "near") and "visit" in message.roles("place_hint", at) and not _was_asked_origin(reading):
+        hints = message.roles("place_hint", at)
+        if role in ("", "near", "visit") and "what_about" in hints:
+            role = "what_about"
+        elif role in ("", "near") and hints and not _was_asked_origin(reading):
             role = "visit"
         if role in ("visit", "add", "near") and message.is_denied(at):
             role = "remove" if role != "near" else "elsewhere"
@@ -79,7 +82,8 @@ def _was_asked_origin(reading: Reading) -> bool:
 def _cue_is_denied(message: Message, at: int, role: str) -> bool:
     """As in "don't drop Rome"."""
     cues = [hit for hit in message.clause_at(at).of("place", role) if hit.start <= at < hit.end]
-    return bool(cues) and message.is_denied(cues[0].start)
+    reach = 1 if message.tokens[at].is_chinese else 3
+    return bool(cues) and any(0 <= cues[0].start - hit.end <= reach for hit in message.clause_at(at).of("negation"))
 
 
 def _read_whereabouts(reading: Reading, spots: list[Spot]) -> None:
@@ -103,10 +107,8 @@ def _read_pairs(message: Message, spots: list[Spot]) -> None:
             continue
         first, second = inside
         if hit.key == "route":
-            if first.role in ("", "near", "home", "origin") and second.role in ("", "near", "visit"):
+            if first.role in ("", "near", "home", "origin", "visit") and second.role in ("", "near", "visit"):
                 first.role, second.role = _PAIRS["route"]
-            elif first.role == "visit" and not second.role:
-                second.role = "visit"
         elif hit.key == "swap_reversed" and first.role in ("origin", "home"):
             second.role = "elsewhere"
         elif hit.key != "either" or first.role not in ("origin", "remove", "elsewhere", "home"):

@@ -3,6 +3,8 @@
 from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
 from signal_service.rules.place_roles import WANTED, Spot, find_spots
 from signal_service.rules.stays import read_stays
+from signal_service.text.tokens import EDGE
+from tripgraph.atlas import WELL_KNOWN
 from tripgraph.v1 import signal_pb2 as pb
 
 _AREAS = ("continent", "country", "region")
@@ -36,6 +38,8 @@ def read_places(reading: Reading) -> None:
     if compared and not all(spot.place.id in reading.places for spot in compared):
         _emit(reading, "compare", compared)
     _change(reading, wanted, [spot for spot in gone if _is_on_trip(reading, spot)])
+    if not reading.has_signal("destination"):
+        _read_unnamed_change(reading)
     if not wanted:
         gone_ids = {spot.place.id for spot in gone}
         named = [spot for spot in spots if spot.place.id in reading.destinations and spot.place.id not in gone_ids]
@@ -78,11 +82,12 @@ def _read_origin(reading: Reading, spots: list[Spot]) -> str:
     """Emits the origin if one is named, and returns the id of the one that now stands."""
     standing = reading.state.origin.id
     told = [spot for spot in spots if not spot.clause.aside and not (standing and spot.clause.question)]
+    turned_round = any(spot.role == "visit" and spot.place.id == standing for spot in spots)
     leaving = [
         spot
         for spot in told
         if spot.role == "origin"
-        and (spot.place.id not in reading.places or "origin" in reading.asked)
+        and (spot.place.id not in reading.places or "origin" in reading.asked or turned_round)
         and not (reading.places and _tells_of_payment(spot))
         and not _is_local(reading, spot)
     ]
@@ -125,6 +130,9 @@ def _is_meant(reading: Reading, spot: Spot, origin: str) -> bool:
     if role == "what_about":
         return clause.aside in ("", "hypothetical") and clause.subject != "outsider"
     if clause.aside or (clause.subject == "companion" and role not in _DECISIONS and reading.places):
+        return False
+    after = reading.message.beside(clause, 1)
+    if after and after.has("trip", "refusal"):
         return False
     if not reading.places:
         return True
@@ -179,6 +187,12 @@ def _without_parts_of_cities(reading: Reading, spots: list[Spot]) -> list[Spot]:
 
 def _is_minor_part(reading: Reading, spot: Spot, cities: set[str]) -> bool:
     listed = any(hit.end == spot.at for hit in spot.clause.of("link"))
+    entry = reading.atlas.get(spot.place.id)
+    listed |= (
+        entry is not None
+        and entry.fame >= WELL_KNOWN
+        and reading.message.tokens[spot.at - 1].kinds in (("place",), EDGE)
+    )
     return not listed and any(reading.atlas.contains(id, spot.place.id) for id in cities)
 
 

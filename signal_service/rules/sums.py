@@ -44,7 +44,7 @@ def gather_sums(reading: Reading) -> list[Sum]:
         for at, amount in message.mentions(Amount)
         if at not in reading.claimed
     ]
-    sums = [each for each in sums if "count" not in each.roles or each.amount.currency][:_MOST_SUMS]
+    sums = [each for each in sums[:_MOST_SUMS] if each.amount.currency or not _is_count(message, each)]
     for index, each in enumerate(sums):
         each.reach = [_own_stretch(message, sums[max(index - 1, 0) : index + 2], each)]
         each.cues = {hit.key for table in ("money", "money_note") for hit in each.hits(message, table)}
@@ -53,13 +53,36 @@ def gather_sums(reading: Reading) -> list[Sum]:
         _look_further(message, each, occupied)
         before = sums[index - 1] if index and sums[index - 1].clause.sentence == each.clause.sentence else None
         each.item = _item(message, each)
+        each.cues |= {"correct"} if "mistake" in each.cues else set()
         if before and each.item and not each.cues & DECISIVE:
             each.cues |= before.cues & _CARRIED
         each.per = list(dict.fromkeys([*each.amount.per, *(hit.key for hit in each.hits(message, "per"))]))
+        each.per += _daily(reading, each)
     for each, after in zip(reversed(sums[:-1]), reversed(sums[1:]), strict=True):
         if each.item and not each.cues & DECISIVE and "all" in after.cues:
             each.cues |= after.cues & _CARRIED
     return sums
+
+
+def _daily(reading: Reading, each: Sum) -> list[str]:
+    """In 玩5天，一天预算200 the one day is what the budget is for, and no length."""
+    message = reading.message
+    days = [at for at in range(max(each.clause.start, each.at - 3), each.at) if message.tokens[at].value == Length(1)]
+    if not days or "budget" not in each.cues or "day" in each.per:
+        return []
+    if reading.state.days > 1 or any(at != days[0] for at, _ in message.mentions(Length)):
+        reading.claimed.add(days[0])
+        return ["day"]
+    return []
+
+
+def _is_count(message: Message, each: Sum) -> bool:
+    """A figure that counts or numbers something, as the 2 of "2 x 38" does."""
+    counts = each.clause.of("counted")
+    first = next(
+        (at for hit in counts[:1] for at in range(hit.start, hit.end) if "small" in message.tokens[at].kinds), None
+    )
+    return "count" in each.roles or each.at == first
 
 
 def _own_stretch(message: Message, neighbours: list[Sum], each: Sum) -> range:
@@ -97,12 +120,13 @@ def _look_further(message: Message, each: Sum, occupied: set[int]) -> None:
                 break
             has_own = each.cues & DECISIVE
             terse = message.loose_words(each.clause, "money", "money_note", "item", "amount_role", "per", "member") <= 2
-            if "budget" in cues and (has_own or step == 1 or not terse):
+            if "budget" in cues and (has_own or not (terse and step == -1 or "as_budget" in cues)):
                 cues = cues - {"budget"}
-            if "deposit" in has_own:
+            if "deposit" in has_own or ("paid" in has_own and "rest" in cues):
                 cues.discard("unpaid")
+                each.cues.add("deposit")
             if has_own:
-                cues &= {"unpaid", "all", "correct", "running"} | (
+                cues &= {"unpaid", "all", "correct", "mistake", "running"} | (
                     {"paid", "booked", "set_aside"} if "quote" in has_own else set()
                 )
             each.cues |= cues
