@@ -21,7 +21,7 @@ SECONDS = 20
 
 
 def latencies_at(address, rate):
-    """Turns leave on a fixed schedule, and each is timed from when it was due, so a stall counts against all it delays."""
+    """Each turn is timed from when it was due, so that a stall counts against all the turns that it delays."""
 
     async def send(chat, due):
         await chat.send()

@@ -22,6 +22,7 @@ class Atlas:
         self._places = places
         self._index = index
         self._false_typos = false_typos
+        self._surroundings: dict[str, frozenset[str]] = {}
         self._finder = Finder(index, word_costs, self._bearers)
 
     def get(self, id: str) -> Entry | None:
@@ -53,9 +54,15 @@ class Atlas:
 
     def contains(self, outer_id: str, inner_id: str) -> bool:
         """Whether one place lies inside another, by administration or by travel region. No place contains itself."""
-        if inner_id not in self._places:
-            return False
-        return any(id == outer_id or self.contains(outer_id, id) for id in self._places.containers(inner_id))
+        return outer_id in self._around(inner_id)
+
+    def _around(self, id: str) -> frozenset[str]:
+        if id not in self._surroundings:
+            if id not in self._places:
+                return frozenset()
+            nearest = self._places.containers(id)
+            self._surroundings[id] = frozenset(nearest).union(*map(self._around, nearest))
+        return self._surroundings[id]
 
     def within(self, id: str) -> tuple[Entry, ...]:
         """The places inside a place, other than venues, most famous first."""
