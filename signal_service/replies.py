@@ -63,7 +63,9 @@ def _dates_asked(hits: list[Hit], start_known: bool) -> list[str]:
     """Once the start is known, "when do you leave?" is about the end of the stay."""
     keys = _keys(hits, "asks_date")
     if "when" not in keys:
-        return [key for key in dict.fromkeys(keys) if key == ("end" if start_known else "start")]
+        if start_known:
+            return ["end"] if keys[:1] == ["end"] else []
+        return ["start"] if keys[:1] == ["start"] else []
     leaving = "end" if (start_known and "end" not in keys) or "start" in keys else "start"
     which = [leaving if key == "leave" else key for key in keys[keys.index("when") :] if key != "when"]
     return which or [key for key in keys if key in ("start", "end")] or ["start"]

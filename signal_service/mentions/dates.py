@@ -165,6 +165,9 @@ def _day(words: Words, hit: Hit, festivals: Mapping[str, list[date]]) -> Day | N
             return _dotted(tokens[0].word) if dated or hit.end - hit.start > 1 else None
         case "festival":
             return Day(falls_on=tuple(festivals[detail]), weak=True)
+        case "day" if not tokens[0].word[0].isdigit() and tokens[0].word.isascii() and figures[0] <= 3 and not ahead:
+            # "First" and "the second" mostly order other things.
+            return Day(day=figures[0]) if words.tokens[hit.start - 1].word in ("on", "from", "until", "to") else None
         case "day":
             return Day(day=figures[0], months_ahead=ahead.get("month")) if figures[0] <= 31 else None
         case "weekday":

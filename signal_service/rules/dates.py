@@ -166,7 +166,8 @@ def _could_be_travel_date(reading: Reading, clause: Clause, dates: Dates) -> boo
         return True
     if clause.sentence in reading.trip_sentences:
         opening = not reading.destinations and dates.first.days_ahead != 0
-        return not dates.first.weak or opening or loose <= 1 or clause.has("place") or clause.has("mood", "intent")
+        planned = not reading.state.start_date and (clause.has("place") or clause.has("mood", "intent"))
+        return not dates.first.weak or opening or planned or not loose
     if dates.first.weak and not dates.last:
         is_open = not reading.state.start_date or bool(reading.message.of("mood", "correction", "contrast"))
         return not loose and dates.first.days_ahead != 0 and (is_open or reading.foreign)

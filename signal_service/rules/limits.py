@@ -20,7 +20,8 @@ def read_limits(reading: Reading) -> None:
     for hit in message.of("limit"):
         clause = message.clause_at(hit.start)
         ours = clause.aside == "hearsay" and clause.subject != "outsider" and clause.has("stance", "reported", "lifted")
-        ours &= any(each.end <= hit.end for each in clause.of("stance", "reported")) or clause.has("stance", "lifted")
+        ours &= any(each.end <= hit.end for each in clause.of("stance", "reported"))
+        ours |= clause.aside == "hearsay" and clause.subject != "outsider" and _is_lifted(reading, clause, hit)
         if (clause.aside in ("hearsay", "hypothetical") and not ours) or clause.index in reading.expense_clauses:
             continue
         if clause.question and not clause.has("stance", "has"):

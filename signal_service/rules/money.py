@@ -94,7 +94,7 @@ def _read_sum(reading: Reading, each: Sum, mistaken: Sum | None) -> None:
             else "budget"
         )
     spending = cues & _SPENDING
-    capping = "budget" in cues or ("cap" in cues and "quote" not in cues)
+    capping = "budget" in cues or ("cap" in cues and not ("quote" in cues and "raise_to" in roles))
     if capping and not cues & {"paid", "booked", "left", "refund"} and _is_cap(reading, each):
         _emit_cap(reading, each)
     elif "budget" in cues and not (spending - {"set_aside"} and "budget" not in roles) and "left" not in cues:
@@ -131,7 +131,7 @@ def _implied_budget(reading: Reading, each: Sum, mistaken: Sum | None) -> str:
     if (
         own_item
         or "running" in each.cues
-        or ("quote" in each.cues and "raise_to" not in each.roles)
+        or ("quote" in each.cues and not {"raise_to", "cap"} & (each.roles | each.cues))
         or set(each.per) & {"night", "meal", "ticket"}
         or "expense" in reading.asked
     ):
@@ -177,7 +177,11 @@ def _is_lone_sum(reading: Reading, each: Sum, loose: float) -> bool:
     ):
         return False
     ours = each.per or each.clause.subject == "speaker" or "total" in each.cues
-    return loose <= (1 + 2 * in_plan + 2 * bool(ours) if each.amount.currency or each.per else 2 * in_plan)
+    if each.amount.currency or each.per:
+        return loose <= 1 + 2 * in_plan + 2 * bool(ours) + 3 * (
+            each.amount.value >= 500 and each.clause.subject != "companion"
+        )
+    return loose <= 3 * in_plan
 
 
 def _just_spent(reading: Reading) -> bool:

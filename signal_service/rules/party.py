@@ -42,6 +42,12 @@ def read_party(reading: Reading) -> None:
             f"party: {count.rule}", count.start, count.end, confidence, party=PartyCommand(people=count.people)
         )
         changes = [change for change in changes if change.start >= count.end]
+    elif (
+        changes
+        and "people" in reading.asked
+        and any(at < changes[0].start for at in reading.bare_figures(_LARGEST_PARTY))
+    ):
+        changes = []
     elif changes and not reading.state.HasField("people") and _joins_speaker(message, changes[0]):
         first = changes.pop(0)
         reading.emit("party: who comes", first.start, first.end, IMPLIED, party=PartyCommand(people=first.people + 1))
@@ -83,7 +89,13 @@ def _counts(reading: Reading, clauses: set[int], changing: set[int]) -> list[Cou
         is_answer = hit.key == "tickets" and people == 1 and "people" in reading.asked
         if message.clause_at(hit.start).index not in changing or is_answer:
             counts.append(
-                Count(hit.start, hit.end, people, "alone" if hit.key == "alone" else "stated", hit.key != "total")
+                Count(
+                    hit.start,
+                    hit.end,
+                    people,
+                    "alone" if hit.key == "alone" else "stated",
+                    hit.key not in ("total", "alone"),
+                )
             )
     kept = [
         count
@@ -172,8 +184,10 @@ def _is_brought(reading: Reading, clause: Clause, chain: list[Hit]) -> bool:
     """ "With my parents" counts the speaker too, while "with 4 people" mostly means four in all."""
     message, first = reading.message, chain[0]
     if any(hit.end == first.start for hit in clause.of("company", "with")):
-        denied = message.is_denied(first.start)
-        return not denied and (first.key != "people" or message.tokens[first.end - 1].is_chinese)
+        we_unknown = clause.has("we") and not clause.has("member", "couple")
+        return not (we_unknown or message.is_denied(first.start)) and (
+            first.key != "people" or message.tokens[first.end - 1].is_chinese
+        )
     answers = "people" in reading.asked and not message.loose_words(clause, "member", "company")
     return answers and first.key not in _WHOLE and message.tokens[first.start].number is None
 
@@ -197,7 +211,8 @@ def _is_the_party(reading: Reading, count: Count, changed: bool) -> bool:
     if clause.has("party_clause", "travelling") or (changed and count.rule == "stated"):
         return True
     if not reading.state.HasField("people"):
-        return loose <= (3 if count.ours or count.rule == "stated" else 0) or not reading.places
+        planning = not reading.destinations or reading.foreign or clause.has("mood", "intent", "request")
+        return planning or loose <= (3 if count.ours or count.rule == "stated" else 0)
     return count.rule == "stated" and clause.has("mood", "correction", "intent", "request")
 
 
@@ -229,7 +244,7 @@ def _changes(message: Message, clauses: set[int], counted_before: bool) -> list[
 def _who_changes(message: Message, clause: Clause, cue: Hit) -> int:
     before = message.beside(clause, -1)
     members = [hit for hit in clause.of("member") if hit.key != "speaker"]
-    if not members and before and not message.weight(range(clause.start, cue.start)) > 1:
+    if not members and before and message.weight(range(clause.start, cue.start)) <= 1.5:
         members = [hit for hit in before.of("member") if hit.key != "speaker"]
     if clause.has("place") or any(message.tokens[at].kinds in (("place",), ("venue",)) for at in range(*cue[2:])):
         members = members if clause.subject == "companion" or clause.has("party", "joins") else []
@@ -246,7 +261,7 @@ def _who_changes(message: Message, clause: Clause, cue: Hit) -> int:
     ):
         # 我上铺也要来: somebody of mine, whom the vocabulary has no word for.
         return int(
-            message.loose_words(clause, "party", "glue") in (1, 1.5) and not any(token.kinds for token in subject)
+            message.loose_words(clause, "party", "member") in (1, 1.5) and not any(token.kinds for token in subject)
         )
     if clause.has("member", "speaker") or clause.subject == "speaker" or clause.has("item"):
         return 0

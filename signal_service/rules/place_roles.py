@@ -69,7 +69,12 @@ def find_spots(reading: Reading) -> list[Spot]:
 
 def _speaks_of_travel(reading: Reading, clause: Clause, places: int) -> bool:
     """Whether "from Memphis" can be where the trip starts, rather than where a band or a gift is from."""
-    travel = clause.has("when") or clause.has("mood", "intent", "request") or clause.has("place", "visit")
+    travel = (
+        clause.has("when")
+        or clause.has("pair", "route")
+        or clause.has("mood", "intent", "request")
+        or clause.has("place", "visit")
+    )
     return (
         travel or "origin" in reading.asked or reading.message.loose_words(clause, "glue", "member") <= min(places, 2)
     )
@@ -90,7 +95,9 @@ def _read_whereabouts(reading: Reading, spots: list[Spot]) -> None:
     """ "I'm in Lyon" names the origin when the trip goes elsewhere, and else the place of the trip itself."""
     for spot in spots:
         if spot.role in ("here", "around"):
-            others = [each for each in spots if each.place.id != spot.place.id and each.role in ("", "near", "visit")]
+            others = [
+                each for each in spots if each.place.id != spot.place.id and each.role in ("", "near", "visit", "add")
+            ]
             away = any(not reading.atlas.contains(spot.place.id, each.place.id) for each in others)
             if spot.role == "around":
                 spot.role = "elsewhere" if others else "near"

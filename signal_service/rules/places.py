@@ -30,6 +30,7 @@ def read_places(reading: Reading) -> None:
         _read_unnamed_change(reading)
         return
     _fill_in_answers(reading, spots)
+    _resolve_pronouns(reading, spots)
     origin = _read_origin(reading, spots)
     live = [spot for spot in spots if _is_meant(reading, spot, origin)]
     gone = [spot for spot in live if spot.role in ("remove", "replaced")]
@@ -76,6 +77,25 @@ def _fill_in_answers(reading: Reading, spots: list[Spot]) -> None:
         if roles and spot.role in ("", "near"):
             spot.role = roles.pop(0) if len(roles) > 1 else roles[0]
             spot.clause.question &= bool(reading.message.loose_words(spot.clause) > 2)
+
+
+def _resolve_pronouns(reading: Reading, spots: list[Spot]) -> None:
+    """An order that names no place is about the last one named: "We've seen Paris, so take it off"."""
+    message = reading.message
+    orders = [(hit.start, hit.key) for hit in message.of("trip", "drop_it", "take_it")[:3]]
+    orders += [(spot.at, "swap") for spot in spots[:5] if spot.role == "replacement" and len(reading.destinations) > 1]
+    for at, order in orders:
+        clause, earlier = message.clause_at(at), [spot for spot in spots if spot.at < at]
+        if not earlier or not clause.is_statement or earlier[-1].role in ("origin", "home", "remove", "replaced"):
+            continue
+        spot = earlier[-1]
+        about_else = spot.clause.has("item") or spot.clause.has("wish") or spot.clause.subject == "companion"
+        if order == "drop_it" and about_else:
+            continue
+        if _is_on_trip(reading, spot) == (order != "take_it") and clause.index - spot.clause.index <= 3:
+            adds = clause.has("link", "and") or clause.has("answer", "add")
+            spot.role = {"drop_it": "remove", "swap": "replaced"}.get(order, "add" if adds else "replacement")
+            spot.clause = clause
 
 
 def _read_origin(reading: Reading, spots: list[Spot]) -> str:
