@@ -11,7 +11,7 @@ from tripgraph import Client
 
 pytestmark = pytest.mark.real_model
 
-CASES = Path(__file__).parents[1] / "cases"
+CASES = Path(__file__).parents[1] / "dialogues" / "cases"
 DEFINITION = """
 name: greetings
 queries: [{view: guest, file: guests.csv}, {view: city, file: cities.csv}]
