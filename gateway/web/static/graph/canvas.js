@@ -122,25 +122,28 @@ export function canvas(scene) {
   return h(
     "div.canvas",
     h(
-      "div.frame",
-      { role: "group", "aria-label": label, tabindex: 0, ...viewport.handlers },
+      "div.viewport",
       h(
-        "svg",
-        { role: "none" },
-        arrow(),
+        "div.frame",
+        { role: "group", "aria-label": label, tabindex: 0, ...viewport.handlers },
         h(
-          "g.drawing",
-          { transform: viewport.transform(graph, picked?.box) },
-          graph.edges.map((edge) => edgeView(edge, scene)),
-          graph.nodes.map((node) => node.box && nodeView(node, node.box, scene)),
+          "svg",
+          { role: "none" },
+          arrow(),
+          h(
+            "g.drawing",
+            { transform: viewport.transform(graph, picked?.box) },
+            graph.edges.map((edge) => edgeView(edge, scene)),
+            graph.nodes.map((node) => node.box && nodeView(node, node.box, scene)),
+          ),
         ),
       ),
-    ),
-    h(
-      "div.zoom",
-      iconButton("plus", t("Zoom in", "放大"), () => viewport.zoom(ZOOM_STEP)),
-      iconButton("minus", t("Zoom out", "缩小"), () => viewport.zoom(1 / ZOOM_STEP)),
-      iconButton("fit", t("Fit the graph", "显示全图"), () => viewport.fit()),
+      h(
+        "div.zoom",
+        iconButton("plus", t("Zoom in", "放大"), () => viewport.zoom(ZOOM_STEP)),
+        iconButton("minus", t("Zoom out", "缩小"), () => viewport.zoom(1 / ZOOM_STEP)),
+        iconButton("fit", t("Fit the graph", "显示全图"), () => viewport.fit()),
+      ),
     ),
     legend(graph, Boolean(changes?.addedNodeIds.length || changes?.updatedNodeIds.length)),
   );

@@ -39,16 +39,17 @@ export function links(session, node, graph) {
   );
   const own = [...graph.edges, ...overruled].filter(({ source, target }) => source === node.id || target === node.id);
   const rows = own.map((edge) => {
-    const relation = h("em", edgeTypes()[edge.type]);
     const sentence =
-      edge.source === node.id
-        ? [relation, " ", labelOf(edge.target)]
-        : [labelOf(edge.source), " ", relation, t(" this", "此项")];
+      edge.source === node.id ? [h("em", "→ "), labelOf(edge.target)] : [h("em", "← "), labelOf(edge.source)];
     const editable = session && edge.origin !== "EDGE_ORIGIN_BACKBONE" && graph.edges.includes(edge);
     return h(
       "li",
       { key: edge.id },
-      h("span.what", sentence, h("small", dropReasons()[edge.dropped])),
+      h(
+        "span.what",
+        sentence,
+        h("small", [edgeTypes()[edge.type], dropReasons()[edge.dropped]].filter(Boolean).join(" · ")),
+      ),
       editable && iconButton("edit", t("Change the link", "修改连线"), () => editLink(session, edge)),
     );
   });

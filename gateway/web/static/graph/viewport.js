@@ -5,7 +5,7 @@ import { redraw } from "../lib/dom.js";
 
 const [SMALLEST, LARGEST] = [0.2, 2.5];
 /** Fitting never enlarges past this, and never shrinks text below what can be read. */
-const [LARGEST_FIT, SMALLEST_FIT] = [1.15, 0.62];
+const [LARGEST_FIT, SMALLEST_FIT] = [1.1, 0.7];
 const DRAG_PIXELS = 4;
 const KEY_PIXELS = 48;
 const MARGIN = 24;

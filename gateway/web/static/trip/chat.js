@@ -52,7 +52,10 @@ function unsent(session) {
 /** @param {Session} session */
 function answers(session) {
   const choices = session.outbox.waiting.length ? [] : (session.state.asked?.choices ?? []);
-  const buttons = choices.map(({ id, text }) =>
+  // A yes-or-no question has the one choice "yes", and no choice declines it.
+  const offered =
+    choices.length === 1 ? [...choices, { id: "", text: session.lang === "en" ? "no" : "不用" }] : choices;
+  const buttons = offered.map(({ id, text }) =>
     button(text, () => session.edit({ answer: { choiceId: id } }), { key: id, small: true }),
   );
   return buttons.length > 0 && h("div.answers", { role: "group", "aria-label": t("Answers", "可选回答") }, buttons);
@@ -98,7 +101,7 @@ export function chatPanel(session) {
           offer(),
         ),
       ),
-      composer(session.draft, send, t("Change anything, or note an expense…", "改主意、记笔账，直接说……")),
+      composer(session.draft, send, t("Change or add anything…", "改主意、记笔账，直接说……")),
     );
   };
 }

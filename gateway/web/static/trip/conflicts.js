@@ -12,8 +12,7 @@ export const conflicts = (session) =>
     return h(
       "div.conflict",
       { key: id, role: "group", "aria-label": t("Conflict", "冲突") },
-      icon("alert"),
-      h("p", { lang: session.lang }, text),
+      h("p", { lang: session.lang }, icon("alert"), text),
       h(
         "div.row",
         waysOut.map((way) => button(way.text, resolve(way.id), { small: true, lang: session.lang })),

@@ -6,7 +6,7 @@ import { href } from "../lib/router.js";
 import { curl } from "../reference/curl.js";
 import { sectionHead, snippet, table } from "../ui/controls.js";
 
-/** JSON without its empty fields and its evidence, which would bury the rest. @param {unknown} value @param {number} [indent] */
+/** JSON without its empty fields and its evidence, which would bury the rest. @param {unknown} value @param {number} indent */
 function brief(value, indent) {
   /** @param {string} name @param {any} field */
   const kept = (name, field) =>
@@ -24,7 +24,7 @@ function signals(turn) {
     h(
       "tr",
       h("td", evidence?.words),
-      h("td", h("code", brief(command))),
+      h("td", h("code", brief(command, 1).replace(/\n */g, " "))),
       h("td", evidence?.rule, " ", h("small", percent(evidence?.confidence ?? 0))),
     ),
   );

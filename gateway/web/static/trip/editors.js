@@ -79,7 +79,7 @@ export function editBudget(session) {
   const { total, each, extra, currency } = session.state.budget;
   // With a lump sum on top, only the total says it all.
   /** @type {[string | undefined, Api.Per[]]} */
-  const [amount, per] = each && !Number(extra) ? [each, session.state.budget.per] : [total, []];
+  const [amount, per] = each && (!Number(extra) || !total) ? [each, session.state.budget.per] : [total, []];
   /** @type {Array<[Api.Per, string]>} */
   const units = [
     ["PER_PERSON", t("For each person", "按每人计")],
@@ -101,6 +101,6 @@ export function editBudget(session) {
         per: units.map(([unit]) => unit).filter((unit) => values[unit]),
       },
     }),
-    total !== undefined && { budget: { operation: "BUDGET_OPERATION_CLEAR" } },
+    amount !== undefined && { budget: { operation: "BUDGET_OPERATION_CLEAR" } },
   );
 }

@@ -56,8 +56,10 @@ function dates({ startDate, endDate }) {
 
 /** @param {Api.Budget} budget */
 function funds(budget) {
-  const { total, available = "", overspent, currency } = budget;
-  if (total === undefined) return null;
+  const { total, each, per, available = "", overspent, currency } = budget;
+  // A budget for each person or day has no total until the party or the length is known.
+  const units = per.map((unit) => (unit === "PER_PERSON" ? t("a person", "每人") : t("a day", "每天")));
+  if (total === undefined) return each && [money(each, currency), " ", h("small", units.join(t(" ", "")))];
   const [over, left] = [money(overspent, currency), money(available, currency)];
   const standing =
     Number(overspent) > 0
@@ -69,7 +71,7 @@ function funds(budget) {
 /** @param {Session} session */
 function wishes(session) {
   const chips = wishesOf(session).map(({ kind, text, key, edit }) =>
-    h("button.tag", { "data-kind": kind, lang: session.lang, onclick: edit }, text, marks(session, key)),
+    h("button.tag", { "data-kind": kind, lang: session.lang, onclick: edit }, h("span", text), marks(session, key)),
   );
   const add = h("button.tag.add", { onclick: () => addWish(session) }, icon("plus"), t("Limit or wish", "限制或偏好"));
   return h("div.tags", chips, add);

@@ -55,7 +55,13 @@ function entryRow(session, entry) {
   return h(
     "li.entry",
     { key: entry.id, "data-void": !counts(entry) },
-    h("div.what", h("span", { title: entry.evidence?.words }, name), " ", status(entry), h("small", about.join(" · "))),
+    h(
+      "div.what",
+      h("span.name", { title: entry.evidence?.words }, name),
+      " ",
+      status(entry),
+      h("small", about.join(" · ")),
+    ),
     open && button(t("Mark as paid", "标记已付"), () => markPaid(session, entry), { small: true, icon: "check" }),
     h("div.amount", amount(entry)),
     counts(entry) && isExpense(entry)

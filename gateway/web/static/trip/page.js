@@ -25,6 +25,7 @@ import { Session } from "./session.js";
 
 const phone = media("(max-width: 859px)");
 const wide = media("(min-width: 1800px)");
+const folded = stored("folded", false, sessionStorage);
 const lastTab = stored("tab", "graph", sessionStorage);
 
 /** @returns {Tab[]} */
@@ -63,7 +64,14 @@ function head(session) {
     iconButton("redo", t("Redo", "重做"), () => session.redo(), { disabled: !trip.canRedo }),
     phone.matches
       ? iconButton("download", label, exporting)
-      : [h("span.divider"), management(session), button(label, exporting, { icon: "download" })],
+      : [
+          h("span.divider"),
+          iconButton("ticket", t("Show the overview", "显示概览"), () => folded.set(!folded.get()), {
+            "aria-pressed": !folded.get(),
+          }),
+          management(session),
+          button(label, exporting, { icon: "download" }),
+        ],
   );
 }
 
@@ -95,8 +103,13 @@ function workspace(session) {
     const list = tabs("tabs", t("Views of the trip", "行程视图"), offered, tab, choose);
     const panel = h("div.tab-panel", { key: tab, role: "tabpanel", "aria-label": label }, panels[tab]());
     if (phone.matches) return [head(session), panel, list];
-    const views = h("div.views", wide.matches && h("div.tab-panel", panels.graph()), h("div.tabbed", list, panel));
-    const board = h("div.board", h("div.overview", glance(session), conflicts(session)), views);
+    const views = h(
+      "div.views",
+      { "data-flowing": tab !== "graph" && !wide.matches },
+      wide.matches && h("div.tab-panel", panels.graph()),
+      h("div.tabbed", list, panel),
+    );
+    const board = h("div.board", !folded.get() && h("div.overview", glance(session), conflicts(session)), views);
     return [head(session), h("div.workspace", panels.chat(), board)];
   };
 }

@@ -1,7 +1,7 @@
 // The itinerary by day. Pins are part of the trip, so the plan keeps them when it is made again.
 import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { day, money, number } from "../lib/format.js";
+import { day, number } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { Resource } from "../lib/resource.js";
 import { badge, button, iconButton, sectionHead } from "../ui/controls.js";
@@ -82,11 +82,11 @@ function addItem(session, { day, placeId }) {
 
 /** @param {Session} session @param {Api.ItineraryDay} today @param {Api.ItineraryDay[]} days */
 function dayView(session, today, days) {
-  const items = today.items.map((item) =>
+  const items = today.items.map((item, index) =>
     h(
       "li.item",
       { key: item.id },
-      h("span.part", dayParts()[item.part]),
+      h("span.part", item.part !== today.items[index - 1]?.part && dayParts()[item.part]),
       itemText(item),
       item.kind === "ITEM_KIND_SIGHT" && itemActions(session, today, item, days),
     ),
@@ -120,7 +120,7 @@ function dropped(session) {
 }
 
 /** @param {Session} session @param {Api.Itinerary} itinerary */
-function planView(session, { days, proposal, problems, notes, dailyAllowance }) {
+function planView(session, { days, proposal, problems, notes }) {
   if (!days.length && !problems.length) {
     const choose = button(t("Choose a destination", "选择目的地"), () => editRoute(session));
     return empty(
@@ -130,11 +130,6 @@ function planView(session, { days, proposal, problems, notes, dailyAllowance }) 
       choose,
     );
   }
-  const allowance = dailyAllowance && money(dailyAllowance.amount, dailyAllowance.currency);
-  const remarks = [
-    allowance && t(`${allowance} a day is available for the whole party.`, `全员每天可用 ${allowance}。`),
-    ...notes,
-  ];
   return [
     proposal &&
       h(
@@ -150,7 +145,7 @@ function planView(session, { days, proposal, problems, notes, dailyAllowance }) 
     dropped(session),
     h(
       "ul.remarks",
-      remarks.map((remark) => remark && h("li", remark)),
+      notes.map((note) => h("li", note)),
     ),
   ];
 }

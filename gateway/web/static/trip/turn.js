@@ -8,7 +8,7 @@ import { icon } from "../ui/icons.js";
 /** @import { Session } from "./session.js" */
 
 /** @type {Record<string, import("../ui/icons.js").Icon>} */
-const CHANGE_ICONS = { added: "plus", removed: "minus" };
+const CHANGE_ICONS = { added: "plus", removed: "minus", conflict: "alert" };
 
 /** A text with the evidence marked. Spans count code points, where JavaScript counts UTF-16 units. @param {string} text @param {Api.Evidence | undefined} evidence @param {(mark: HTMLElement) => void} created */
 export function marked(text, evidence, created) {
@@ -25,8 +25,16 @@ export const typing = () =>
 /** @param {Session} session @param {Api.Change} change */
 function chip(session, { kind, key, text }) {
   const node = session.nodeOf(key);
-  const props = { "data-kind": lastWord(kind), onclick: node && (() => session.pick(node.id)) };
-  return h("li", h(node ? "button.chip" : "span.chip", props, icon(CHANGE_ICONS[lastWord(kind)] ?? "right"), text));
+  const conflict = key.startsWith("slot:conflict:") && kind !== "CHANGE_KIND_REMOVED";
+  const props = {
+    "data-kind": conflict ? "conflict" : lastWord(kind),
+    title: text,
+    onclick: node && (() => session.pick(node.id)),
+  };
+  return h(
+    "li",
+    h(node ? "button.chip" : "span.chip", props, icon(CHANGE_ICONS[props["data-kind"]] ?? "right"), h("span", text)),
+  );
 }
 
 /** @param {Api.Turn} turn */
