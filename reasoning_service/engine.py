@@ -20,6 +20,7 @@ from tripgraph.database import Database
 from tripgraph.errors import TripgraphError
 from tripgraph.serving.caller import Caller
 from tripgraph.settings import Settings
+from tripgraph.sources import TRIP_PREFIX
 from tripgraph.v1.definition_pb2 import Definition
 from tripgraph.v1.run_pb2 import Item, Run
 from tripgraph.v1.run_service_pb2 import RunRequest, TripSources
@@ -83,7 +84,11 @@ class Engine:
         """Runs a definition that is not stored on records that are not. After `seconds`, gives what it has."""
         records_json = {name: to_json(rows) for name, rows in records.items()}
         request = RunRequest(trip_sources=TripSources(records_json=records_json, conversation_ids=[conversation_id]))
-        run = await self.start(definition, request, caller)
+        built_in = Definition()
+        built_in.CopyFrom(definition)
+        # Under a name that no stored definition can have, whose total it would count toward.
+        built_in.name = TRIP_PREFIX + definition.name
+        run = await self.start(built_in, request, caller)
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):

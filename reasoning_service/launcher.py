@@ -44,7 +44,7 @@ class Launcher:
                 await asyncio.to_thread(settle, order.recipe)
             except TripgraphError as obstacle:
                 obstacles.append(obstacle.message)
-        estimate = await self._sandbox.run(preparing.estimate, order)
+        estimate = await self._sandbox.run(preparing.estimate, caller.owner, order)
         estimate.warnings.extend(obstacles)
         return estimate
 
@@ -57,7 +57,7 @@ class Launcher:
         try:
             if earlier := await self._database.write(partial(_open, order=order, run_id=run_id, caller=caller)):
                 return earlier
-            columns = await self._sandbox.run(preparing.prepare, order, run_id)
+            columns = await self._sandbox.run(preparing.prepare, caller.owner, order, run_id)
             return await self._database.write(
                 partial(_start, order=order, run_id=run_id, caller=caller, columns=columns)
             )

@@ -9,7 +9,9 @@ import signal
 import time
 from asyncio.subprocess import DEVNULL
 from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from dataclasses import dataclass
+from typing import Concatenate, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 from reasoning_service.children import Child
 from reasoning_service.transactions import watchdog
@@ -22,10 +24,10 @@ T = TypeVar("T")
 
 JOB_SECONDS = 600
 MEMORY_BYTES = 1536 * 1024 * 1024
-_CHILDREN = 4
+_CHILDREN, _CHILDREN_FOR_ONE_OWNER = 4, 3
 _IDLE_SECONDS = 30
 # A child that has worked this long holds memory that only its end gives back.
-_LONG_JOB_SECONDS = 3
+_LONG_JOB_SECONDS = 1
 _log = logging.getLogger(__name__)
 
 
@@ -33,17 +35,22 @@ class Sandbox:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._free = asyncio.Semaphore(_CHILDREN)
+        self._shares: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._idle: dict[Child, float] = {}
 
     async def run(
-        self, job: Callable[Concatenate[Database, Arguments], T], *args: Arguments.args, **kwargs: Arguments.kwargs
+        self,
+        job: Callable[Concatenate[Database, str, Arguments], T],
+        owner: str,
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
     ) -> T:
         """Calls `job` with the child's database. Cancelling the call ends the job."""
-        async with self._free:
+        async with self._shares.setdefault(owner, asyncio.Semaphore(_CHILDREN_FOR_ONE_OWNER)), self._free:
             child = await self._child()
             try:
                 async with asyncio.timeout(JOB_SECONDS):
-                    child.send((job, args, kwargs))
+                    child.send((job, (owner, *args), kwargs))
                     outcome, busy_seconds = await child.receive()
             except BaseException as failure:
                 raise await _ended(child, failure) from None
@@ -73,11 +80,12 @@ class Sandbox:
         return await Child.start("reasoning_service.jobs", self._settings, stderr=DEVNULL)
 
 
+@dataclass(frozen=True)
 class Fault:
     """An unforeseen exception in a job, without its message, which may quote a user."""
 
-    def __init__(self, error: str, stack: list[str]) -> None:
-        self.error, self.stack = error, stack
+    error: str
+    stack: list[str]
 
 
 def out_of_memory() -> InvalidArgumentError:
@@ -85,7 +93,7 @@ def out_of_memory() -> InvalidArgumentError:
 
 
 async def _ended(child: Child, failure: BaseException) -> BaseException:
-    status: Any = await child.process.wait() if isinstance(failure, EOFError) else None
+    status = await child.process.wait() if isinstance(failure, EOFError) else None
     await child.end()
     if isinstance(failure, TimeoutError):
         return InvalidArgumentError(f"The work took over {JOB_SECONDS // 60} minutes, and was stopped.")

@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import signal
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from reasoning_service.children import Child
@@ -11,7 +12,6 @@ from reasoning_service.sandbox import Sandbox
 from reasoning_service.storage import leases, runs
 from reasoning_service.storage.schema import now
 from tripgraph.database import Database
-from tripgraph.errors import TripgraphError
 from tripgraph.settings import Settings
 
 _POLL_SECONDS = 2
@@ -19,6 +19,15 @@ _STOP_SECONDS = 8
 _SILENT_PREPARATION_SECONDS = 300
 _CRASHES_TO_GIVE_UP = 3
 _log = logging.getLogger(__name__)
+
+
+@contextmanager
+def _surviving() -> Iterator[None]:
+    """The next round may find the database back, or room for a process."""
+    try:
+        yield
+    except Exception:
+        _log.warning("runs could not be attended to", exc_info=True)
 
 
 class Supervisor:
@@ -49,7 +58,7 @@ class Supervisor:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._woken.wait(), _POLL_SECONDS)
                 self._woken.clear()
-                with suppress(TripgraphError):
+                with _surviving():
                     if await self._database.look_up(partial(leases.unattended, alone=self._database.is_sqlite)):
                         crashes = crashes + 1 if await self._keep_worker() > 0 else 0
                     if crashes >= _CRASHES_TO_GIVE_UP:
@@ -79,6 +88,6 @@ class Supervisor:
         while True:
             await self._sandbox.end_idle()
             silent_since = max(now() - _SILENT_PREPARATION_SECONDS * 1_000_000, self._dead_before)
-            with suppress(TripgraphError):
+            with _surviving():
                 await self._database.write(partial(runs.delete_unprepared, silent_since=silent_since))
             await asyncio.sleep(10)

@@ -21,7 +21,7 @@ class DefinitionServicer:
         self._database, self._sandbox = engine.database, engine.sandbox
 
     async def create_definition(self, request: api.CreateDefinitionRequest, caller: Caller) -> Definition:
-        await self._check(request.definition)
+        await self._check(request.definition, caller)
         return await self._database.write(lambda c: definitions.create(c, caller.owner, request.definition))
 
     async def get_definition(self, request: api.GetDefinitionRequest, caller: Caller) -> Definition:
@@ -51,7 +51,7 @@ class DefinitionServicer:
             await self.get_definition(api.GetDefinitionRequest(name=request.name), caller)
         definition, seen = request.definition, request.version if request.HasField("version") else None
         definition.name = request.name
-        await self._check(definition)
+        await self._check(definition, caller)
         return await self._database.write(
             lambda c: definitions.update(c, caller.owner, definition, seen, allow_missing=request.allow_missing)
         )
@@ -67,6 +67,6 @@ class DefinitionServicer:
     async def install_example(self, request: api.InstallExampleRequest, caller: Caller) -> Definition:
         return await asyncio.to_thread(jobs.install_example, self._database, caller.owner, request.name)
 
-    async def _check(self, definition: Definition) -> None:
+    async def _check(self, definition: Definition, caller: Caller) -> None:
         check_name(definition.name, "definition", _LONGEST_NAME)
-        await self._sandbox.run(jobs.check, definition)
+        await self._sandbox.run(jobs.check, caller.owner, definition)

@@ -14,7 +14,7 @@ from tripgraph.v1.definition_pb2 import Definition
 _EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
-def check(_: Database, definition: Definition) -> None:
+def check(_database: Database, _owner: str, definition: Definition) -> None:
     check_definition(definition)
 
 

@@ -40,7 +40,7 @@ class Order:
     request: RunRequest
 
 
-def estimate(database: Database, order: Order) -> Estimate:
+def estimate(database: Database, _owner: str, order: Order) -> Estimate:
     check_definition(order.recipe)
     plan, tally = _plan(database, order), _tally(database, order)
     samples: list[run_pb2.Item] = []
@@ -67,7 +67,7 @@ def estimate(database: Database, order: Order) -> Estimate:
     return result
 
 
-def prepare(database: Database, order: Order, run_id: str) -> dict[str, Any]:
+def prepare(database: Database, _owner: str, order: Order, run_id: str) -> dict[str, Any]:
     """Stores the run's items, and returns the columns with which it can start."""
 
     def note(state: int, rows: Sequence[dict[str, Any]] = (), new_items: Sequence[dict[str, Any]] = ()) -> None:

@@ -18,6 +18,8 @@ from tripgraph.settings import Settings
 
 _POLL_SECONDS = 1
 _IDLE_SECONDS = 60
+# After this much processor time, a worker ends as soon as it is idle, and so gives its memory back.
+_WORN_SECONDS = 15
 _GRACE_SECONDS = 3
 _MOST_RUNS = 100
 _log = logging.getLogger(__name__)
@@ -29,6 +31,7 @@ class Dispatcher:
         self._active: dict[Generation, str] = {}
         self._woken = asyncio.Event()
         self._closing = False
+        self._assigned_at: dict[str, float] = {}
 
         # DBOS pickles a workflow's arguments, so they are ids. Items and results are in the service's own tables.
         @DBOS.step(name="generate_outputs")
@@ -53,19 +56,30 @@ class Dispatcher:
         DBOS(config=self._config())
         DBOS.launch()
         alone, busy_at = self._database.is_sqlite, time.monotonic()
-        while not self._closing and (self._active or time.monotonic() - busy_at < _IDLE_SECONDS):
+        while not self._closing:
             self._woken.clear()
             waiting = await persistently(self._database.read, partial(leases.unattended, alone=alone))
             await self._attend_to([row for row in waiting if row.id not in self._active.values()])
-            alone, busy_at = False, time.monotonic() if waiting or self._active else busy_at
+            alone = False
+            if waiting or self._active or self._starting():
+                busy_at = time.monotonic()
+            elif time.monotonic() - busy_at > _IDLE_SECONDS or time.process_time() > _WORN_SECONDS:
+                break
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._woken.wait(), _POLL_SECONDS)
         await self._give_up_runs()
+
+    def _starting(self) -> bool:
+        """Whether DBOS may be about to start a workflow here."""
+        recent = time.monotonic() - leases.LEASE_SECONDS
+        self._assigned_at = {run_id: at for run_id, at in self._assigned_at.items() if at > recent}
+        return bool(self._assigned_at)
 
     async def _attend_to(self, waiting: list[Row]) -> None:
         for row in waiting[: max(_MOST_RUNS - len(self._active), 0)]:
             if not await persistently(self._database.write, partial(leases.assign, seen=row)):
                 continue
+            self._assigned_at[row.id] = time.monotonic()
             workflow_id = f"{row.id}-{row.stretch}"
             status = await DBOS.get_workflow_status_async(workflow_id)
             if status is None:
@@ -84,6 +98,7 @@ class Dispatcher:
             return
         generation = Generation(self._settings, self._database, row)
         self._active[generation] = run_id
+        self._assigned_at.pop(run_id, None)
         try:
             if self._closing:
                 generation.halt()

@@ -113,6 +113,7 @@ class Generation:
         price = settings.model_prices.get(model.name) or price_from(recipe.price)
         asker = Asker(await shared_client(model), model, recipe, price, self._meter, self)
         self._started = time.monotonic()
+        await self._commit()
         self._lanes = [asyncio.create_task(self._lane(asker)) for _ in range(self._limits.concurrency)]
         ended = asyncio.gather(*self._lanes, return_exceptions=True)
         ended.add_done_callback(lambda _: self._commit_due.set())
@@ -144,7 +145,7 @@ class Generation:
         if not self._queue:
             async with self._reading:
                 if not self._queue:
-                    page = partial(items.pending, run_id=self._row.id, after=self._read_up_to, limit=items.BATCH)
+                    page = partial(items.pending, run_id=self._row.id, after=self._read_up_to, limit=self._window + 100)
                     self._queue.extend(await persistently(self._database.look_up, page))
                     self._read_up_to = self._queue[-1].number if self._queue else self._meter.total
         if self._queue:
