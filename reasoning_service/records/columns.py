@@ -7,11 +7,12 @@ from typing import Any
 
 _TRUTHS = {"true": True, "false": False}
 # Digits with no leading zero. Beyond 15 of them a whole number is an id, which other programs would round.
-_NUMBER = r"[-−]?(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{groups} \xa0\u202f']\d{{3}}){{1,4}})(?:[{mark}]\d+{exponent})?"
+_NUMBER = r"-?(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{groups} \xa0\u202f']\d{{3}}){{1,4}})(?:[{mark}]\d+{exponent})?"
 _WITH_MARK = {
     ".": re.compile(_NUMBER.format(groups=",", mark=".", exponent=r"(?:[eE][-+]\d{1,3})?"), re.ASCII),
     ",": re.compile(_NUMBER.format(groups=".", mark=",", exponent=r"(?:[eE][-+]\d{1,3})?"), re.ASCII),
 }
+_NARROW = str.maketrans("０１２３４５６７８９．－−", "0123456789.--")
 _SMALL = re.compile(r"-?[1-9][eE]-\d\d")
 _FIGURE = re.compile(r"[-−]?[$€£¥￥]?\s?\d[\d.,．]*\s?[%€元]?")
 # How spreadsheets are told to keep leading zeros.
@@ -56,9 +57,10 @@ def _numbers(cells: Sequence[str], mark: str) -> _Numbers:
     for cell in cells:
         if not cell or cell in numbers:
             continue
-        if not (_WITH_MARK[mark].fullmatch(cell) or _SMALL.fullmatch(cell)):
+        figure = cell if cell.isascii() else cell.translate(_NARROW)
+        if not (_WITH_MARK[mark].fullmatch(figure) or _SMALL.fullmatch(figure)):
             return {}
-        plain = cell if cell.isdigit() else re.sub(rf"[^\d{mark}eE+-]", "", cell.replace("−", "-")).replace(mark, ".")
+        plain = figure if figure.isdigit() else re.sub(rf"[^\d{mark}eE+-]", "", figure).replace(mark, ".")
         value = int(plain) if plain.lstrip("-").isdigit() else float(plain)
         if not math.isfinite(value) or (" " in cell and mark not in cell and len(cell) > 7):
             # Three groups parted by plain spaces are a telephone number.

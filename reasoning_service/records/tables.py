@@ -12,6 +12,9 @@ TableRow = tuple[int, list[str]]
 
 _ROWS_TO_FIND_HEADER_IN = 30
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|[合总總小][计計][:：]?", re.IGNORECASE)
+# Around a table that was copied from a chat.
+_CODE_FENCE = re.compile(r"```\w*")
+_FIGURE = re.compile(r"-?[\d.,]+")
 
 
 def table_records(raw_rows: Iterable[TableRow], delimiter: str, notes: list[str]) -> Iterator[Record]:
@@ -22,6 +25,7 @@ def table_records(raw_rows: Iterable[TableRow], delimiter: str, notes: list[str]
     notes += [f"Row {number} was left out as a title: {_shown(cells)}" for number, cells in rows[:at]]
     header_number, header = rows[at]
     body = _without_footer([row for row in rows[at + 1 :] if row[1] != header], len(header), notes)
+    body = _without_units(body, notes)
     names = _names(header_number, header, body)
     columns = {name: [cells[i] if i < len(cells) else "" for _, cells in body] for i, name in names.items()}
     typed = typed_columns(columns, delimiter, notes)
@@ -35,7 +39,7 @@ def _filled(rows: Iterable[TableRow]) -> list[TableRow]:
         cells = [cell.strip() for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
-        if cells:
+        if cells and not (len(cells) == 1 and _CODE_FENCE.fullmatch(cells[0])):
             check_field_count(len(cells))
             filled.append((number, cells))
         if len(filled) > MAX_RECORDS + _ROWS_TO_FIND_HEADER_IN:
@@ -72,6 +76,19 @@ def _without_footer(body: list[TableRow], width: int, notes: list[str]) -> list[
     if _count(cells) == 1 and all(_count(other) > 1 for _, other in body[:-1]):
         notes.append(f"Row {number} has only one cell. Delete it if it is a remark: {_shown(cells)}")
     return body
+
+
+def _without_units(body: list[TableRow], notes: list[str]) -> list[TableRow]:
+    """Leaves out a first row that has nothing but words, each above a column of figures."""
+    if len(body) < 3:
+        return body
+    (number, cells), below = body[0], [other for _, other in body[1:_ROWS_TO_FIND_HEADER_IN]]
+    for index in (index for index, cell in enumerate(cells) if cell):
+        over_figures = all(index < len(other) and _FIGURE.fullmatch(other[index]) for other in below)
+        if not over_figures or any(map(str.isdigit, cells[index])) or _count(cells) == _count(below[0]):
+            return body
+    notes.append(f"Row {number} was left out as units: {_shown(cells)}")
+    return body[1:]
 
 
 def _sums_up(body: Sequence[TableRow]) -> bool:

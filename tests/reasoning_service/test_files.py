@@ -44,6 +44,9 @@ def saved(book):
         ("a.csv", "Our characters,,,\n,,,\n" + CLEAN + ",,,\n\n"),
         ("a.csv", "Exported:,today\n\n" + CLEAN),
         ("a.csv", CLEAN + "Total,,3,1236.5\n"),
+        ("a.csv", f"```csv\n{CLEAN}```\n"),
+        ("a.csv", CLEAN.replace("price\n", "price\n,,,(EUR)\n")),
+        ("a.csv", CLEAN.replace("1234.5", "１２３４．５")),
         ("a.csv", "id;名称;level;price\n007;Ada, the bold;3;1.234,5\n\n012;李雷;;2\n"),
         (
             "a.csv",
