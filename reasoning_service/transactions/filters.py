@@ -54,8 +54,8 @@ class Filter:
     def holds(self, row: Record, number: int) -> bool:
         """A test that an empty field makes meaningless, such as `level > 3`, does not hold."""
         seen = {name: self._value(name, row) for name in self._names}
-        for path in self._nested:
-            seen = _with_field(seen, path)
+        for nested in self._nested:
+            seen = _with_field(seen, nested)
         for path, kinds in self._compared.items():
             value = value_at(seen, path)
             if (kind := _KINDS.get(type(value))) and kind not in kinds:
