@@ -7,7 +7,8 @@ from signal_service.mentions.dates import find_dates
 from signal_service.mentions.lengths import find_lengths
 from signal_service.mentions.places import PlaceFinder
 from signal_service.mentions.spans import Claim, Words
-from signal_service.text.tokens import EDGE, Token, tokenise
+from signal_service.mentions.words import read_words
+from signal_service.text.tokens import EDGE, Token
 from signal_service.vocabulary import Vocabulary
 from tripgraph.atlas import Atlas
 
@@ -19,13 +20,7 @@ _QUANTITIES = frozenset({"n", "money", "length", "date"})
 def find_mentions(text: str, vocabulary: Vocabulary, atlas: Atlas, known: frozenset[str], asked: bool) -> list[Token]:
     """`known` holds the ids of the trip's places, and `asked` is whether a place was asked for."""
     names = atlas.find(text)
-    sure = [(name.start, name.end) for name in names if not name.needs_cue]
-    plain = [
-        Token(".", 0, 0, EDGE),
-        *tokenise(text, vocabulary.spellings, sure),
-        Token(".", len(text), len(text), EDGE),
-    ]
-    words = Words(text, plain, vocabulary.mentions.scan(plain))
+    words = read_words(text, vocabulary, names)
     claims = [
         *find_dates(words, vocabulary.topics["festivals"]),
         *find_lengths(words),
@@ -65,7 +60,8 @@ def _with_edges(words: Words, merged: list[tuple[int, Token]]) -> list[Token]:
     tokens = [merged[0][1]]
     clause_length = 0
     for at, token in merged[1:]:
-        opens = words.starting("joint", at) or clause_length >= _LONGEST_CLAUSE or _pauses(words.text, tokens, token)
+        pauses = _pauses(words.text, tokens, token) and not words.ending("unfinished", at)
+        opens = pauses or words.starting("joint", at) or clause_length >= _LONGEST_CLAUSE
         if opens and clause_length and token.kinds != EDGE:
             tokens.append(Token(",", token.start, token.start, EDGE))
             clause_length = 0

@@ -1,38 +1,36 @@
-"""The value of a numeral in digits, Chinese characters, English words, or a mix: 1,240.50, 1万2, "two grand"."""
+"""The value of a numeral in digits, Chinese characters or a mix: 1,240.50, 三千五, 1万2, 3k5."""
 
 import re
-from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-_DIGITS = dict(zip("零〇一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
-_UNITS = {"十": 10, "百": 100, "千": 1000, "k": 1000, "万": 10**4, "w": 10**4, "亿": 10**8}
+_DIGITS = {character: value for value, character in enumerate("零一二三四五六七八九")}
+_DIGITS |= {character: value for value, character in enumerate("〇壹贰叁肆伍陆柒捌玖")}
+_DIGITS |= {"两": 2, "俩": 2, "仨": 3}
+_UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
+_UNITS |= {"拾": 10, "佰": 100, "仟": 1000, "k": 1000, "w": 10**4}
+# Bankers' digits are also parts of words, and 俩 mostly counts people: they are digits only before a unit.
+_DIGIT = (
+    "[一二两三四五六七八九]|[壹贰叁肆伍陆柒捌玖](?=[拾佰仟百千万])|(?<![我们咱你他她口妻])[俩仨](?=[百千万天晚周月])"
+)
+# A unit stands for one of itself in 千把块, 万五 and 百来块.
+_LONE_UNIT = "[百千万](?=[把来]块|把元|[二三四五六七八九][蚊块元])|(?<=[算花了就])[千万](?=[把二三四五六七八九])"
+OPENING = f"[0-9十廿卅]|{_DIGIT}|{_LONE_UNIT}"
 _PIECE = re.compile(
-    r"(?P<grouped>[0-9]{1,3}(?:,[0-9]{3}){1,4}(?![0-9])(?:\.[0-9]{1,6})?|[0-9]{1,3}(?: 000){1,2}(?![0-9]))"
+    r"(?P<grouped>[0-9]{1,3}(?:[,'][0-9]{3}){1,4}(?![0-9])(?:\.[0-9]{1,6})?|[0-9]{1,3}(?: 000){1,2}(?![0-9])"
+    r"|[0-9]{1,2}(?:,[0-9]{2}){1,2},[0-9]{3}(?![0-9])|[0-9]{1,2} [0-9]00(?= ?(?:€|eur|kr|zl|chf)))"
     r"|(?P<european>[1-9][0-9]{0,2}(?:\.[0-9]{3}){0,3},[0-9]{2}(?= ?(?:€|eur))|(?<=€)[0-9]{1,4},[0-9]{2}(?![0-9])"
-    r"|[1-9][0-9]{0,2}(?:\.[0-9]{3}){0,2}\.[0-9]{2}0(?![0-9]))"
+    r"|[0-9],[0-9](?=k(?![a-z]))|[1-9][0-9]{0,2}(?:\.[0-9]{3}){0,2}\.[0-9]{2}0(?![0-9]))"
     r"|(?P<plain>[0-9]{1,12}(?:\.[0-9]{1,6})?)"
-    r"|(?P<digit>[零〇一二两三四五六七八九])"
-    r"|(?P<unit>[十百千万亿]|(?<=[0-9]) [千万]|(?<=[0-9])[kw](?![a-z]))"
+    rf"|(?P<digit>[零〇]|{_DIGIT}|(?<=[拾佰仟])[壹贰叁肆伍陆柒捌玖])"
+    r"|(?P<unit>[十百千万亿拾佰仟]|(?<=[0-9]) [千万]|个?[kw](?![a-z/歌])|(?<=[0-9十])[多来]万)"
 )
 # In 三千两个人 the 两 counts people; in 三千二 it is two hundred.
 _COUNTED = re.compile("[个人位天晚夜张间周日号月岁口大共起家定般直样下点]")
-_SPOKEN_DECIMAL = re.compile("([一二两三四五六七八九])点([一二三四五六七八九])万")
-
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ORDINALS = (
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
-    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-)
-CARDINALS = {word: value for value, word in enumerate(_SMALL.split())}
-CARDINALS |= {word: 20 + 10 * step for step, word in enumerate(_TENS.split())}
-ORDINALS = {word: value for value, word in enumerate(_ORDINALS.split(), 1)} | {"thirtieth": 30}
-SCALES = {"hundred": 100, "thousand": 1000, "grand": 1000, "k": 1000, "lakh": 10**5, "lakhs": 10**5}
-SCALES |= {"million": 10**6, "mil": 10**6, "billion": 10**9}
+_SPOKEN_DECIMAL = re.compile("([一二两三四五六七八九0-9])点([一二三四五六七八九0-9])([万千kw])")
+_SCORES = re.compile("([廿卅])([一二三四五六七八九]?)")
+# Besides neighbours such as 三四, these pairs are rough figures.
+_ROUGH_PAIRS = ("三五", "三两")
 
 
 class Numeral(NamedTuple):
@@ -44,12 +42,19 @@ class Numeral(NamedTuple):
     ordinal: bool = False
 
 
-def read_characters(text: str, start: int, stop: int) -> Numeral:
-    """The longest numeral at `start`, which holds a digit or 十."""
+def read(text: str, start: int, stop: int) -> Numeral:
+    """The longest numeral at `start`, where OPENING matches."""
     if spoken := _SPOKEN_DECIMAL.match(text, start, stop):
-        return Numeral(Decimal(_DIGITS[spoken[1]] * 10000 + _DIGITS[spoken[2]] * 1000), spoken.end())
+        whole, tenths = (Decimal(_DIGITS.get(digit, digit)) for digit in spoken.group(1, 2))
+        return Numeral((whole * 10 + tenths) * (_UNITS[spoken[3]] // 10), spoken.end())
+    if scores := _SCORES.match(text, start, stop):
+        return Numeral(Decimal((20 if scores[1] == "廿" else 30) + _DIGITS.get(scores[2], 0)), scores.end())
+    return _positional(text, start, stop)
+
+
+def _positional(text: str, start: int, stop: int) -> Numeral:
     total = section = Decimal(0)
-    digit: Decimal | None = None
+    digit = Decimal(1) if text[start] in "百千万" else None
     unit, at, digit_start, after_zero, rough = 0, start, start, False, False
     while piece := _PIECE.match(text, at, stop):
         if piece.lastgroup == "unit":
@@ -62,9 +67,9 @@ def read_characters(text: str, start: int, stop: int) -> Numeral:
                 break
             digit, unit, after_zero = None, size, False
         elif digit is not None:
-            if piece.lastgroup != "digit" or _DIGITS.get(text[digit_start]) != _DIGITS[piece[0]] - 1:
+            if piece.lastgroup != "digit" or not _is_rough(text[digit_start], piece[0]):
                 break
-            digit, rough = digit + 1, True
+            digit, rough = max(digit, _value(piece)), True
         elif unit and piece[0] in "零〇":
             after_zero = True
         else:
@@ -78,59 +83,13 @@ def read_characters(text: str, start: int, stop: int) -> Numeral:
     return Numeral(total + section + (digit or 0), at, rough)
 
 
+def _is_rough(first: str, second: str) -> bool:
+    return _DIGITS.get(first) == _DIGITS[second] - 1 or first + second in _ROUGH_PAIRS
+
+
 def _value(piece: re.Match[str]) -> Decimal:
     if piece.lastgroup == "digit":
         return Decimal(_DIGITS[piece[0]])
     if piece.lastgroup == "european":
         return Decimal(piece[0].replace(".", "").replace(",", "."))
-    return Decimal(piece[0].replace(",", "").replace(" ", ""))
-
-
-def read_words(words: Sequence[str], start: int, figure: Decimal | None) -> Numeral | None:
-    """The English numeral at `words[start]`, if any. `figure` is that word's value where it is in digits."""
-    opening = _opening(words, start, figure)
-    if opening is None or opening.ordinal:
-        return opening
-    total, current, at, largest = Decimal(0), opening.value, opening.end, 10**10
-    while at < len(words):
-        word = words[at]
-        joined = word in ("and", "-") and at + 1 < len(words)
-        following = words[at + 1] if joined else word
-        if word in SCALES and current and SCALES[word] < largest and (current < 100 or word != "hundred"):
-            current *= SCALES[word]
-            if word != "hundred":
-                total, current, largest = total + current, Decimal(0), SCALES[word]
-            at += 1
-        elif list(words[at : at + 3]) == ["and", "a", "half"] and current % 1 == 0:
-            current, at = current + (Decimal("0.5") if current else Decimal(largest) / 2), at + 3
-        elif figure is None and _continues(current, total, CARDINALS.get(following), word == "and"):
-            current, at = current + CARDINALS[following], at + 1 + joined
-        elif figure is None and current in (20, 30) and word != "and" and ORDINALS.get(following, 10) < 10:
-            return Numeral(current + ORDINALS[following], at + 1 + joined, ordinal=True)
-        else:
-            break
-    return Numeral(total + current, at)
-
-
-def _opening(words: Sequence[str], start: int, figure: Decimal | None) -> Numeral | None:
-    word = words[start]
-    if figure is not None:
-        return Numeral(figure, start + 1)
-    if word in CARDINALS:
-        return Numeral(Decimal(CARDINALS[word]), start + 1)
-    if word in ORDINALS:
-        return Numeral(Decimal(ORDINALS[word]), start + 1, ordinal=True)
-    for lead, value in ((["a"], "1"), (["half", "a"], "0.5"), (["half"], "0.5"), (["a", "couple"], "2")):
-        end = start + len(lead)
-        if end < len(words) and words[end] in SCALES and list(words[start:end]) == lead:
-            return Numeral(Decimal(value), end)
-    return None
-
-
-def _continues(current: Decimal, total: Decimal, addition: int | None, after_and: bool) -> bool:
-    """Whether a number word belongs to the numeral so far: "twenty five" and "a hundred and six", not "two three"."""
-    if not addition:
-        return False
-    if current % 100 == 0:
-        return bool(current or total)
-    return not after_and and current % 100 >= 20 and current % 10 == 0 and addition < 10
+    return Decimal(re.sub("[, ']", "", piece[0]))

@@ -105,8 +105,19 @@ class Phrasebook:
     """An automaton over tokens, whose states are built when a text first reaches them."""
 
     def __init__(self, phrases: Mapping[tuple[str, str], Choice]) -> None:
+        self._phrases = phrases
         self._start = _State((choice, _Label(*label)) for label, choice in phrases.items())
         self._states: dict[frozenset[_Thread], _State] = {}
+
+    def words(self) -> set[str]:
+        """Every word and placeholder that a phrase holds."""
+        seen: set[str | Choice] = set()
+        waiting = list(self._phrases.values())
+        while waiting:
+            unseen = {element for option in waiting.pop().options for element in option} - seen
+            seen |= unseen
+            waiting += (element for element in unseen if isinstance(element, Choice))
+        return {element for element in seen if isinstance(element, str)}
 
     def scan(self, tokens: Sequence[Token]) -> list[Hit]:
         """The phrases in the order of their starts. One that lies inside a longer one of its table is left out."""
