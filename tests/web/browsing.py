@@ -10,16 +10,22 @@ from tests.support.programs import missing, require_program
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 375, "height": 720}, "is_mobile": True, "has_touch": True}
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
+_ARGUMENTS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-pings",
+    # Even headless, each window would render its address bar's pop-ups, which doubles the work of a test.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+]
 
-expect.set_options(timeout=10_000)
+expect.set_options(timeout=30_000)
 
 
 @contextmanager
 def chromium():
     path = require_program("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=_QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=_ARGUMENTS)
 
 
 def make_trip(server, *messages, **fields):

@@ -29,6 +29,13 @@ def test_a_pending_expense_is_marked_as_paid(server, trip_after):
     assert stored_trip(server, page)["state"]["budget"]["pendingEntries"] == []
 
 
+def test_pending_money_past_the_budget_is_plain_to_see(trip_after):
+    page = trip_after(KYOTO, "The flights were $3,000.10", "Set aside $1,200.20 for the hotel")
+    expect(fact(page, "budget")).to_contain_text("$200.30 over, once paid")
+    open_tab(page, "Budget")
+    expect(figure(page, "Over, once paid")).to_have_text("$200.30")
+
+
 def test_an_expense_is_added_corrected_and_removed(trip_after):
     page = trip_after(KYOTO)
     open_tab(page, "Budget")

@@ -9,6 +9,11 @@ from tests.support.mock_model import Answer, MockModel, echo
 from tests.web.browsing import assert_accessible, make_trip, open_tab, press, say, submit_dialog
 
 GUESTS = "name,trait\nAda,<b>curious</b>\n小林,shy\nBo,loud\n"
+RECORD_PARTIAL_REPLIES = """() => {
+  window.partialReplies = [];
+  const record = () => partialReplies.push(document.querySelector('.reply[aria-busy="true"]')?.textContent ?? "");
+  new MutationObserver(record).observe(document.body, { subtree: true, childList: true, characterData: true });
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -42,11 +47,12 @@ def test_a_reply_streams_as_text_and_a_failed_one_gives_way_to_the_rules(served,
 
     page = visit(server, f"trips/{make_trip(server)}")
     reply = page.locator(".reply").last
-    replying(Answer("<b>Kyoto</b> is lovely in spring, and its lanes are quiet at dawn.", piece_latency=0.25))
+    replying(Answer("<b>Kyoto</b> is lovely in spring, and its lanes are quiet at dawn.", piece_latency=0.02))
+    page.evaluate(RECORD_PARTIAL_REPLIES)
     say(page, "Five days in Kyoto")
-    expect(page.locator('.reply[aria-busy="true"]')).to_contain_text("<b>Kyoto")
     expect(page.locator(".byline")).to_have_text("mock")
     expect(reply).to_contain_text("quiet at dawn.")
+    assert any("<b>Kyoto" in text and "dawn" not in text for text in page.evaluate("partialReplies"))
 
     replying(Answer("Half a thou", drop=True))
     say(page, "There are 3 of us")
@@ -148,3 +154,17 @@ def test_each_ready_made_definition_opens_with_a_filled_prompt(served, visit):
         page.locator(".example", has_text=example["name"]).click()
         expect(page.locator(".preview .prompt").last).to_be_visible()
         expect(page.get_by_text("Not saved")).to_have_count(0)
+
+
+def test_a_run_over_trips_sends_only_the_chosen_one(served, visit):
+    server, model = served
+    model.script = echo
+    lisbon = make_trip(server, "Five days in Lisbon")
+    make_trip(server, "Three days in Oslo")
+    page = visit(server, "reasoning")
+    design(page, "postcards", ["trip.summary"], "Write from {{ trip_summary.title }}")
+    expect(page.locator(".preview .prompt")).to_have_text("Write from Oslo")
+    page.get_by_role("combobox", name="Trip", exact=True).select_option(lisbon)
+    press(page, "Run")
+    expect(page.get_by_role("status").first).to_have_text("Completed")
+    expect(page.locator(".answer")).to_have_text(["Answer to: Write from Lisbon"])

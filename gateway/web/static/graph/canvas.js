@@ -29,6 +29,13 @@ function spokenName(node, changed) {
   return [node.label, ...flags].filter(Boolean).join(", ");
 }
 
+/** The space that a line was broken at, so that the lines still read as the label. @param {string} line @param {Api.Node} node */
+const spaceAfter = (line, { label }) => label.includes(`${line} `) && " ";
+
+/** @param {Api.Node} node @param {Api.GraphChanges | undefined} changes */
+const isChanged = ({ id }, changes) =>
+  Boolean(changes?.addedNodeIds.includes(id) || changes?.updatedNodeIds.includes(id));
+
 /** @param {"lock" | "pause"} name @param {number} x */
 const seal = (name, x) =>
   h(
@@ -41,7 +48,7 @@ const seal = (name, x) =>
 /** @param {Api.Node} node @param {Api.Box} box @param {Scene} scene */
 function nodeView(node, box, { changes, picked, pick, viewport }) {
   const { x, y, width, height, lines } = box;
-  const changed = Boolean(changes?.addedNodeIds.includes(node.id) || changes?.updatedNodeIds.includes(node.id));
+  const changed = isChanged(node, changes);
   const top = (height - lines.length * LINE_HEIGHT) / 2 + BASELINE;
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
@@ -68,7 +75,7 @@ function nodeView(node, box, { changes, picked, pick, viewport }) {
     },
     h("rect.halo", { x: -4, y: -4, width: width + 8, height: height + 8, rx: 13 }),
     h("rect.box", { width, height, rx: 9 }),
-    lines.map((line, index) => h("text", { x: PADDING, y: top + index * LINE_HEIGHT }, line)),
+    lines.map((line, index) => h("text", { x: PADDING, y: top + index * LINE_HEIGHT }, line, spaceAfter(line, node))),
     changed && h("circle.changed", { cx: 2, cy: 2, r: 5 }),
     node.locked && seal("lock", width - 12),
     node.paused && seal("pause", width - (node.locked ? 32 : 12)),
@@ -118,6 +125,7 @@ function legend({ nodes, edges }, anyChanged) {
 /** @param {Scene} scene */
 export function canvas(scene) {
   const { graph, picked, viewport, changes } = scene;
+  const changed = graph.nodes.flatMap((node) => (node.box && isChanged(node, changes) ? [node.box] : []));
   const label = t("The graph. Arrow keys pan, plus and minus zoom.", "意图图。方向键平移，加号和减号缩放。");
   return h(
     "div.canvas",
@@ -132,7 +140,7 @@ export function canvas(scene) {
           arrow(),
           h(
             "g.drawing",
-            { transform: viewport.transform(graph, picked?.box) },
+            { transform: viewport.transform(graph, changed, picked?.box) },
             graph.edges.map((edge) => edgeView(edge, scene)),
             graph.nodes.map((node) => node.box && nodeView(node, node.box, scene)),
           ),
@@ -145,6 +153,6 @@ export function canvas(scene) {
         iconButton("fit", t("Fit the graph", "显示全图"), () => viewport.fit()),
       ),
     ),
-    legend(graph, Boolean(changes?.addedNodeIds.length || changes?.updatedNodeIds.length)),
+    legend(graph, changed.length > 0),
   );
 }

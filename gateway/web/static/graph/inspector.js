@@ -64,6 +64,7 @@ export function inspectorPanel(session) {
   function created(panel) {
     opener = document.activeElement;
     panel.focus({ preventScroll: true });
+    panel.scrollIntoView({ block: "nearest" });
   }
   function close() {
     session.pickedId = "";

@@ -8,7 +8,7 @@ const [SMALLEST, LARGEST] = [0.2, 2.5];
 const [LARGEST_FIT, SMALLEST_FIT] = [1.1, 0.7];
 const DRAG_PIXELS = 4;
 const KEY_PIXELS = 48;
-const MARGIN = 24;
+const MARGIN = 8;
 export const ZOOM_STEP = 1.25;
 
 /** @param {number} value @param {number} low @param {number} high */
@@ -28,19 +28,29 @@ export class Viewport {
   /** @type {Api.Box | undefined} */
   #watched;
 
-  /** @param {{ width: number, height: number }} drawing @param {Api.Box | undefined} picked Is kept in view. */
-  transform(drawing, picked) {
-    const { width, height } = this.#frame;
-    if (!this.#moved) {
-      const whole = Math.min(width / drawing.width, height / drawing.height);
-      this.scale = clamp(whole, this.#smallestFit, LARGEST_FIT);
-      this.x = Math.max(0, (width - drawing.width * this.scale) / 2);
-      this.y = (height - drawing.height * this.scale) / 2;
+  /**
+   * @param {{ width: number, height: number }} drawing
+   * @param {Api.Box[]} changed Are favoured where the drawing is too large to show whole.
+   * @param {Api.Box | undefined} picked Is brought into view.
+   */
+  transform(drawing, changed, picked) {
+    if (this.#frame.width) {
+      if (!this.#moved) this.#place(drawing, changed);
+      const elsewhere = picked?.x !== this.#watched?.x || picked?.y !== this.#watched?.y;
+      if (picked && (!this.#moved || elsewhere)) this.#show(picked);
     }
-    if (picked && width && (!this.#moved || picked.y !== this.#watched?.y || picked.x !== this.#watched.x))
-      this.#show(picked);
     this.#watched = picked;
     return `translate(${this.x} ${this.y}) scale(${this.scale})`;
+  }
+
+  /** @param {{ width: number, height: number }} drawing @param {Api.Box[]} favoured */
+  #place(drawing, favoured) {
+    const { width, height } = this.#frame;
+    const whole = Math.min(width / drawing.width, height / drawing.height);
+    this.scale = clamp(whole, this.#smallestFit, LARGEST_FIT);
+    this.x = Math.max(0, (width - drawing.width * this.scale) / 2);
+    this.y = (height - drawing.height * this.scale) / 2;
+    if (this.scale > whole) favoured.toReversed().forEach((box) => this.#show(box));
   }
 
   /** @param {Api.Box} box */
@@ -90,6 +100,15 @@ export class Viewport {
     redraw();
   }
 
+  /** Until the drawing has the focus, the wheel scrolls the page. @param {WheelEvent} event */
+  #wheel(event) {
+    // A trackpad's pinch comes as a wheel with Ctrl held, in small steps.
+    const pinch = event.ctrlKey;
+    if (!pinch && !(/** @type {Element} */ (event.currentTarget).matches(":focus-within"))) return;
+    event.preventDefault();
+    this.zoom(Math.exp(-clamp(event.deltaY * (pinch ? 0.01 : 0.002), -0.25, 0.25)), pointOf(event));
+  }
+
   /** @param {KeyboardEvent} event */
   #press(event) {
     const action = {
@@ -128,11 +147,7 @@ export class Viewport {
       onpointerup: release,
       onpointercancel: release,
       onpointerleave: release,
-      onwheel: (event) => {
-        event.preventDefault();
-        // A trackpad's pinch comes as a wheel with Ctrl held, in small steps.
-        this.zoom(Math.exp(-clamp(event.deltaY * (event.ctrlKey ? 0.01 : 0.002), -0.25, 0.25)), pointOf(event));
-      },
+      onwheel: (event) => this.#wheel(event),
       onkeydown: (event) => this.#press(event),
     };
   }

@@ -7,18 +7,16 @@ import { go, href } from "../lib/router.js";
 import { stored } from "../lib/storage.js";
 import { badge, button, iconButton, sectionHead } from "../ui/controls.js";
 import { confirmDeletion } from "../ui/dialogs.js";
-import { bound, boundFlag, checkbox, fieldRow, input, textarea } from "../ui/fields.js";
+import { bound, fieldRow, input } from "../ui/fields.js";
 import { notify } from "../ui/notices.js";
 import { loaded } from "../ui/states.js";
 import { listCollections } from "./collections.js";
 import { definitionOf, draftOf, keyOf } from "./draft.js";
-import { previewPanel } from "./preview.js";
+import { launcherPanel } from "./launcher.js";
 import { combinationEditor, limitsEditor, promptEditor } from "./settings-editor.js";
 import { viewsEditor } from "./views-editor.js";
 
 /** @import { Draft } from "./draft.js" */
-
-const TRIAL_ITEMS = 3;
 
 /** @param {string} name */
 const unsavedOf = (name) => stored(`definition:${name}`, /** @type {Draft | null} */ (null), sessionStorage);
@@ -39,29 +37,10 @@ function deleteDefinition(name) {
   );
 }
 
-/** @param {Draft} draft @param {Api.Input<Api.RunRequest>} given */
-const runInputs = (draft, given) => [
-  draft.subject &&
-    input(t(`Subject, from ${draft.subject}`, `主体（来自 ${draft.subject}）`), {
-      ...bound(given, "subject"),
-      placeholder: t("id, name or #1", "id、名称或 #1"),
-    }),
-  draft.parametersJson &&
-    textarea(t("This run's parameters", "本次运行的参数"), {
-      ...bound(given, "parametersJson"),
-      rows: 2,
-      "data-code": true,
-      placeholder: draft.parametersJson,
-    }),
-  checkbox(t("Reuse no earlier answer", "不复用之前的结果"), boundFlag(given, "fresh")),
-];
-
 /** @param {Api.Definition | undefined} saved @param {(name: string) => unknown} reopen */
 function designer(saved, reopen) {
   const draft = unsavedOf(saved?.name ?? "").get() ?? draftOf(saved);
-  /** @type {Api.Input<Api.RunRequest>} */
-  const given = {};
-  const [collections, preview, requests] = [listCollections(), previewPanel(draft, given), new RequestIds()];
+  const [collections, launcher, requests] = [listCollections(), launcherPanel(draft, run), new RequestIds()];
   let clean = draftOf(saved);
   const isChanged = () => JSON.stringify(draft) !== JSON.stringify(clean);
 
@@ -75,10 +54,10 @@ function designer(saved, reopen) {
     history.replaceState(null, "", href("reasoning", "definitions", saved.name));
     return saved;
   }
-  /** @param {number} sample */
-  async function run(sample) {
+  /** @param {Api.Input<Api.RunRequest>} given */
+  async function run(given) {
     const { name, version } = saved && !isChanged() ? saved : await save();
-    const request = { ...given, definition: name, version, sample };
+    const request = { ...given, definition: name, version };
     const started = await requests.once(request, (requestId) => call("POST /v1/runs", { ...request, requestId }));
     go("reasoning", "runs", started.id);
   }
@@ -113,17 +92,7 @@ function designer(saved, reopen) {
           step(t("Prompt", "提示词"), promptEditor(draft, known)),
           step(t("Limits", "限额"), limitsEditor(draft)),
         ),
-        h(
-          "aside.card.stack.preview",
-          { "aria-label": t("Preview", "预览") },
-          preview(),
-          runInputs(draft, given),
-          h(
-            "div.row",
-            button(t("Run", "运行"), () => run(0), { icon: "play", look: "primary" }),
-            button(t(`Try ${TRIAL_ITEMS} first`, `先试 ${TRIAL_ITEMS} 条`), () => run(TRIAL_ITEMS)),
-          ),
-        ),
+        launcher(),
       ),
     ];
   };

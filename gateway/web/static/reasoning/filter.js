@@ -1,18 +1,18 @@
 // A box for a CEL filter. It is applied on Enter, since half an expression is an error.
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
-import { form, submitButton } from "../ui/fields.js";
+import { CODE, form, submitButton } from "../ui/fields.js";
 
 /** @param {{ filter: string }} query @param {string} placeholder */
 export const filterForm = (query, placeholder) =>
   form(
     "form.filter",
     ({ filter }) => (query.filter = filter),
-    h("input.code", {
+    h("input", {
       name: "filter",
       value: query.filter,
       placeholder,
-      spellcheck: "false",
+      ...CODE,
       autocomplete: "off",
       "aria-label": t("Filter", "筛选条件"),
     }),

@@ -26,6 +26,15 @@ const summary = ({ combinations, sampling, costUsd, worstCostUsd, seconds, reusa
   !model && h("div", button(t("Set a model", "设置模型"), openModelSetup, { icon: "spark" })),
 ];
 
+const invitation = () =>
+  h(
+    "p.quiet",
+    t(
+      "Choose a collection and write a template. A filled prompt and the cost show here as you type.",
+      "选好数据集并写下模板，这里会实时显示填好的提示词和费用。",
+    ),
+  );
+
 /** @param {import("./draft.js").Draft} draft @param {Api.Input<Api.RunRequest>} given The run's own inputs. */
 export function previewPanel(draft, given) {
   let turned = 0;
@@ -37,25 +46,24 @@ export function previewPanel(draft, given) {
   /** @param {Api.Item[]} samples */
   function sample(samples) {
     const item = samples[turned % samples.length];
+    if (!item) return null;
     const next = samples.length > 1 && iconButton("right", t("Another prompt", "换一条"), () => turned++);
     return [
       h("div.section-head", h("h3.eyebrow", t("A filled prompt", "填好的提示词")), next),
-      item?.system && h("p.prompt.quiet", item.system),
-      item && h("p.prompt", item.prompt),
+      item.system && h("p.prompt.quiet", item.system),
+      h("p.prompt", item.prompt),
     ];
   }
-  return () => {
-    if (!draft.template || !draft.queries.every((query) => query.collection)) {
-      return h(
-        "p.quiet",
-        t(
-          "Choose a collection and write a template. A filled prompt and the cost show here as you type.",
-          "选好数据集并写下模板，这里会实时显示填好的提示词和费用。",
-        ),
-      );
-    }
-    const { value, error, loading } = estimate.follow(draft, given, modelSetup.value);
-    if (error) return refusal(error);
-    return value ? h("div.stack", { "data-stale": loading }, sample(value.samples), summary(value)) : skeleton();
+  const isWritten = () => Boolean(draft.template) && draft.queries.every((query) => query.collection);
+  return {
+    /** False while the draft is known to give no prompt. */
+    isRunnable: () =>
+      isWritten() && (estimate.loading || Boolean(estimate.error) || estimate.value?.combinations !== 0),
+    view() {
+      if (!isWritten()) return invitation();
+      const { value, error, loading } = estimate.follow(draft, given, modelSetup.value);
+      if (error) return refusal(error);
+      return value ? h("div.stack", { "data-stale": loading }, sample(value.samples), summary(value)) : skeleton();
+    },
   };
 }

@@ -6,7 +6,7 @@ import { Listing, Resource } from "../lib/resource.js";
 import { go } from "../lib/router.js";
 import { button, iconButton, sectionHead, table } from "../ui/controls.js";
 import { confirmDeletion, openForm } from "../ui/dialogs.js";
-import { textarea } from "../ui/fields.js";
+import { CODE, textarea } from "../ui/fields.js";
 import { loaded, moreButton } from "../ui/states.js";
 import { records } from "./collections.js";
 import { filterForm, noMatch } from "./filter.js";
@@ -17,15 +17,7 @@ function editRecord(name, { number, json: before }, changed) {
   const remove = () => call("DELETE /v1/collections/{name}/records/{number}", { name, number }).then(changed);
   openForm({
     title: number ? t(`Record ${number}`, `第 ${number} 条记录`) : t("A new record", "新记录"),
-    fields: () =>
-      textarea("JSON", {
-        name: "json",
-        value: before,
-        rows: 10,
-        required: true,
-        "data-code": true,
-        spellcheck: "false",
-      }),
+    fields: () => textarea("JSON", { name: "json", value: before, rows: 10, required: true, ...CODE }),
     submit: ({ json }) =>
       (number
         ? call("PUT /v1/collections/{name}/records/{number}", { name, number, json })

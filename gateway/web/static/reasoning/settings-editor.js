@@ -1,12 +1,10 @@
 // The designer's combination, prompt and limits.
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
-import { bound, boundFlag, checkbox, fieldRow, input, select, textarea } from "../ui/fields.js";
+import { bound, boundFlag, checkbox, CODE, fieldRow, input, select, textarea } from "../ui/fields.js";
 import { boundNumber } from "./draft.js";
 
 /** @import { Draft } from "./draft.js" */
-
-const CODE = { "data-code": true, spellcheck: "false" };
 
 /** @param {Draft} draft */
 export function combinationEditor({ combine }) {

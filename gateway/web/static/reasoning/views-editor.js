@@ -2,7 +2,7 @@
 import { h, inputOf } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { button, iconButton } from "../ui/controls.js";
-import { bound, boundFlag, checkbox, fieldRow, input, select } from "../ui/fields.js";
+import { bound, boundFlag, checkbox, CODE, fieldRow, input, select } from "../ui/fields.js";
 import { boundList, keyOf } from "./draft.js";
 
 /** @import { Draft, DraftQuery } from "./draft.js" */
@@ -14,6 +14,13 @@ function sourceChoices(collections, current) {
   const names = new Set([...collections.map(({ name }) => name), ...TRIP_SOURCES, current ?? ""]);
   return [["", t("Choose…", "请选择…")], ...[...names].filter(Boolean).map((name) => [name, name])];
 }
+
+/** A name that a template can use. @param {string} text */
+const identifierFrom = (text) =>
+  text
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "_")
+    .replace(/^[\d_]+|_$/g, "");
 
 /** @param {Draft} draft @param {DraftQuery} query */
 function roleOf({ combine }, query) {
@@ -63,15 +70,8 @@ function viewEditor(draft, query, collections, index) {
   /** @param {Event} event */
   function chooseSource(event) {
     query.collection = inputOf(event).value;
-    changeViews(
-      draft,
-      () =>
-        (query.view ||=
-          query.collection
-            ?.toLowerCase()
-            .replace(/[^a-z0-9]+/g, "_")
-            .replace(/^[\d_]+|_$/g, "") || `view${index + 1}`),
-    );
+    const name = identifierFrom(query.collection) || `view${index + 1}`;
+    changeViews(draft, () => (query.view ||= name));
   }
   const roles = {
     cross: t("Each row, crossed", "逐行交叉组合"),
@@ -90,7 +90,7 @@ function viewEditor(draft, query, collections, index) {
       ),
       input(t("Called", "视图名"), {
         value: query.view,
-        "data-code": true,
+        ...CODE,
         oninput: (event) => changeViews(draft, () => (query.view = inputOf(event).value)),
       }),
       select(
@@ -103,17 +103,8 @@ function viewEditor(draft, query, collections, index) {
       ),
     ),
     fieldRow(
-      input(t("Filter", "筛选条件"), {
-        ...bound(query, "filter"),
-        "data-code": true,
-        spellcheck: "false",
-        placeholder: t("all rows", "全部行"),
-      }),
-      input(t("Fields", "字段"), {
-        ...boundList(query, "select"),
-        "data-code": true,
-        placeholder: t("all fields", "全部字段"),
-      }),
+      input(t("Filter", "筛选条件"), { ...bound(query, "filter"), ...CODE, placeholder: t("all rows", "全部行") }),
+      input(t("Fields", "字段"), { ...boundList(query, "select"), ...CODE, placeholder: t("all fields", "全部字段") }),
     ),
     query.joins?.map((join) => joinEditor(join, query, collections)),
     h(

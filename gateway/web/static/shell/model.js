@@ -18,21 +18,19 @@ const PRESETS = {
 
 export const modelSetup = new Resource(() => call("GET /v1/model", {}));
 
-/** @param {string} baseUrl */
-function whatIsSent(baseUrl) {
-  const host = URL.parse(baseUrl)?.host || t("the model's server", "模型的服务器");
-  return t(
-    `With a model set, your messages, the trip's details (health limits too), guide passages and reasoning prompts are sent to ${host}.`,
-    `设置模型后，你的消息、行程信息（包括健康方面的限制）、攻略片段和推理提示词会发送到 ${host}。`,
+/** @param {string} recipient */
+const whatIsSent = (recipient) =>
+  t(
+    `With a model set, your messages, the trip's details (health limits too), guide passages and reasoning prompts are sent to ${recipient}.`,
+    `设置模型后，你的消息、行程信息（包括健康方面的限制）、攻略片段和推理提示词会发送给 ${recipient}。`,
   );
-}
 
 /** @param {Api.ModelSetup} setup */
 function showFixedModel({ model }) {
   const none = t("No model is set, and nothing leaves the server.", "未设置模型，任何内容都不会离开服务器。");
-  const how = t("Whoever runs this server sets the model, with ", "模型由服务器的管理者设置，使用 ");
-  openDialog(model || t("Model", "模型"), () =>
-    h("div.stack", h("p", model ? whatIsSent("") : none), h("p.quiet", how, h("code", "TRIPGRAPH_MODEL"))),
+  const how = t("Whoever runs this server sets the model, with ", "模型由服务器的管理者通过环境变量设置：");
+  openDialog(t("Model", "模型"), () =>
+    h("div.stack", h("p", model ? whatIsSent(model) : none), h("p.quiet", how, h("code", "TRIPGRAPH_MODEL"))),
   );
 }
 
@@ -82,7 +80,7 @@ function editModel(setup) {
       input(t("Address", "地址"), { ...bound(wanted, "baseUrl"), type: "url", required: true }),
       input(t("Model name", "模型名称"), { ...bound(wanted, "model"), required: true }),
       input(t("API key", "API 密钥"), { ...bound(wanted, "apiKey"), type: "password" }, keyHint()),
-      h("p.callout", whatIsSent(wanted.baseUrl)),
+      h("p.callout", whatIsSent(URL.parse(wanted.baseUrl)?.host || t("that address", "上面的地址"))),
       h(
         "div.row",
         button(t("Test", "测试连接"), test, { icon: "play" }),

@@ -45,7 +45,7 @@ export function pageHead(title, ...actions) {
     "header.page-head",
     { drawn: () => (document.title = title ? `${title} · Tripgraph` : "Tripgraph") },
     !docked.matches && iconButton("menu", t("Menu", "菜单"), () => setDrawer(true)),
-    title && h("h1", title),
+    title ? h("h1", title) : !docked.matches && brand(),
     h("div.row", actions),
   );
 }
@@ -56,6 +56,8 @@ function link(selector, path, ...content) {
   const onclick = () => (drawer.open = false);
   return h(selector, { href: href(...path), "aria-current": here ? "page" : undefined, onclick }, content);
 }
+
+const brand = () => link("a.brand", [], h("img", { src: "/icon.svg", alt: "", width: 28, height: 28 }), "Tripgraph");
 
 /** @param {Api.Conversation[]} found */
 function tripList(found) {
@@ -80,7 +82,7 @@ function signOut() {
 }
 
 function footer() {
-  const model = modelSetup.follow().value?.model;
+  const setup = modelSetup.follow().value;
   return h(
     "div.sidebar-foot",
     link("a.nav-link", ["reasoning"], icon("layers"), t("Reasoning", "批量推理")),
@@ -91,7 +93,7 @@ function footer() {
       icon("spark"),
       t("Model", "模型"),
       " ",
-      h("small", model || t("off", "未设置")),
+      setup && h("small", setup.model || t("off", "未设置")),
     ),
     h(
       "div.row",
@@ -109,7 +111,7 @@ export function sidebar() {
     h(
       "nav.sidebar",
       { "aria-label": "Tripgraph", "data-open": drawer.open, onkeydown },
-      link("a.brand", [], h("img", { src: "/icon.svg", alt: "", width: 28, height: 28 }), "Tripgraph"),
+      brand(),
       link("a.button.new-trip", [], icon("plus"), t("New trip", "新行程")),
       searchBox(t("Search trips", "搜索行程"), search.query, (query) => (search.query = query)),
       h("div.trip-list", loaded(trips.follow(search.query), tripList)),

@@ -62,7 +62,7 @@ export const welcomePage = () => () => [
           "像和朋友聊天一样说就行。去哪、几天、花了多少、有什么顾虑，Tripgraph 都会记下并注明出处，再据此排好日程。",
         ),
       ),
-      composer(draft, start, t("Five days in Kyoto for two…", "两个人去京都玩五天，预算两万……")),
+      composer(draft, start, t("Five days in Kyoto for two…", "两个人去京都玩五天……")),
       h("h2.eyebrow", t("Or start from an example", "或者从示例开始")),
       h("div.examples", examples().map(exampleCard)),
       h(

@@ -11,18 +11,22 @@ import { ledgerSection } from "./ledger.js";
 const part = (tone, share) =>
   share > 0 && h("i", { key: tone, "data-tone": tone, style: { width: `${share * 100}%` } });
 
-/** Floats only size the bar. Past the budget, a line marks where it ended. @param {Api.Budget} budget */
+/** By how much the budget is passed once all that is pending is paid, in whole cents. @param {Api.Budget} budget */
+export const shortfall = ({ total, spent, pending }) =>
+  total === undefined ? 0 : Math.max(0, Math.round((Number(spent) + Number(pending) - Number(total)) * 100) / 100);
+
+/** What lies past the budget is red. @param {Api.Budget} budget */
 export function budgetBar(budget) {
   const [total, spent, pending, over] = [budget.total ?? 0, budget.spent, budget.pending, budget.overspent].map(Number);
   const whole = Math.max(total, spent + pending) || 1;
-  const exceeded = budget.total !== undefined && whole > total;
+  const uncovered = shortfall(budget) - over;
   return h(
     "span.bar",
     { "aria-hidden": true },
     part("spent", (spent - over) / whole),
     part("over", over / whole),
-    part("pending", pending / whole),
-    exceeded && h("b", { style: { left: `${(total / whole) * 100}%` } }),
+    part("pending", (pending - uncovered) / whole),
+    part("short", uncovered / whole),
   );
 }
 
@@ -52,6 +56,7 @@ function standing(session) {
   const { budget } = session.state;
   const { total, spent, pending, available = "", overspent, currency } = budget;
   const known = total !== undefined;
+  const short = shortfall(budget);
   const title = known ? `${t("Budget", "总预算")} ${money(total, currency)}` : t("No budget yet", "还没有预算");
   return h(
     "section.standing",
@@ -65,6 +70,7 @@ function standing(session) {
       [t("Pending", "待付"), money(pending, currency), "pending"],
       known && [t("Available", "可用"), money(available, currency), "available"],
       Number(overspent) > 0 && [t("Overspent", "超支"), money(overspent, currency), "over"],
+      short > Number(overspent) && [t("Over, once paid", "付清后超支"), money(String(short), currency), "short"],
     ]),
   );
 }

@@ -16,7 +16,7 @@ export const conflicts = (session) =>
       h(
         "div.row",
         waysOut.map((way) => button(way.text, resolve(way.id), { small: true, lang: session.lang })),
-        button(t("Keep as is", "保持不变"), resolve(""), { small: true, look: "quiet" }),
+        button(t("Keep as is", "保持不变"), resolve(""), { small: true }),
       ),
     );
   });

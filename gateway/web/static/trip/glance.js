@@ -3,7 +3,7 @@ import { h } from "../lib/dom.js";
 import { counted, day, days, money } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { icon } from "../ui/icons.js";
-import { budgetBar } from "./budget.js";
+import { budgetBar, shortfall } from "./budget.js";
 import { editBudget, editDates, editDays, editOrigin, editPeople } from "./editors.js";
 import { editRoute } from "./route-editor.js";
 import { addWish, wishesOf } from "./wishes.js";
@@ -55,17 +55,21 @@ function dates({ startDate, endDate }) {
 }
 
 /** @param {Api.Budget} budget */
+function balance(budget) {
+  const { available = "", overspent, currency } = budget;
+  const [over, short, left] = [overspent, String(shortfall(budget)), available].map((sum) => money(sum, currency));
+  if (Number(overspent) > 0) return h("small.over", t(`${over} over`, `超支 ${over}`));
+  if (shortfall(budget) > 0) return h("small.over", t(`${short} over, once paid`, `付清后超支 ${short}`));
+  return h("small", t(`${left} available`, `可用 ${left}`));
+}
+
+/** @param {Api.Budget} budget */
 function funds(budget) {
-  const { total, each, per, available = "", overspent, currency } = budget;
+  const { total, each, per, currency } = budget;
+  if (total !== undefined) return [money(total, currency), " ", balance(budget), budgetBar(budget)];
   // A budget for each person or day has no total until the party or the length is known.
   const units = per.map((unit) => (unit === "PER_PERSON" ? t("a person", "每人") : t("a day", "每天")));
-  if (total === undefined) return each && [money(each, currency), " ", h("small", units.join(t(" ", "")))];
-  const [over, left] = [money(overspent, currency), money(available, currency)];
-  const standing =
-    Number(overspent) > 0
-      ? h("small.over", t(`${over} over`, `超支 ${over}`))
-      : h("small", t(`${left} available`, `可用 ${left}`));
-  return [money(total, currency), " ", standing, budgetBar(budget)];
+  return each && [money(each, currency), " ", h("small", units.join(t(" ", "")))];
 }
 
 /** @param {Session} session */
@@ -80,6 +84,8 @@ function wishes(session) {
 /** @param {Session} session */
 export function glance(session) {
   const { state } = session;
+  const length = state.days !== undefined && days(state.days);
+  const party = state.people !== undefined && counted(state.people, "person", "people", "人");
   const to = state.scope ? `${t("To", "目的地")} · ${state.scope.name}` : t("To", "目的地");
   return h(
     "section.ticket",
@@ -89,20 +95,8 @@ export function glance(session) {
       field(session, "slot:destination", to, stops(session), editRoute),
       field(session, "slot:origin", t("From", "出发地"), state.origin?.name, editOrigin),
       field(session, "slot:dates", t("Dates", "日期"), dates(state), editDates),
-      field(
-        session,
-        "slot:duration_total",
-        t("Length", "天数"),
-        state.days !== undefined && days(state.days),
-        editDays,
-      ),
-      field(
-        session,
-        "slot:people",
-        t("Party", "人数"),
-        state.people !== undefined && counted(state.people, "person", "people", "人"),
-        editPeople,
-      ),
+      field(session, "slot:duration_total", t("Length", "天数"), length, editDays),
+      field(session, "slot:people", t("Party", "人数"), party, editPeople),
       field(session, "slot:budget", t("Budget", "预算"), funds(state.budget), editBudget),
     ),
     wishes(session),

@@ -1,6 +1,6 @@
 // A trip's workspace. The chat stands beside the rest; on a phone they take turns.
-import { ApiError } from "../lib/api.js";
 import { graphPanel } from "../graph/panel.js";
+import { ApiError } from "../lib/api.js";
 import { h, media } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { Resource } from "../lib/resource.js";
@@ -28,12 +28,12 @@ const wide = media("(min-width: 1800px)");
 const folded = stored("folded", false, sessionStorage);
 const lastTab = stored("tab", "graph", sessionStorage);
 
-/** @returns {Tab[]} */
-function tabsOnOffer() {
+/** @param {Api.TripState} state @returns {Tab[]} */
+function tabsOnOffer({ conflicts: open }) {
   /** @type {Array<Tab | false>} */
   const all = [
     phone.matches && ["chat", t("Chat", "对话"), "chat"],
-    phone.matches && ["trip", t("Trip", "概览"), "ticket"],
+    phone.matches && ["trip", t("Trip", "概览"), open.length ? "alert" : "ticket"],
     !wide.matches && ["graph", t("Graph", "意图图"), "graph"],
     ["plan", t("Plan", "日程"), "calendar"],
     ["budget", t("Budget", "预算"), "wallet"],
@@ -98,7 +98,7 @@ function workspace(session) {
     notify(turn.reply, turn.canUndo && turn.changes.length ? [t("Undo", "撤销"), () => session.undo()] : undefined);
   };
   return () => {
-    const offered = tabsOnOffer();
+    const offered = tabsOnOffer(session.state);
     const [tab, label] = offered.find(([name]) => name === chosen) ?? offered[0];
     const list = tabs("tabs", t("Views of the trip", "行程视图"), offered, tab, choose);
     const panel = h("div.tab-panel", { key: tab, role: "tabpanel", "aria-label": label }, panels[tab]());

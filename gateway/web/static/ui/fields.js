@@ -7,6 +7,9 @@ import { icon } from "./icons.js";
 /** @import { Child, Props } from "../lib/dom.js" */
 /** @typedef {Record<string, string>} Values */
 
+/** Props for a box that holds code. */
+export const CODE = { "data-code": true, spellcheck: "false", autocapitalize: "off" };
+
 /** @param {string} label @param {Child} control @param {Child} [hint] */
 const labelled = (label, control, hint) =>
   h("div.field", h("label", h("span", label), control), hint && h("small", hint));

@@ -12,7 +12,6 @@ const PATHS = {
   menu: "M3 5.5h14M3 10h14M3 14.5h14",
   search: `${ring(9, 9, 5.5)}M13 13l4 4`,
   up: "M10 16V4M5 9l5-5 5 5",
-  down: "M10 4v12M5 11l5 5 5-5",
   right: "M4 10h12M11 5l5 5-5 5",
   undo: "M7 4L3.5 7.5 7 11M4 7.5h8a4.25 4.25 0 0 1 0 8.5H8",
   redo: "M13 4l3.5 3.5L13 11M16 7.5H8A4.25 4.25 0 0 0 8 16h4",
@@ -46,7 +45,7 @@ const PATHS = {
 
 /** @param {Icon} name */
 export const icon = (name) =>
-  h("svg.icon", { viewBox: "0 0 20 20", "aria-hidden": true }, h("path", { d: PATHS[name] }));
+  h("svg.icon", { viewBox: "0 0 20 20", "aria-hidden": true, "data-icon": name }, h("path", { d: PATHS[name] }));
 
 /** For drawing an icon inside another picture. @param {Icon} name */
 export const iconPath = (name) => PATHS[name];
