@@ -33,8 +33,7 @@ class GraphServicer:
     async def translate_edit(self, request: api.TranslateEditRequest, caller: Caller) -> api.TranslateEditResponse:
         graph, operations = request.graph, request.operations
         size = len(graph.nodes) + len(operations)
-        signals = await _run(size, lambda: translate(graph, request.state, operations, request.turn))
-        return api.TranslateEditResponse(signals=signals)
+        return await _run(size, lambda: translate(graph, request.state, operations, request.turn))
 
     async def draw(self, request: api.DrawRequest, caller: Caller) -> api.DrawResponse:
         if request.format not in _DRAWERS:

@@ -1,5 +1,6 @@
 """The methods of ConversationService that add a turn: a message, an edit, an undo or a redo."""
 
+import re
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from gateway.storage.records import Head, NewTurn
 from gateway.trips.commits import Committed, Committer, Submission
 from gateway.trips.pipeline import Pipeline
 from gateway.trips.replies import ModelReplies
-from tripgraph.errors import FailedPreconditionError, InvalidArgumentError
+from tripgraph.errors import FailedPreconditionError, InvalidArgumentError, TripgraphError
 from tripgraph.serving.caller import Caller
 from tripgraph.v1 import conversation_service_pb2 as api
 from tripgraph.v1.conversation_pb2 import Turn
@@ -22,6 +23,7 @@ from tripgraph.v1.graph_service_pb2 import TranslateEditRequest
 from tripgraph.v1.signal_pb2 import RewindCommand, Signal
 
 _TurnRequest = api.CreateTurnRequest | api.EditTripRequest | api.EditGraphRequest | api.RewindRequest
+_SIGNAL_POSITION = re.compile(r"^signals\[(\d+)\]")
 
 
 def _content(parts: Sequence[Message]) -> bytes:
@@ -74,7 +76,13 @@ class TurnMethods:
             edit = TranslateEditRequest(
                 graph=last.graph, state=last.state, operations=request.operations, turn=last.version + 1
             )
-            return await self._edited((await self.stages.translate_edit(edit, caller)).signals, head, caller)
+            translated = await self.stages.translate_edit(edit, caller)
+            try:
+                return await self._edited(translated.signals, head, caller)
+            except TripgraphError as refusal:
+                # The caller wrote operations, and knows nothing of the signals that they became.
+                message = _SIGNAL_POSITION.sub(lambda found: translated.origins[int(found[1])], refusal.message)
+                raise TripgraphError(message, refusal.code) from None
 
         return (await self._submit(request, _content(request.operations), work_out, caller)).turn
 

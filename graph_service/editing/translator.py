@@ -15,6 +15,7 @@ from tripgraph.v1 import graph_pb2
 from tripgraph.v1.annotations_pb2 import EDGE_TYPE_CONFLICTS_WITH, EdgeType, Link, Note
 from tripgraph.v1.facts_pb2 import SOURCE_EDIT, Evidence
 from tripgraph.v1.graph_pb2 import Graph, GraphOperation, Node, NodeValue, OperationKind
+from tripgraph.v1.graph_service_pb2 import TranslateEditResponse
 from tripgraph.v1.signal_pb2 import LinkCommand, MarkCommand, NoteCommand, Signal
 from tripgraph.v1.state_pb2 import TripState
 
@@ -28,7 +29,7 @@ _MARKS = {
 }
 
 
-def translate(graph: Graph, state: TripState, operations: Sequence[GraphOperation], turn: int) -> list[Signal]:
+def translate(graph: Graph, state: TripState, operations: Sequence[GraphOperation], turn: int) -> TranslateEditResponse:
     check_graph_size(graph)
     if not 0 < len(operations) <= MAX_EDGES:
         raise InvalidArgumentError(f"An edit has 1 to {MAX_EDGES:,} operations, not {len(operations):,}.")
@@ -36,16 +37,18 @@ def translate(graph: Graph, state: TripState, operations: Sequence[GraphOperatio
     growth = kinds.count(graph_pb2.OPERATION_KIND_ADD_NODE) - kinds.count(graph_pb2.OPERATION_KIND_REMOVE_NODE)
     translator = _Translator(graph, state, turn)
     check_size(len(translator.space.nodes) + growth)
+    origins: list[str] = []
     for index, operation in enumerate(operations):
+        known_as = f"operations[{index}] ({word(OperationKind, operation.op)})"
         try:
             translator.run(operation)
         except TripgraphError as refusal:
-            name = word(OperationKind, operation.op)
-            raise type(refusal)(f"operations[{index}] ({name}): {refusal.message}") from None
+            raise type(refusal)(f"{known_as}: {refusal.message}") from None
+        origins += [known_as] * (len(translator.signals) - len(origins))
     translator.check_ways_to_goal()
     for signal in translator.signals:
         signal.evidence.CopyFrom(Evidence(turn=turn, rule="graph_edit", confidence=1, source=SOURCE_EDIT))
-    return translator.signals
+    return TranslateEditResponse(signals=translator.signals, origins=origins)
 
 
 class _Translator:

@@ -156,6 +156,7 @@ def test_an_edit_of_a_stale_version_is_aborted(trip):
         op("add_node", label="x", type=17),
         op("add_node", label="x", importance="NaN"),
         op("add_edge", source="slot:budget", target="nothing"),
+        op("change_node", "slot:duration_total", value={"days": 100_000}),
     ],
 )
 def test_one_bad_operation_is_named_and_nothing_is_applied(trip, bad):

@@ -28,7 +28,7 @@ def edge_id(source, target):
 
 
 def commands(*operations):
-    signals = translate(GRAPH, STATE, operations, 7)
+    signals = translate(GRAPH, STATE, operations, 7).signals
     assert all((signal.evidence.turn, signal.evidence.source) == (7, SOURCE_EDIT) for signal in signals)
     for signal in signals:
         signal.ClearField("evidence")

@@ -87,7 +87,7 @@ def test_invariants_hold_over_a_random_run_of_turns_and_edits(seed):
             if kind == "chat":
                 signals = [random_signal(rng, turn) for _ in range(rng.randint(1, 3))]
             else:
-                signals = translate(graph, state, [random_operation(rng, graph)], turn)
+                signals = translate(graph, state, [random_operation(rng, graph)], turn).signals
             state = fold(AdvanceRequest(state=state, signals=signals, turn=turn, today="2027-01-05"), policy).state
         except TripgraphError:
             continue

@@ -27,15 +27,15 @@ from tripgraph.v1 import signal_pb2 as tripgraph_dot_v1_dot_signal__pb2
 from tripgraph.v1 import state_pb2 as tripgraph_dot_v1_dot_state__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n tripgraph/v1/graph_service.proto\x12\x0ctripgraph.v1\x1a\x18tripgraph/v1/graph.proto\x1a\x19tripgraph/v1/signal.proto\x1a\x18tripgraph/v1/state.proto\"f\n\x0eRebuildRequest\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.tripgraph.v1.Graph\x12\"\n\x05slots\x18\x02 \x01(\x0b\x32\x13.tripgraph.v1.Slots\x12\x0c\n\x04turn\x18\x03 \x01(\x05\"\x8d\x01\n\x0fRebuildResponse\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.tripgraph.v1.Graph\x12+\n\x07\x63hanges\x18\x02 \x01(\x0b\x32\x1a.tripgraph.v1.GraphChanges\x12)\n\trevisions\x18\x03 \x03(\x0b\x32\x16.tripgraph.v1.Revision\"\xa2\x01\n\x14TranslateEditRequest\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.tripgraph.v1.Graph\x12&\n\x05state\x18\x02 \x01(\x0b\x32\x17.tripgraph.v1.TripState\x12\x30\n\noperations\x18\x03 \x03(\x0b\x32\x1c.tripgraph.v1.GraphOperation\x12\x0c\n\x04turn\x18\x04 \x01(\x05\">\n\x15TranslateEditResponse\x12%\n\x07signals\x18\x01 \x03(\x0b\x32\x14.tripgraph.v1.Signal\"^\n\x0b\x44rawRequest\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.tripgraph.v1.Graph\x12+\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x1b.tripgraph.v1.DrawingFormat\"\x1c\n\x0c\x44rawResponse\x12\x0c\n\x04text\x18\x01 \x01(\t*c\n\rDrawingFormat\x12\x1e\n\x1a\x44RAWING_FORMAT_UNSPECIFIED\x10\x00\x12\x16\n\x12\x44RAWING_FORMAT_SVG\x10\x01\x12\x1a\n\x16\x44RAWING_FORMAT_MERMAID\x10\x02\x32\xef\x01\n\x0cGraphService\x12\x46\n\x07Rebuild\x12\x1c.tripgraph.v1.RebuildRequest\x1a\x1d.tripgraph.v1.RebuildResponse\x12X\n\rTranslateEdit\x12\".tripgraph.v1.TranslateEditRequest\x1a#.tripgraph.v1.TranslateEditResponse\x12=\n\x04\x44raw\x12\x19.tripgraph.v1.DrawRequest\x1a\x1a.tripgraph.v1.DrawResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n tripgraph/v1/graph_service.proto\x12\x0ctripgraph.v1\x1a\x18tripgraph/v1/graph.proto\x1a\x19tripgraph/v1/signal.proto\x1a\x18tripgraph/v1/state.proto\"f\n\x0eRebuildRequest\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.tripgraph.v1.Graph\x12\"\n\x05slots\x18\x02 \x01(\x0b\x32\x13.tripgraph.v1.Slots\x12\x0c\n\x04turn\x18\x03 \x01(\x05\"\x8d\x01\n\x0fRebuildResponse\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.tripgraph.v1.Graph\x12+\n\x07\x63hanges\x18\x02 \x01(\x0b\x32\x1a.tripgraph.v1.GraphChanges\x12)\n\trevisions\x18\x03 \x03(\x0b\x32\x16.tripgraph.v1.Revision\"\xa2\x01\n\x14TranslateEditRequest\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.tripgraph.v1.Graph\x12&\n\x05state\x18\x02 \x01(\x0b\x32\x17.tripgraph.v1.TripState\x12\x30\n\noperations\x18\x03 \x03(\x0b\x32\x1c.tripgraph.v1.GraphOperation\x12\x0c\n\x04turn\x18\x04 \x01(\x05\"O\n\x15TranslateEditResponse\x12%\n\x07signals\x18\x01 \x03(\x0b\x32\x14.tripgraph.v1.Signal\x12\x0f\n\x07origins\x18\x02 \x03(\t\"^\n\x0b\x44rawRequest\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.tripgraph.v1.Graph\x12+\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x1b.tripgraph.v1.DrawingFormat\"\x1c\n\x0c\x44rawResponse\x12\x0c\n\x04text\x18\x01 \x01(\t*c\n\rDrawingFormat\x12\x1e\n\x1a\x44RAWING_FORMAT_UNSPECIFIED\x10\x00\x12\x16\n\x12\x44RAWING_FORMAT_SVG\x10\x01\x12\x1a\n\x16\x44RAWING_FORMAT_MERMAID\x10\x02\x32\xef\x01\n\x0cGraphService\x12\x46\n\x07Rebuild\x12\x1c.tripgraph.v1.RebuildRequest\x1a\x1d.tripgraph.v1.RebuildResponse\x12X\n\rTranslateEdit\x12\".tripgraph.v1.TranslateEditRequest\x1a#.tripgraph.v1.TranslateEditResponse\x12=\n\x04\x44raw\x12\x19.tripgraph.v1.DrawRequest\x1a\x1a.tripgraph.v1.DrawResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tripgraph.v1.graph_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_DRAWINGFORMAT']._serialized_start=732
-  _globals['_DRAWINGFORMAT']._serialized_end=831
+  _globals['_DRAWINGFORMAT']._serialized_start=749
+  _globals['_DRAWINGFORMAT']._serialized_end=848
   _globals['_REBUILDREQUEST']._serialized_start=129
   _globals['_REBUILDREQUEST']._serialized_end=231
   _globals['_REBUILDRESPONSE']._serialized_start=234
@@ -43,11 +43,11 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TRANSLATEEDITREQUEST']._serialized_start=378
   _globals['_TRANSLATEEDITREQUEST']._serialized_end=540
   _globals['_TRANSLATEEDITRESPONSE']._serialized_start=542
-  _globals['_TRANSLATEEDITRESPONSE']._serialized_end=604
-  _globals['_DRAWREQUEST']._serialized_start=606
-  _globals['_DRAWREQUEST']._serialized_end=700
-  _globals['_DRAWRESPONSE']._serialized_start=702
-  _globals['_DRAWRESPONSE']._serialized_end=730
-  _globals['_GRAPHSERVICE']._serialized_start=834
-  _globals['_GRAPHSERVICE']._serialized_end=1073
+  _globals['_TRANSLATEEDITRESPONSE']._serialized_end=621
+  _globals['_DRAWREQUEST']._serialized_start=623
+  _globals['_DRAWREQUEST']._serialized_end=717
+  _globals['_DRAWRESPONSE']._serialized_start=719
+  _globals['_DRAWRESPONSE']._serialized_end=747
+  _globals['_GRAPHSERVICE']._serialized_start=851
+  _globals['_GRAPHSERVICE']._serialized_end=1090
 # @@protoc_insertion_point(module_scope)
