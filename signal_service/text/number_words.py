@@ -33,9 +33,11 @@ _SCALES = {
 # What stands for a figure before a scale, as in "a couple of grand".
 _LEADS = {"a": "1", "half a": "0.5", "half": "0.5", "a couple": "2", "a couple of": "2", "couple": "2"}
 # After "a grand" these make "grand" an adjective.
-_GRAND_THINGS = frozenset("total tour time trip old hotel adventure day finale plan canyon view idea".split())
+_GRAND_THINGS = frozenset(
+    ["total", "tour", "time", "trip", "old", "hotel", "adventure", "day", "finale", "plan", "canyon", "view", "idea"]
+)
 # Before "two thirty" these make it a time of day.
-_CLOCK_WORDS = frozenset("at by until till before after am pm".split())
+_CLOCK_WORDS = frozenset(["at", "by", "until", "till", "before", "after", "am", "pm"])
 OPENERS = frozenset({"a", "half", "couple", *_CARDINALS, *_ORDINALS})
 WORDS = frozenset({*OPENERS, *_SCALES})
 

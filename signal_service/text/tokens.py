@@ -27,8 +27,10 @@ _LEXEME = re.compile(
 _LETTERS_AND_DIGITS = re.compile(r"(?<![a-z0-9])(?=[a-z]++[0-9]|[0-9]++[a-z])[a-z0-9]++")
 _LETTERS = re.compile("[a-z]+")
 # What single letters and pairs may do beside figures: x2, to15th, 3d2n, 1w5, 2a1c.
-_BEFORE_A_FIGURE = frozenset("x rm rs rp kr to on in of at by is or".split())
-_BETWEEN_FIGURES = frozenset("d n k w x h m a c st nd rd th to on in of or".split())
+_BEFORE_A_FIGURE = frozenset(["x", "rm", "rs", "rp", "kr", "to", "on", "in", "of", "at", "by", "is", "or"])
+_BETWEEN_FIGURES = frozenset(
+    ["d", "n", "k", "w", "x", "h", "m", "a", "c", "st", "nd", "rd", "th", "to", "on", "in", "of", "or"]
+)
 _MARKS = {
     **dict.fromkeys("，…|\t•", ","),
     **dict.fromkeys("。\n", "."),
@@ -48,9 +50,7 @@ _ILLUSTRATION = re.compile(r"(?:(?<=[^\W0-9])|(?<=[^\W0-9] )).\ufe0f? ?[$€£¥
 # A tilde may also be a lilt at the end of a clause, or mean "about".
 _LILT = re.compile("(?<=[吧啦呀哦哈呢啊了的哟嘛噢喔])~|(?<![0-9 ])~(?=~|$| [^0-9]|[,，。!])")
 _ABOUT = re.compile("(?:^|(?<=[^0-9] )|(?<=[:(]))~(?=[$€£¥]?[0-9])")
-_ABBREVIATIONS = frozenset(
-    "jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues wed thu thur thurs fri approx st mt ft vs rs".split()
-)
+_ABBREVIATION = re.compile("jan|feb|mar|apr|ju[nl]|aug|sept?|oct|nov|dec|mon|tues?|wed|thur?s?|fri|approx|[smf]t|vs|rs")
 _MONTH_DOT_DAY = re.compile(r"(0?[1-9]|1[0-2])\.(0?[1-9]|[12][0-9]|3[01])")
 _YEAR_DIGITS = str.maketrans("零〇一二三四五六七八九", "00123456789")
 # These count people and fill no {n}: 我们仨.
@@ -85,7 +85,7 @@ def tokenise(
     names: Sequence[tuple[int, int]] = (),
     speller: Speller | None = None,
 ) -> list[Token]:
-    """`spellings` rewrites contractions and slang, and `speller` typos. The spans of `names` hold no numeral or typo."""
+    """`spellings` rewrites contractions and slang, and `speller` typos. Spans in `names` hold no numeral or typo."""
     return _join_number_words(_Cutter(text, spellings, names, speller).cut())
 
 
@@ -176,7 +176,7 @@ class _Cutter:
             return False
         before = self._tokens[-1].word
         is_initial = len(before) == 1 and "a" <= before <= "z" and self._folded[at + 1 : at + 2].isalpha()
-        return before in _ABBREVIATIONS or is_initial
+        return is_initial or bool(_ABBREVIATION.fullmatch(before))
 
     def _numeral(self, lexeme: re.Match[str]) -> Token:
         start, end = lexeme.span()
