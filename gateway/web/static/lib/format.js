@@ -1,18 +1,24 @@
 // Numbers, money and dates as the reader writes them.
 import { locale, t } from "./language.js";
 
-/** An exact amount: the decimal is formatted from its digits, never through a float. @param {string} amount @param {string} currency */
-export function money(amount, currency, digits = 2) {
+/**
+ * An exact amount: the decimal is formatted from its digits, never through a float.
+ * @param {string} amount @param {string} currency @param {Intl.NumberFormatOptions} precision
+ */
+export function money(amount, currency, precision = {}) {
   const decimal = /** @type {`${number}`} */ (amount || "0");
   return new Intl.NumberFormat(locale(), {
     ...(currency && { style: "currency", currency }),
-    maximumFractionDigits: digits,
+    ...precision,
     trailingZeroDisplay: "stripIfInteger",
   }).format(decimal);
 }
 
 /** A model's cost, which is often far below a cent. @param {string} amount */
-export const dollars = (amount) => (amount ? money(amount, "USD", Number(amount) < 1 ? 6 : 2) : "–");
+export function dollars(amount) {
+  if (!amount) return "–";
+  return money(amount, "USD", Number(amount) < 0.1 ? { maximumSignificantDigits: 2 } : {});
+}
 
 /** @param {number | string} value */
 export const number = (value) => Number(value).toLocaleString(locale());

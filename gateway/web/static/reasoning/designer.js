@@ -89,10 +89,10 @@ function designer(saved, reopen) {
           ),
           step(t("Views", "视图"), viewsEditor(draft, known)),
           step(t("Combination", "组合"), combinationEditor(draft)),
-          step(t("Prompt", "提示词"), promptEditor(draft, known)),
+          step(t("Prompt", "提示词"), promptEditor(draft, known, launcher.views())),
           step(t("Limits", "限额"), limitsEditor(draft)),
         ),
-        launcher(),
+        launcher.view(),
       ),
     ];
   };

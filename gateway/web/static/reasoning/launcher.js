@@ -62,7 +62,7 @@ export function launcherPanel(draft, run) {
   });
   /** @param {number} sample */
   const start = (sample) => () => run({ ...given, sample });
-  return () => {
+  function view() {
     const waiting = readsTrips(draft) && !trips.follow().value;
     const [shown, disabled] = waiting ? [loaded(trips, () => null), true] : [preview.view(), !preview.isRunnable()];
     return h(
@@ -77,5 +77,6 @@ export function launcherPanel(draft, run) {
         button(t(`Try ${TRIAL_ITEMS} first`, `先试 ${TRIAL_ITEMS} 条`), start(TRIAL_ITEMS), { disabled }),
       ),
     );
-  };
+  }
+  return { view, views: preview.views };
 }

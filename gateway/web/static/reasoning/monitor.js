@@ -9,7 +9,7 @@ import { confirmDeletion, openForm } from "../ui/dialogs.js";
 import { fieldRow, input, refusal } from "../ui/fields.js";
 import { failure, skeleton } from "../ui/states.js";
 import { resultsSection } from "./results.js";
-import { isGoing, progressBar, stateBadge } from "./runs.js";
+import { isGoing, progressBar, sampled, stateBadge } from "./runs.js";
 import { Watch } from "./watch.js";
 
 /** A run that stopped at a limit goes on only under a higher one. @param {Watch} watch @param {Api.Run} run */
@@ -93,7 +93,7 @@ function standing(
       "div.row",
       h("span", { role: "status" }, stateBadge(run)),
       definition,
-      h("span.quiet", [run.model, run.sampling, moment(run.createTime)].filter(Boolean).join(" · ")),
+      h("span.quiet", [run.model, sampled(run), moment(run.createTime)].filter(Boolean).join(" · ")),
     ),
     progressBar(run),
     figures([

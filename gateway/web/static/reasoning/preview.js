@@ -16,7 +16,7 @@ const TYPING_PAUSE_MILLISECONDS = 300;
 const summary = ({ combinations, sampling, costUsd, worstCostUsd, seconds, reusable, views, warnings, model }) => [
   h("p.quiet", views.map(({ name, rowCount }) => `${name}: ${counted(rowCount, "row", "rows", "行")}`).join(" · ")),
   figures([
-    [t("Prompts", "提示词数"), sampling || number(combinations)],
+    [t("Prompts", "提示词数"), sampling.replace("of", "/") || number(combinations)],
     [t("Likely cost", "预计费用"), dollars(costUsd)],
     [t("At worst", "最高费用"), dollars(worstCostUsd)],
     [t("Time", "预计用时"), duration(seconds)],
@@ -59,6 +59,7 @@ export function previewPanel(draft, given) {
     /** False while the draft is known to give no prompt. */
     isRunnable: () =>
       isWritten() && (estimate.loading || Boolean(estimate.error) || estimate.value?.combinations !== 0),
+    views: () => estimate.value?.views ?? [],
     view() {
       if (!isWritten()) return invitation();
       const { value, error, loading } = estimate.follow(draft, given, modelSetup.value);

@@ -5,7 +5,7 @@ import { dollars, moment, number } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { Listing } from "../lib/resource.js";
 import { href } from "../lib/router.js";
-import { badge, sectionHead } from "../ui/controls.js";
+import { badge, bar, sectionHead } from "../ui/controls.js";
 import { empty, loaded, moreButton } from "../ui/states.js";
 
 const REFRESH_MILLISECONDS = 2000;
@@ -25,23 +25,24 @@ export const isGoing = (run) => !restingStates()[run.state];
 export const stateBadge = (run) => badge(...(restingStates()[run.state] ?? [t("Running", "运行中")]));
 
 /** @param {Api.Run} run */
+export const sampled = ({ sampling }) => sampling && t(`${sampling} sampled`, `抽样 ${sampling.replace("of", "/")}`);
+
+/** @param {Api.Run} run */
 export function progressBar({ metrics }) {
   const { total = 0, processed = 0, succeeded = 0, failed = 0 } = metrics ?? {};
-  /** @param {string} tone @param {number} count */
-  const part = (tone, count) => h("i", { "data-tone": tone, style: { width: `${(count / (total || 1)) * 100}%` } });
   const range = {
     role: "progressbar",
     "aria-label": t("Progress", "进度"),
     "aria-valuemax": total,
     "aria-valuenow": processed,
   };
-  return h("span.bar", range, part("spent", succeeded), failed > 0 && part("over", failed));
+  return bar({ spent: succeeded, over: failed }, total, range);
 }
 
 /** @param {Api.Run} run */
 function row(run) {
   const { processed = 0, total = 0, costUsd = "" } = run.metrics ?? {};
-  const about = [`v${run.version}`, run.model, moment(run.createTime), run.sampling].filter(Boolean).join(" · ");
+  const about = [`v${run.version}`, run.model, moment(run.createTime), sampled(run)].filter(Boolean).join(" · ");
   return h(
     "li",
     { key: run.id },

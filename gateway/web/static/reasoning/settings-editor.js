@@ -36,8 +36,19 @@ export function combinationEditor({ combine }) {
 const reference = (view, field) =>
   /^[A-Za-z_]\w*$/.test(field) ? `${view}.${field}` : `${view}[${JSON.stringify(field)}]`;
 
-/** Buttons that put a field at the template's cursor. @param {Draft} draft @param {Api.Collection[]} collections */
-function fieldButtons(draft, collections) {
+/** What a template can name. @param {Draft} draft @param {Api.Collection[]} collections @param {Api.ViewSummary[]} estimated */
+const references = (draft, collections, estimated) =>
+  draft.queries.flatMap(({ view, collection, select: kept, gather }) => {
+    if (!view) return [];
+    if (gather) return [view];
+    if (kept?.length) return kept.map((field) => (field.includes(".") ? `${view}.${field}` : reference(view, field)));
+    // Only an estimate knows the fields of a trip's source.
+    const source = collections.find(({ name }) => name === collection) ?? estimated.find(({ name }) => name === view);
+    return source?.fields.length ? source.fields.map((field) => reference(view, field)) : [view];
+  });
+
+/** Buttons that put a name at the template's cursor. @param {Draft} draft @param {string[]} names */
+function fieldButtons(draft, names) {
   /** @param {string} name */
   function insert(name) {
     const box = /** @type {HTMLTextAreaElement} */ (document.getElementById("template"));
@@ -45,20 +56,14 @@ function fieldButtons(draft, collections) {
     box.focus();
     draft.template = box.value;
   }
-  const names = draft.queries.flatMap(({ view, collection, select: kept, gather }) => {
-    const fields = kept?.length ? kept : (collections.find(({ name }) => name === collection)?.fields ?? []);
-    if (!view) return [];
-    if (gather || !fields.length) return [view];
-    return fields.map((field) => (kept?.length && field.includes(".") ? `${view}.${field}` : reference(view, field)));
-  });
   return h(
     "div.row",
     names.map((name) => h("button.tag", { "data-code": true, onclick: () => insert(name) }, name)),
   );
 }
 
-/** @param {Draft} draft @param {Api.Collection[]} collections */
-export const promptEditor = (draft, collections) => [
+/** @param {Draft} draft @param {Api.Collection[]} collections @param {Api.ViewSummary[]} estimated */
+export const promptEditor = (draft, collections, estimated) => [
   textarea(t("Template", "模板"), {
     ...bound(draft, "template"),
     ...CODE,
@@ -66,7 +71,7 @@ export const promptEditor = (draft, collections) => [
     rows: 6,
     placeholder: "How does {{ npc.name }} act at {{ scene.place }}?",
   }),
-  fieldButtons(draft, collections),
+  fieldButtons(draft, references(draft, collections, estimated)),
   h(
     "details",
     h("summary", t("System prompt, answer schema and parameters", "系统提示词、输出结构和参数")),

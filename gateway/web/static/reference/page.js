@@ -18,6 +18,12 @@ import { Outline, prose, typeName } from "./schema.js";
  * @typedef {{ tags: Array<{ name: string, description: string }>, paths: Record<string, Record<string, Operation>>, components: { schemas: Record<string, Schema> } }} OpenApi
  */
 
+/** @param {string} path */
+const withVariables = (path) => path.replace(/\{(\w+)\}/g, (_, name) => `\${${name.toUpperCase()}}`);
+
+/** A field with a value of its type, to fill in. @param {[string, Schema]} field */
+const blank = ([name, { type = "" }]) => [name, { string: "…", array: [], integer: 0, boolean: false }[type] ?? {}];
+
 /** @param {Outline} outline @param {string} method @param {string} path @param {Operation} operation */
 function details(outline, method, path, { operationId, parameters, requestBody, responses }) {
   /** @param {string} title @param {Record<string, Schema>} properties */
@@ -33,7 +39,7 @@ function details(outline, method, path, { operationId, parameters, requestBody, 
   const body = Object.entries(sent ?? {}).filter(([name]) => !(name in named));
   return h(
     "div.stack",
-    snippet(curl(method, path, requestBody && {})),
+    snippet(curl(method, withVariables(path), requestBody && Object.fromEntries(body.slice(0, 1).map(blank)))),
     parameters.length > 0 && part(t("Parameters", "参数"), named),
     body.length > 0 && part(t("Body", "请求体"), Object.fromEntries(body)),
     part(

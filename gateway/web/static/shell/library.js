@@ -15,6 +15,9 @@ export const trips = new Listing(async (pageToken) => {
   return [page.conversations, page.nextPageToken];
 });
 
+// Trips are also made in other tabs and through the API.
+for (const event of ["focus", "online"]) addEventListener(event, () => trips.reload());
+
 const requests = new RequestIds();
 
 /** @param {Api.Conversation} trip */

@@ -2,14 +2,10 @@
 import { h } from "../lib/dom.js";
 import { money } from "../lib/format.js";
 import { t } from "../lib/language.js";
-import { button, figures, sectionHead } from "../ui/controls.js";
+import { bar, button, figures, sectionHead } from "../ui/controls.js";
 import { editBudget } from "./editors.js";
 import { categoryName } from "./expenses.js";
 import { ledgerSection } from "./ledger.js";
-
-/** @param {string} tone @param {number} share */
-const part = (tone, share) =>
-  share > 0 && h("i", { key: tone, "data-tone": tone, style: { width: `${share * 100}%` } });
 
 /** By how much the budget is passed once all that is pending is paid, in whole cents. @param {Api.Budget} budget */
 export const shortfall = ({ total, spent, pending }) =>
@@ -18,16 +14,8 @@ export const shortfall = ({ total, spent, pending }) =>
 /** What lies past the budget is red. @param {Api.Budget} budget */
 export function budgetBar(budget) {
   const [total, spent, pending, over] = [budget.total ?? 0, budget.spent, budget.pending, budget.overspent].map(Number);
-  const whole = Math.max(total, spent + pending) || 1;
-  const uncovered = shortfall(budget) - over;
-  return h(
-    "span.bar",
-    { "aria-hidden": true },
-    part("spent", (spent - over) / whole),
-    part("over", over / whole),
-    part("pending", (pending - uncovered) / whole),
-    part("short", uncovered / whole),
-  );
+  const short = shortfall(budget) - over;
+  return bar({ spent: spent - over, over, pending: pending - short, short }, Math.max(total, spent + pending));
 }
 
 /** @param {Api.Budget} budget */
@@ -39,7 +27,7 @@ function categories({ categories: totals, currency }) {
     return h(
       "li",
       h("span", categoryName(category)),
-      h("span.bar", part("spent", Number(spent) / most), part("pending", Number(pending) / most)),
+      bar({ spent: Number(spent), pending: Number(pending) }, most),
       h(
         "span.amount",
         Number(spent) !== 0 && money(spent, currency),

@@ -22,8 +22,8 @@ function stuck({ outbox, draft }, message) {
     outbox.flush();
   }
   const waiting = t(
-    "No connection. This is kept, and will be sent once.",
-    "连接已断开。消息已保存，恢复后只会发送一次。",
+    "No connection. This is kept, and goes out when it is back.",
+    "连接已断开。消息已保存，恢复后会自动发送。",
   );
   return h(
     "div.stuck",

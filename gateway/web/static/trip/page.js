@@ -105,7 +105,10 @@ function workspace(session) {
     if (phone.matches) return [head(session), panel, list];
     const views = h(
       "div.views",
-      { "data-flowing": tab !== "graph" && !wide.matches },
+      {
+        "data-flowing": tab !== "graph" && !wide.matches,
+        style: { "--drawing-height": `${session.trip.graph.height}px` },
+      },
       wide.matches && h("div.tab-panel", panels.graph()),
       h("div.tabbed", list, panel),
     );

@@ -134,7 +134,7 @@ function planView(session, { days, proposal, problems, notes }) {
     proposal &&
       h(
         "div.callout.proposal",
-        h("p", proposal.text),
+        h("p", h("strong", t("A route to consider: ", "建议路线：")), proposal.text),
         button(t("Accept", "采纳"), () => session.edit(...proposal.signals), { small: true, look: "primary" }),
       ),
     problems.map((problem) => h("p.refusal", icon("alert"), problem.text)),

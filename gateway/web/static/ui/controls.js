@@ -76,3 +76,11 @@ export function table(label, headings, rows) {
   const frame = { role: "region", "aria-label": label, tabindex: 0 };
   return h("div.table", frame, h("table", h("thead", head), h("tbody", rows)));
 }
+
+/** A bar of coloured parts. @param {Record<string, number>} amounts By tone. @param {number} whole @param {Props} props */
+export function bar(amounts, whole, props = { "aria-hidden": true }) {
+  const parts = Object.entries(amounts)
+    .filter(([, amount]) => amount > 0)
+    .map(([tone, amount]) => h("i", { key: tone, "data-tone": tone, style: { width: `${(amount / whole) * 100}%` } }));
+  return h("span.bar", props, parts);
+}

@@ -11,6 +11,9 @@ import { form, refusal, submitButton } from "./fields.js";
 const open = new Set();
 let opened = 0;
 
+// A dialog belongs to the page that it was opened on. One that must be answered opens again by itself.
+addEventListener("hashchange", () => document.querySelectorAll("dialog").forEach((dialog) => dialog.close()));
+
 export const dialogs = () => [...open].map((view) => view());
 
 /** @param {string} title @param {(close: () => void) => Child} content @param {{ required?: boolean }} options */

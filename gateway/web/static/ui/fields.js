@@ -64,7 +64,7 @@ export const boundFlag = (owner, field) => ({
 export function moneyFields({ amount = "", currency = "" }, required = true) {
   const names = new Intl.DisplayNames(locale(), { type: "currency" });
   const codes = new Set([currency, "CNY", "USD", "EUR", "JPY", "GBP", "HKD", ...Intl.supportedValuesOf("currency")]);
-  const currencies = [...codes].filter(Boolean).map((code) => [code, `${code} · ${names.of(code)}`]);
+  const currencies = [...codes].filter(Boolean).map((code) => [code, `${code}\u2003${names.of(code)}`]);
   return fieldRow(
     input(t("Amount", "金额"), { name: "amount", value: amount, inputmode: "decimal", required }),
     select(t("Currency", "币种"), { name: "currency", value: currency || t("USD", "CNY") }, currencies),
