@@ -1,5 +1,6 @@
 """Amounts of money: a numeral with its currency and what it is given for, or a numeral that counts nothing."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,6 +10,9 @@ from signal_service.text.phrases import Hit
 
 _SMALLEST_SPELLED_OUT = 10
 _LARGEST = 10**12
+_GLUED_BEFORE = re.compile(r"(?:[A-Z]{2,}-|[A-Za-z0-9]*[A-Za-z])$")
+_GLUED_AFTER = re.compile(r"[A-Za-z][A-Za-z0-9]*")
+_WORD = re.compile(r"(?:[A-Za-z][a-z]{2,}|pp|to|on|[xX][0-9]*|[0-9]+[xX])?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +41,7 @@ def _amount(words: Words, hit: Hit) -> Claim | None:
     start, end = hit.start, hit.end
     figures = [token.number for token in words.numbers(hit) if token.number is not None]
     currency = _currency(words, hit)
-    if not figures:
+    if not figures or (currency and _is_in_code(words, start, end)):
         return None
     value = figures[-1]
     if hit.key in ("cents", "tenths"):
@@ -93,9 +97,18 @@ def _could_be_money(words: Words, hit: Hit, value: Decimal) -> bool:
     return value >= _SMALLEST_SPELLED_OUT or words.tokens[hit.start].word[0].isdigit()
 
 
+def _is_in_code(words: Words, start: int, end: int) -> bool:
+    """Whether digits are glued to letters that make no word, as in a booking code: 7F3A9C, but not "hotel300"."""
+    first, last = words.tokens[start], words.tokens[end - 1]
+    before = _GLUED_BEFORE.search(words.text[max(first.start - 12, 0) : first.start]) if first.word.isascii() else None
+    after = _GLUED_AFTER.match(words.text, last.end, last.end + 12) if last.word[-1].isascii() else None
+    glued = [match[0] for match in (before, after) if match]
+    return first.word[0].isalnum() and (len(glued) == 2 or not all(map(_WORD.fullmatch, glued)))
+
+
 def is_free(words: Words, at: int) -> bool:
     """Whether the numeral at `at` stands alone, rather than counting or numbering something."""
-    if words.ending("numbered", at):
+    if words.ending("numbered", at) or _is_in_code(words, at, at + 1):
         return False
     token, following = words.tokens[at], words.tokens[at + 1]
     if (

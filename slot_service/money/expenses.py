@@ -6,9 +6,9 @@ from slot_service import sanitiser
 from slot_service.lists import first
 from slot_service.money import amounts, book, budget, corrections, drafts, finding, receipts
 from slot_service.money.book import number
-from slot_service.money.finding import Likeness
 from slot_service.turn import RefusedError, Turn, UnknownError
 from tripgraph import keys
+from tripgraph.likeness import Likeness
 from tripgraph.v1 import ledger_pb2, signal_pb2
 from tripgraph.v1.ledger_pb2 import LedgerEntry
 from tripgraph.v1.signal_pb2 import ExpenseCommand
@@ -149,7 +149,7 @@ def _pending_by_id(turn: Turn, command: ExpenseCommand) -> LedgerEntry | None:
 def _pending_meant(turn: Turn, command: ExpenseCommand) -> LedgerEntry | None:
     """For words that plainly speak of pending money, a looser match will do."""
     held = turn.state.budget.pending_entries
-    if found := _pending_by_id(turn, command) or finding.pending(turn, command, Likeness.CATEGORY):
+    if found := _pending_by_id(turn, command) or finding.pending(turn, command, Likeness.RELATED):
         return found
     if command.amount.amount:
         amount = sanitiser.decimal(command.amount.amount, keys.SPENT)

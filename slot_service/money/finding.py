@@ -1,31 +1,19 @@
 """Finds the ledger entry that a command speaks of: by id, by amount, by its words, by the thing, or by category."""
 
-import re
 from collections.abc import Sequence
 from decimal import Decimal
-from enum import IntEnum
 
 from slot_service import sanitiser
 from slot_service.lists import first
 from slot_service.money.book import number
 from slot_service.turn import OlderEntriesNeededError, Turn, UnknownError
 from tripgraph import keys
-from tripgraph.atlas import fold
+from tripgraph.likeness import Likeness, likeness
 from tripgraph.v1 import ledger_pb2
 from tripgraph.v1.ledger_pb2 import LedgerEntry
 from tripgraph.v1.signal_pb2 import ExpenseCommand
 
-_WORD = re.compile(r"[a-z0-9]+|[^\W\da-z_]+")
-_FILLERS = frozenset({"the", "a", "an", "our", "my", "for", "of", "to", "in", "at", "on"})
 _SPENDING = (ledger_pb2.ENTRY_KIND_EXPENSE_COMMIT, ledger_pb2.ENTRY_KIND_EXPENSE_REFUND)
-
-
-class Likeness(IntEnum):
-    NONE = 0
-    CATEGORY = 1
-    ITEM = 2
-    PART_OF_LABEL = 3
-    LABEL = 4
 
 
 def names_an_entry(command: ExpenseCommand) -> bool:
@@ -47,7 +35,7 @@ def paid(turn: Turn, command: ExpenseCommand, *, purchases_only: bool = False) -
 
     budget = turn.state.budget
     recent = sorted([*budget.latest_entries, *budget.pending_entries], key=position)
-    found = among(recent, Likeness.ITEM) or among(sorted([*_older(turn), *recent], key=position), Likeness.CATEGORY)
+    found = among(recent, Likeness.ITEM) or among(sorted([*_older(turn), *recent], key=position), Likeness.RELATED)
     if found is None and command.entry.id:
         raise no_such_entry(command)
     return found
@@ -99,11 +87,11 @@ def _best(command: ExpenseCommand, entries: Sequence[LedgerEntry], least: Likene
             return None
     # A refund carries the label of its purchase, which is what the same words more likely mean.
     ranked = [
-        (_likeness(command, entry), entry.kind != ledger_pb2.ENTRY_KIND_EXPENSE_REFUND, order)
+        (likeness(command, entry), entry.kind != ledger_pb2.ENTRY_KIND_EXPENSE_REFUND, order)
         for order, entry in enumerate(entries)
     ]
-    likeness, _, order = max(ranked, default=(-1, False, 0))
-    return entries[order] if likeness >= least else None
+    closest, _, order = max(ranked, default=(-1, False, 0))
+    return entries[order] if closest >= least else None
 
 
 def _amounts(entry: LedgerEntry) -> set[Decimal]:
@@ -111,29 +99,5 @@ def _amounts(entry: LedgerEntry) -> set[Decimal]:
     return {original, original / max(entry.quantity, 1), number(entry.converted.amount)}
 
 
-def _likeness(command: ExpenseCommand, entry: LedgerEntry) -> Likeness:
-    asked, booked = _words(command.label), _words(entry.label)
-    if asked and asked == booked:
-        return Likeness.LABEL
-    if asked and booked and (asked < booked or booked < asked):
-        return Likeness.PART_OF_LABEL
-    if asked & booked:
-        return Likeness.NONE  # "Castle tour" and "food tour" are two things of one sort.
-    if command.item and entry.item:
-        return Likeness.ITEM if command.item == entry.item else Likeness.NONE
-    return Likeness.CATEGORY if _category(command) == entry.category else Likeness.NONE
-
-
 def _category(command: ExpenseCommand) -> int:
     return 0 if command.category == ledger_pb2.CATEGORY_OTHER else command.category
-
-
-def _words(label: str) -> set[str]:
-    """English words in the singular; for Chinese, which has no spaces, each pair of characters."""
-    words: set[str] = set()
-    for word in _WORD.findall(fold(label)):
-        if not word.isascii():
-            words.update(word[start : start + 2] for start in range(max(len(word) - 1, 1)))
-        elif word not in _FILLERS:
-            words.add(word.removesuffix("s"))
-    return words

@@ -4,7 +4,7 @@ from decimal import Context, Decimal
 
 from signal_service.mentions.amounts import Amount, Currency
 from signal_service.reading import Reading
-from signal_service.rules.sums import currency_code, decimal_text
+from signal_service.rules.money.figures import currency_code, decimal_text
 from signal_service.text.phrases import Hit
 from tripgraph.v1.ledger_pb2 import RATE_SOURCE_USER, Rate
 

@@ -1,0 +1,45 @@
+"""Decides what each amount is: the budget or a change to it, a price cap, an expense, or nothing of the trip's."""
+
+from signal_service.reading import Reading
+from signal_service.rules.money.books import Books
+from signal_service.rules.money.budgets import read_budget, read_budget_without_amount
+from signal_service.rules.money.expenses import read_expense
+from signal_service.rules.money.follow_ups import gather_follow_ups, read_follow_up
+from signal_service.rules.money.passages import Sum
+from signal_service.rules.money.rates import read_rates
+from signal_service.rules.money.relations import relate
+from signal_service.rules.money.sums import gather_sums
+
+
+def read_money(reading: Reading) -> None:
+    read_rates(reading)
+    books, found = Books(reading), gather_sums(reading)
+    sums = relate(reading, [each for each in found if _is_told(books, each)])
+    follow_ups = [] if reading.has_signal("rewind") else list(gather_follow_ups(books, found))
+    for passage in sorted([*sums, *follow_ups], key=lambda passage: passage.own.start):
+        if isinstance(passage, Sum):
+            _read_sum(books, passage, found)
+        else:
+            read_follow_up(books, passage)
+    if not reading.has_signal("budget"):
+        read_budget_without_amount(books)
+    if not reading.destinations:
+        reading.expense_clauses -= {each.index for each in reading.message.clauses if each.has("place", "visit")}
+
+
+def _is_told(books: Books, each: Sum) -> bool:
+    """A question books nothing, but the one that opens a trip can name its budget: 北京3天2000元够吗."""
+    clause = each.clause
+    if clause.question and not clause.aside:
+        is_opening = books.reading.tells_of_trip(clause) and not books.budget and not each.is_for_item
+        return is_opening and each.has("budget", "enough")
+    return not clause.aside
+
+
+def _read_sum(books: Books, each: Sum, found: list[Sum]) -> None:
+    reading = books.reading
+    before = len(reading.signals)
+    if not read_budget(books, each):
+        read_expense(books, each)
+    if len(reading.signals) > before:
+        reading.claimed.update(other.at for other in found if any(other.at in part for part in each.reach))

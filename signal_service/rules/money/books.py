@@ -1,0 +1,103 @@
+"""The trip's accounts as one message finds them, and the entry that its words speak of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from signal_service.reading import Reading
+from signal_service.rules.money.passages import Passage, Sum
+from tripgraph.enums import values
+from tripgraph.likeness import Likeness, likeness
+from tripgraph.v1 import signal_pb2 as pb
+from tripgraph.v1.ledger_pb2 import ENTRY_KIND_EXPENSE_COMMIT, LedgerEntry
+
+_OPERATIONS = values(pb.ExpenseOperation)
+
+
+def amount_of(entry: LedgerEntry) -> Decimal:
+    return Decimal(entry.original.amount or 0)
+
+
+@dataclass
+class Books:
+    reading: Reading
+    # The open entries that the message has not dealt with yet, and the latest purchases. Both run from old to new.
+    pending: list[LedgerEntry] = field(init=False)
+    paid: list[LedgerEntry] = field(init=False)
+
+    def __post_init__(self) -> None:
+        budget = self.reading.state.budget
+        self.pending = list(budget.pending_entries)
+        self.paid = [entry for entry in budget.latest_entries if entry.kind == ENTRY_KIND_EXPENSE_COMMIT]
+
+    @property
+    def budget(self) -> Decimal:
+        """The budget's total, or its figure for each while the party is unknown; 0 where there is none."""
+        budget = self.reading.state.budget
+        return Decimal(budget.total or budget.each or 0)
+
+    @property
+    def spent(self) -> Decimal:
+        return Decimal(self.reading.state.budget.spent or 0)
+
+    @property
+    def has_entries(self) -> bool:
+        return bool(self.pending or self.paid or self.reading.has_signal("expense"))
+
+    @property
+    def are_kept(self) -> bool:
+        return bool(self.budget or self.has_entries)
+
+    def is_recent(self, entry: LedgerEntry) -> bool:
+        return entry.evidence.turn == self.reading.turn - 1
+
+    @property
+    def just_booked(self) -> bool:
+        return any(map(self.is_recent, (*self.pending, *self.reading.state.budget.latest_entries)))
+
+    def named(self, passage: Passage, entries: Sequence[LedgerEntry], least: Likeness) -> LedgerEntry | None:
+        """The entry that a passage names by its words, or by its amount where the words don't speak against it."""
+        command, figure = passage.thing.command(), _figure(passage)
+
+        def closeness(entry: LedgerEntry) -> tuple[Likeness, bool]:
+            close = likeness(command, entry)
+            same_amount = figure in (amount_of(entry), amount_of(entry) / max(entry.quantity, 1))
+            unopposed = close or not ((command.item and entry.item) or _is_new_thing(passage))
+            return max(close, Likeness.ITEM) if same_amount and unopposed else close, same_amount
+
+        best = max(reversed(entries), key=closeness, default=None)
+        return best if best and closeness(best)[0] >= least else None
+
+    def emit(
+        self, operation: str, passage: Passage, command: pb.ExpenseCommand, entry: LedgerEntry | None, confidence: float
+    ) -> None:
+        """Adds an expense signal, for the `entry` that it deals with if there is one."""
+        command.operation = pb.ExpenseOperation.ValueType(_OPERATIONS[operation])
+        if entry and not self.reading.has_signal("rewind"):
+            command.entry.id = entry.id
+            command.ClearField("label")
+            command.ClearField("item")
+            command.ClearField("category")
+        if entry in self.pending and operation not in ("reserve", "refund"):
+            self.pending.remove(entry)
+        self.reading.emit(f"expense: {operation}", passage.own.start, passage.own.stop, confidence, expense=command)
+
+    def take_clauses(self, passage: Passage) -> None:
+        """Keeps later rules from reading an expense's nights, dates and heads as the trip's."""
+        clauses = (passage.message.clause_at(part.start) for part in passage.reach)
+        self.reading.expense_clauses |= {
+            clause.index
+            for clause in clauses
+            if clause is passage.clause or clause.has("item") or clause.has("money", "paid", "booked")
+        }
+
+
+def _figure(passage: Passage) -> Decimal | None:
+    return passage.replaces or passage.value if isinstance(passage, Sum) else None
+
+
+def _is_new_thing(passage: Passage) -> bool:
+    """ "Paid 400 for a rug" has nothing to do with another 400."""
+    return (
+        isinstance(passage, Sum) and passage.plays("for_item") and not passage.plays("known") and not passage.replaces
+    )

@@ -1,0 +1,141 @@
+"""News of an expense that gives no amount: "paid for the jeep", 餐厅取消了, "they refunded it all"."""
+
+from collections.abc import Iterator
+
+from signal_service.message import Clause
+from signal_service.reading import IMPLIED
+from signal_service.rules.money.books import Books, amount_of
+from signal_service.rules.money.figures import decimal_text
+from signal_service.rules.money.ownership import is_the_trips
+from signal_service.rules.money.passages import DEALINGS, Passage, Sum, cues_in
+from signal_service.rules.money.things import name_thing
+from tripgraph.likeness import Likeness
+from tripgraph.v1.ledger_pb2 import LedgerEntry
+
+_NEWS = (*DEALINGS, "called_off", "strike", "earmark")
+_MOST_FOLLOW_UPS = 20
+
+
+def gather_follow_ups(books: Books, sums: list[Sum]) -> Iterator[Passage]:
+    """A clause that an amount took in is left to it, unless it cancels something."""
+    message = books.reading.message
+    holding = {each.clause.index for each in sums}
+    taken = {message.clause_at(part.start).index for each in sums for part in each.reach}
+    for clause in list(dict.fromkeys(message.clause_at(hit.start) for hit in message.of("money", *_NEWS)))[
+        :_MOST_FOLLOW_UPS
+    ]:
+        is_free = clause.index not in taken or (clause.has("money", "cancel") and clause.index not in holding)
+        if is_free and clause.is_statement:
+            passage = _passage(books, clause, holding)
+            taken |= {message.clause_at(part.start).index for part in passage.reach}
+            if clause.index in {message.clause_at(part.start).index for each in sums for part in each.reach}:
+                passage.cues -= {"refund", "paid"}
+                passage.cues.add("no_refund")
+            yield passage
+
+
+def _passage(books: Books, clause: Clause, holding: set[int]) -> Passage:
+    """A clause with those beside it that name its thing or go on about it."""
+    message = books.reading.message
+    passage = Passage(message, [range(clause.start, clause.end)])
+    passage.thing = name_thing(message, passage.reach, clause.start, follows=True)
+    for index in (clause.index - 1, clause.index - 2, clause.index + 1, clause.index + 2):
+        other = message.clauses[index] if 0 <= index < len(message.clauses) and index not in holding else None
+        if other is None or not other.is_statement:
+            continue
+        beside = Passage(message, [range(other.start, other.end)])
+        beside.thing = name_thing(message, beside.reach, other.start, follows=True)
+        if _names_something(books, beside) and not _names_something(books, passage):
+            passage.thing = beside.thing
+            passage.reach += beside.reach
+        elif index > clause.index and (
+            beside.thing.label == passage.thing.label or not _names_something(books, beside)
+        ):
+            passage.reach += beside.reach
+    passage.cues = {cue for part in passage.reach for cue in cues_in(message, part)}
+    return passage
+
+
+def _names_something(books: Books, passage: Passage) -> bool:
+    return bool(passage.thing.hit or books.named(passage, [*books.paid, *books.pending], Likeness.RELATED))
+
+
+def read_follow_up(books: Books, passage: Passage) -> None:
+    if passage.has("planned") or (passage.says_itself("budget") and not passage.has("cancel")):
+        return
+    pending, paid = (_meant(books, passage, entries) for entries in (books.pending, books.paid))
+    if passage.has("strike"):
+        if entry := max(filter(None, (pending, paid)), key=lambda entry: entry.evidence.turn, default=None):
+            _emit(books, "remove", passage, entry)
+    elif passage.has("cancel", "called_off", "refund"):
+        _read_undoing(books, passage, pending, paid)
+    elif passage.is_unpaid:
+        is_new = passage.thing.hit and not (pending or paid) and passage.has("booked", "earmark", "unpaid")
+        if is_new and is_the_trips(books, passage):
+            _emit(books, "reserve", passage, None)
+    elif (
+        passage.has("paid")
+        and is_the_trips(books, passage)
+        and (pending or (passage.has("all") and not passage.thing.label))
+    ):
+        _read_settling(books, passage, pending)
+    elif passage.is_paid and passage.thing.category in ("transport", "lodging", "activities") and not (pending or paid):
+        if is_the_trips(books, passage) and not books.reading.has_signal("expense"):
+            # The clause may go on to tell of the trip, so it stays open to the other rules.
+            books.emit("spend", passage, passage.thing.command(), None, IMPLIED)
+
+
+def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> LedgerEntry | None:
+    """The entry that the words name; or, where they only say "it", the only one or the one just spoken of."""
+    if passage.thing.hit:
+        return books.named(passage, entries, Likeness.RELATED if passage.names("place") else Likeness.SORT)
+    if not entries or passage.names("place", "date", "day", "length"):
+        return None
+    if named := books.named(passage, entries, Likeness.RELATED):
+        return named
+    if passage.has("rest") and passage.loose <= 1:
+        return entries[-1]
+    is_about_money = passage.says_itself("paid", "refund", "strike") or not passage.clause.has("party")
+    if passage.loose or not is_about_money or (passage.has("called_off") and not books.is_recent(entries[-1])):
+        return None
+    return entries[-1] if len(entries) == 1 or books.is_recent(entries[-1]) or passage.has("strike") else None
+
+
+def _read_undoing(books: Books, passage: Passage, pending: LedgerEntry | None, paid: LedgerEntry | None) -> None:
+    cancels = passage.has("cancel", "called_off")
+    refunds = passage.has("refund") and not passage.has("no_refund", "unpaid")
+    if books.reading.has_signal("destination") and not passage.thing.label:
+        return
+    if pending and (cancels or (refunds and not paid)):
+        _emit(books, "cancel", passage, pending)
+    if paid and refunds and (not pending or paid.label == pending.label):
+        _emit(books, "refund", passage, paid)
+    elif (
+        paid and not pending and passage.thing.hit and passage.has("cancel") and not passage.has("no_refund", "refund")
+    ):
+        _emit(books, "cancel", passage, None)
+
+
+def _read_settling(books: Books, passage: Passage, pending: LedgerEntry | None) -> None:
+    if passage.has("all") and not passage.thing.label:
+        entries = list(books.pending)
+    else:
+        others = (Passage(passage.message, [range(hit.start, hit.end)]) for hit in passage.clause.of("item"))
+        named = [_named_alone(books, other) for other in others] if passage.clause.has("link", "and") else []
+        entries = list({entry.id: entry for entry in (pending, *named) if entry}.values())
+    is_part = passage.share or (passage.has("deposit") and not passage.has("rest"))
+    for entry in entries:
+        _emit(books, "part_pay" if is_part else "settle", passage, entry)
+
+
+def _named_alone(books: Books, passage: Passage) -> LedgerEntry | None:
+    passage.thing = name_thing(passage.message, passage.reach, passage.own.start)
+    return books.named(passage, books.pending, Likeness.RELATED)
+
+
+def _emit(books: Books, operation: str, passage: Passage, entry: LedgerEntry | None) -> None:
+    command = passage.thing.command()
+    if entry and operation in ("part_pay", "refund") and (share := passage.share):
+        command.amount.amount, command.amount.currency = decimal_text(amount_of(entry) * share), entry.original.currency
+    books.take_clauses(passage)
+    books.emit(operation, passage, command, entry, IMPLIED)

@@ -1,0 +1,122 @@
+"""The words that tell of one money matter, with an amount or without."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from signal_service.mentions.amounts import Amount
+from signal_service.message import Clause, Message
+from signal_service.rules.money.things import Thing, hits_in, unexplained
+from signal_service.text.phrases import Hit
+
+# The keys of [money] that say that money has moved or will, and those that settle what an amount is.
+DEALINGS = frozenset({"paid", "booked", "unpaid", "owed", "set_aside", "refund", "deposit", "cancel"})
+DECISIVE = DEALINGS | {"budget", "quote", "unrelated"}
+_ABOUT_MONEY = (
+    "money",
+    "money_note",
+    "money_filler",
+    "amount_role",
+    "item",
+    "per",
+    "counted",
+    "filler",
+    "glue",
+    "member",
+)
+
+
+def cues_in(message: Message, part: range) -> set[str]:
+    return {hit.key for table in ("money", "money_note") for hit in hits_in(message, [part], table)}
+
+
+def loose_weight(message: Message, part: range, *tables: str) -> float:
+    """How much a stretch says, in words, besides what any talk of money holds and the phrases of `tables`."""
+    return message.weight(iter(unexplained(message, part, *_ABOUT_MONEY, *tables)))
+
+
+@dataclass(slots=True, eq=False)
+class Passage:
+    message: Message
+    # The stretches of tokens that it takes in, its own first.
+    reach: list[range]
+    # The keys of the [money] and [money_note] phrases that bear on it.
+    cues: set[str] = field(default_factory=set)
+    thing: Thing = field(default_factory=Thing)
+
+    @property
+    def own(self) -> range:
+        return self.reach[0]
+
+    @property
+    def clause(self) -> Clause:
+        return self.message.clause_at(self.own.start)
+
+    @property
+    def loose(self) -> float:
+        return loose_weight(self.message, self.own)
+
+    def has(self, *cues: str) -> bool:
+        return not self.cues.isdisjoint(cues)
+
+    def says_itself(self, *cues: str) -> bool:
+        return not cues_in(self.message, self.own).isdisjoint(cues)
+
+    def hits(self, table: str) -> list[Hit]:
+        return hits_in(self.message, self.reach, table)
+
+    def names(self, *kinds: str) -> bool:
+        """Whether its own stretch holds a mention of some kind."""
+        return any(kind in self.message.tokens[at].kinds for at in self.own for kind in kinds)
+
+    @property
+    def is_paid(self) -> bool:
+        """Of "paid" and "not paid", the later stands. What is booked is paid, unless the words say otherwise."""
+        if self.has("paid") and self.has("unpaid"):
+            told = [hit for hit in self.hits("money") if hit.key in ("paid", "unpaid")]
+            return bool(told) and max(told, key=lambda hit: (hit.end, -hit.start)).key == "paid"
+        return self.has("paid") or (self.has("booked") and not self.has("unpaid", "owed", "set_aside"))
+
+    @property
+    def is_unpaid(self) -> bool:
+        return self.has("unpaid", "owed", "set_aside") and not self.is_paid
+
+    @property
+    def share(self) -> Decimal | None:
+        """The part of a price that the words name: "half", "30%"."""
+        for hit in self.hits("share"):
+            percent = self.message.number_in(hit) or 0
+            part = Decimal("0.5") if hit.key == "half" else Decimal(percent) / (10 if hit.key == "tenths" else 100)
+            return part if 0 < part < 1 else None
+        return None
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Sum(Passage):
+    at: int
+    amount: Amount
+    # The keys of the [amount_role] phrases that hold the amount.
+    roles: set[str]
+    per: list[str] = field(default_factory=list)
+    # How many it is the price of, where the words say.
+    times: int = 1
+    # The amount that it takes the place of: "2500, not 1500".
+    replaces: Decimal | None = None
+    # The whole price, where it is a part payment.
+    price: "Sum | None" = None
+
+    @property
+    def value(self) -> Decimal:
+        return self.amount.value
+
+    def plays(self, *roles: str) -> bool:
+        return not self.roles.isdisjoint(roles)
+
+    @property
+    def is_for_item(self) -> bool:
+        """Whether it is the price of a known thing, rather than a figure that merely stands near one."""
+        hit = self.thing.hit
+        if hit is None or self.has("including", "whole_trip"):
+            return False
+        between = range(min(hit.end, self.at), max(hit.start, self.at))
+        interrupted = any({"length", "date"} & {*self.message.tokens[at].kinds} for at in between)
+        return hit.start in self.own and loose_weight(self.message, between or self.own[:1]) <= 3 - 3 * interrupted

@@ -1,0 +1,157 @@
+"""How the amounts of one message bear on each other, so that one payment is booked once."""
+
+from dataclasses import replace
+from itertools import chain, pairwise
+
+from signal_service.reading import Reading
+from signal_service.rules.money.figures import is_trip_currency
+from signal_service.rules.money.passages import DEALINGS, DECISIVE, Sum
+from signal_service.rules.money.sums import quantity
+
+_MOST_UNITS = 60
+
+
+def relate(reading: Reading, sums: list[Sum]) -> list[Sum]:
+    """The amounts that stand for themselves. Each has taken in what the others say of it."""
+    _share_currency(sums)
+    sums = _without_former(sums)
+    sums = _without_total(sums)
+    sums = _with_part_payment(sums)
+    kept = sums[:1]
+    for each in sums[1:]:
+        if stands := _restatement(reading, kept[-1], each):
+            _absorb(stands, each if stands is kept[-1] else kept[-1])
+            kept[-1] = stands
+        else:
+            kept.append(each)
+    return kept
+
+
+def _share_currency(sums: list[Sum]) -> None:
+    """A clause that names one currency names it for all its amounts: "1,200 euros out of a 2,000 budget"."""
+    for each, other in chain(pairwise(sums), pairwise(reversed(sums))):
+        if other.clause is each.clause and not other.amount.currency:
+            other.amount = replace(other.amount, currency=each.amount.currency)
+
+
+def _absorb(each: Sum, other: Sum) -> None:
+    """Gives an amount what the words around another say of the same matter."""
+    each.cues |= other.cues - (DECISIVE if each.cues & DEALINGS - {"booked"} else {"quote"}) - {"planned", "total"}
+    each.reach += other.reach
+    if (other.thing.hit and not each.thing.hit) or not each.thing.label:
+        each.thing = other.thing
+    if not each.amount.currency:
+        each.amount = replace(each.amount, currency=other.amount.currency)
+
+
+def _without_former(sums: list[Sum]) -> list[Sum]:
+    """In 酒店不是1500，是2500 or "was 800, got it for 640", the first amount's words tell what the other is for."""
+    former = [each for each in sums if each.plays("mistaken", "aside")]
+    standing = [each for each in sums if each not in former]
+    for each in former if standing else ():
+        right = min(standing, key=lambda other: (other.clause is not each.clause, abs(other.at - each.at)))
+        if each.plays("mistaken"):
+            right.replaces = each.value
+            right.roles.add("set")
+            right.per = right.per or each.per
+        else:
+            each.cues -= {"refund", "priced", "up", "down"}
+        _absorb(right, each)
+    return standing
+
+
+def _without_total(sums: list[Sum]) -> list[Sum]:
+    """Of a total and the purchases that make it up, the purchases stand, as they say what the money went on."""
+    if len(sums) < 3:
+        return sums
+    values = [each.value * quantity(each)[0] for each in sums]
+    total = sums[values.index(max(values))]
+    parts = [each for each in sums if each is not total]
+    if sum(values) != 2 * max(values) or total.has("budget") or any(_is_instalment(each) for each in parts):
+        return sums
+    if not all(each.thing.label for each in parts):
+        return [total] if total.cues & DEALINGS else sums
+    for each in parts:
+        each.cues |= set() if each.cues & DEALINGS else total.cues & DEALINGS
+    return parts
+
+
+def _is_instalment(each: Sum) -> bool:
+    return each.has("deposit") or each.plays("part", "rest") or each.says_itself("rest")
+
+
+def _with_part_payment(sums: list[Sum]) -> list[Sum]:
+    """A deposit takes in the whole price or the rest that is named with it."""
+    if len(sums) < 2 or not any(_is_instalment(each) or each.has("rest") for each in sums):
+        return sums
+    paid = [each for each in sums if (each.says_itself("deposit", "paid") or each.plays("part")) and not _is_rest(each)]
+    part = min(paid, key=lambda each: (not each.says_itself("deposit"), each.value), default=None)
+    others = [each for each in sums if part and each is not part and _is_same_thing(each, part)]
+    others = [each for each in others if not each.has("budget", "refund")]
+    if part is None or not others:
+        return sums
+    rest = next((each for each in others if _is_rest(each) or (each.at > part.at and each.is_unpaid)), None)
+    price = next((each for each in others if each is not rest and each.value * quantity(each)[0] > part.value), None)
+    if rest and rest.is_paid and rest.says_itself("paid"):
+        return sums
+    for each in filter(None, (price, rest)):
+        part.thing = (
+            part.thing if part.thing.hit or not each.thing.label or (each is rest and not each.thing.hit) else each.thing
+        )
+    if price or rest:
+        part.cues = part.cues - DECISIVE - {"total"} | {"paid", "deposit"}
+        part.price = price or replace(part, amount=replace(part.amount, value=part.value + rest.value))  # type: ignore[union-attr]
+    return [each for each in sums if each not in (price, rest)]
+
+
+def _is_rest(each: Sum) -> bool:
+    return each.plays("rest", "left") or (each.says_itself("rest") and not each.says_itself("deposit"))
+
+
+def _is_same_thing(each: Sum, other: Sum) -> bool:
+    """Whether two amounts can be for one thing: at most one names it, or both name the same."""
+    if each.thing.hit and other.thing.hit:
+        return each.thing.item == other.thing.item or each.thing.category == other.thing.category == "lodging"
+    return not all(one.plays("for_item") and one.thing.label for one in (each, other))
+
+
+def _restatement(reading: Reading, first: Sum, second: Sum) -> Sum | None:
+    """Where two amounts in a row are one payment or one budget told twice, the one that stands."""
+    same_thing = second.thing.label in ("", first.thing.label) or (
+        not second.thing.hit and not second.plays("for_item")
+    )
+    if not same_thing or second.has("refund") != first.has("refund") or second.plays("left", "fee"):
+        return None
+    if second.says_itself("again") or second.plays("raise_by", "lower_by") or _is_budget_and_spending(first, second):
+        return None
+    is_nameless = second.loose <= 1 and (not second.thing.hit or second.thing.label == first.thing.label)
+    if first.amount.currency and second.amount.currency and is_nameless:
+        ours = [each for each in (first, second) if is_trip_currency(reading, each.amount)]
+        if len(ours) == 1 and first.amount.currency != second.amount.currency:
+            return ours[0] if reading.state.budget.HasField("total") else first
+    if bool(first.per) != bool(second.per) and is_nameless:
+        return _unit_or_total(reading, *((first, second) if first.per else (second, first)))
+    if first.value == second.value and is_nameless and not (first.says_itself("paid") and second.says_itself("paid")):
+        return second if second.cues & DEALINGS else first
+    is_outcome = second.says_itself("paid", "booked", "final", "mistake") and not second.says_itself("running")
+    if (
+        is_outcome
+        and not first.says_itself("paid", "booked", "refund", "unpaid")
+        and (is_nameless or second.has("final"))
+    ):
+        return second
+    return second if second.says_itself("mistake", "correct") and not second.thing.label else None
+
+
+def _is_budget_and_spending(first: Sum, second: Sum) -> bool:
+    return any(one.has("budget") and other.cues & DEALINGS for one, other in ((first, second), (second, first)))
+
+
+def _unit_or_total(reading: Reading, unit: Sum, total: Sum) -> Sum | None:
+    """Of "320 each, 640 in all" the total stands, but a budget for each goes on following the party."""
+    count = total.value / unit.value if unit.value else 0
+    if count % 1 or not 1 < count <= _MOST_UNITS or (unit.thing.hit and total.has("budget")):
+        return None
+    follows = unit.per == ["person"] and count == reading.state.people and not (unit.cues | total.cues) & DEALINGS
+    total.roles.discard("unit_price")
+    return unit if follows else total

@@ -1,0 +1,155 @@
+"""Gathers around each amount the words that tell what it is: its cues, what it is for, and what it is given per."""
+
+from itertools import pairwise
+
+from signal_service.mentions.amounts import Amount
+from signal_service.mentions.lengths import Length
+from signal_service.message import Clause
+from signal_service.reading import Reading
+from signal_service.rules.money.passages import DEALINGS, DECISIVE, Sum, cues_in, loose_weight
+from signal_service.rules.money.things import hits_in, name_thing
+
+_MOST_SUMS = 200
+_FURTHEST_CLAUSE = 3
+# The cues that one amount of a list passes to the next: "paid 400 for flights and 240 for the hotel".
+_CARRIED = frozenset({"paid", "booked", "unpaid", "set_aside", "quote", "priced", "refund", "planned", "unrelated"})
+# What a neighbouring clause can still add to an amount whose own words settle what it is.
+_REMARKS = frozenset({"all", "correct", "mistake", "running", "rest", "final", "ours", "again", "opinion"})
+
+
+def gather_sums(reading: Reading) -> list[Sum]:
+    message = reading.message
+    found = [(at, amount) for at, amount in message.mentions(Amount) if at not in reading.claimed][:_MOST_SUMS]
+    sums = [
+        Sum(message, [_whole(message.clause_at(at))], at=at, amount=amount, roles=message.roles("amount_role", at))
+        for at, amount in found
+    ]
+    sums = [each for each in sums if each.amount.currency or not _is_count(each)]
+    for first, second in pairwise(sums):
+        if first.clause is second.clause:
+            border = _border(first, second)
+            first.reach, second.reach = [range(first.own.start, border)], [range(border, second.own.stop)]
+    occupied = {each.clause.index for each in sums}
+    for each in sums:
+        each.cues = cues_in(message, each.own)
+        _look_around(each, occupied)
+        each.thing = name_thing(message, each.reach, each.at, follows=each.plays("for_item"))
+        each.per = list(dict.fromkeys([*each.amount.per, *_per(each), *_daily(reading, each)]))
+    _carry_cues(sums)
+    return sums
+
+
+def _whole(clause: Clause) -> range:
+    return range(clause.start, clause.end)
+
+
+def _is_count(each: Sum) -> bool:
+    """A figure that counts or numbers something, as the 2 of "2 x 38" does."""
+    tokens = each.message.tokens
+    counts = (at for hit in each.clause.of("counted")[:1] for at in range(hit.start, hit.end))
+    return each.plays("count") or each.at == next((at for at in counts if "small" in tokens[at].kinds), None)
+
+
+def _border(first: Sum, second: Sum) -> int:
+    """Where the words between two amounts of a clause pass from one to the other."""
+    clause = first.clause
+    between = range(first.at + 1, second.at)
+    if links := [hit.start for hit in clause.of("link", "and") if hit.start in between]:
+        return links[-1]
+    items = [hit for hit in clause.of("item") if hit.start in between]
+    named_before = any(first.own.start <= hit.start < first.at for hit in clause.of("item"))
+    if items and named_before:
+        return items[0].start
+    ends = [hit.end for hit in clause.of("amount_role") if hit.start == first.at and hit.end <= second.at]
+    return max([*ends, first.at + 1]) if not items or "for_item" in first.roles else first.at + 1
+
+
+def _look_around(each: Sum, occupied: set[int]) -> None:
+    """Clauses without an amount tell of the one beside them: 机票买好了，一共2600; "320, haven't paid"."""
+    clauses = each.message.clauses
+    settled = each.cues & DECISIVE - {"booked", "quote", "owed"}
+    for step in (-1, 1):
+        for distance in range(1, _FURTHEST_CLAUSE + 1):
+            index = each.clause.index + step * distance
+            if not 0 <= index < len(clauses) or index in occupied or _is_another_matter(each, clauses[index]):
+                break
+            part = _whole(clauses[index])
+            cues = _lent(each, cues_in(each.message, part), step, settled)
+            each.cues |= cues
+            names_it = clauses[index].has("item") and not each.hits("item") and not each.has("budget")
+            if cues & DEALINGS or (names_it and step < 0) or loose_weight(each.message, part) <= 3:
+                each.reach.append(part)
+
+
+def _is_another_matter(each: Sum, other: Clause) -> bool:
+    """Whether a clause asks something, is about another thing, or undoes something before a new purchase."""
+    if not other.is_statement:
+        return True
+    own, theirs = ({hit.key for hit in hits} for hits in (each.hits("item"), other.of("item")))
+    categories = {key.partition(".")[0] for key in own | theirs}
+    alike = own & theirs or categories in ({"lodging"}, {"food"}) or "activities.ticket" in own | theirs
+    if own and theirs and not alike:
+        return True
+    return other.has("money", "cancel", "called_off") and each.says_itself("booked", "unpaid", "set_aside")
+
+
+def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:
+    """Those of a neighbouring clause's cues that bear on an amount. `step` is -1 for an earlier clause."""
+    if "budget" in settled:
+        return cues & {"set_aside", "correct", "mistake"} if each.hits("item") else cues & {"correct", "mistake"}
+    if settled:
+        elsewhere = set() if each.hits("item") else {"unrelated"}
+        return cues & (_REMARKS | elsewhere | ({"unpaid", "owed"} if step > 0 else {"deposit"}))
+    if each.has("booked"):
+        cues -= {"quote", "planned", "budget", "refund"}
+    if each.has("quote") and step < 0:
+        cues -= DEALINGS
+    if "as_budget" not in cues and (each.hits("item") or each.loose > 2 or (step > 0 and each.has("done"))):
+        cues -= {"budget"}
+    return cues - {"cap", "including", "total"} if step < 0 else cues
+
+
+def _carry_cues(sums: list[Sum]) -> None:
+    """In a list, an amount without a verb takes that of the one before, or a closing "both paid"."""
+    for before, each in pairwise(sums):
+        is_listed = each.thing.hit or (each.thing.label and (each.loose <= 2 or each.plays("for_item")))
+        if is_listed and before.clause.sentence == each.clause.sentence and not each.cues & DECISIVE:
+            each.cues |= before.cues & (_CARRIED | {"done"})
+    for after, each in pairwise(reversed(sums)):
+        if each.thing.label and not each.cues & DECISIVE and (after.has("all") or not after.says_itself(*DECISIVE)):
+            each.cues |= after.cues & {"paid", "booked", "all"} | (after.cues & _CARRIED if after.has("all") else set())
+
+
+def _per(each: Sum) -> list[str]:
+    """A total is given per nothing that another clause speaks of: "forget the daily thing, 1300 in all"."""
+    parts = each.reach[:1] if each.says_itself("total", "whole_trip") else each.reach
+    return [hit.key for hit in hits_in(each.message, parts, "per")]
+
+
+def _daily(reading: Reading, each: Sum) -> list[str]:
+    """In 玩5天，一天预算200 the one day is what the budget is for, and no length."""
+    message = reading.message
+    days = [at for at in range(max(each.own.start, each.at - 4), each.at) if message.tokens[at].value == Length(1)]
+    if days and (reading.state.days > 1 or any(at != days[0] for at, _ in message.mentions(Length))):
+        if not each.cues & DEALINGS:
+            reading.claimed.add(days[0])
+            return ["day"]
+    return []
+
+
+def quantity(each: Sum) -> tuple[int, list[str]]:
+    """How many a price is said to be for ("3 nights at 200 a night"), and what it is still to be multiplied by."""
+    message, per, times = each.message, list(each.per), 1
+    lengths = [value for part in each.reach for at in part if isinstance(value := message.tokens[at].value, Length)]
+    counts = {
+        hit.key: count for hit in reversed(hits_in(message, each.reach, "counted")) if (count := message.number_in(hit))
+    }
+    by_time = [unit for unit in per if unit in ("night", "day")]
+    is_unit_price = not per and each.plays("unit_price") and not each.has("total")
+    if lengths and (by_time or is_unit_price):
+        times, per = lengths[0].count, [unit for unit in per if unit not in by_time]
+    if "rooms" in counts and (each.per or is_unit_price):
+        return times * counts["rooms"], [unit for unit in per if unit in by_time]
+    if "things" in counts and (len(each.per) > len(by_time) or (is_unit_price and times == 1)):
+        return times * counts["things"], [unit for unit in per if unit in by_time]
+    return times, per

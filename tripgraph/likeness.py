@@ -1,0 +1,59 @@
+"""How closely some words name a ledger entry."""
+
+import re
+from enum import IntEnum
+
+from tripgraph.atlas import fold
+from tripgraph.v1.ledger_pb2 import CATEGORY_LODGING, CATEGORY_OTHER, CATEGORY_TRANSPORT, LedgerEntry
+from tripgraph.v1.signal_pb2 import ExpenseCommand
+
+_WORD = re.compile(r"[a-z0-9]+|[^\W\da-z_]+")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:s|ing)$")
+_FILLERS = frozenset({"the", "a", "an", "our", "my", "for", "of", "to", "in", "at", "on"})
+
+
+class Likeness(IntEnum):
+    NONE = 0
+    # Two things of one sort: "castle tour" and "food tour".
+    SORT = 1
+    # The same category, or a word in common.
+    RELATED = 2
+    ITEM = 3
+    PART_OF_LABEL = 4
+    LABEL = 5
+
+
+def likeness(command: ExpenseCommand, entry: LedgerEntry) -> Likeness:
+    asked, booked = _words(command.label), _words(entry.label)
+    if asked and asked == booked:
+        return Likeness.LABEL
+    if command.item and entry.item and command.category != entry.category:
+        may_be_fares = "ticket" in (command.item, entry.item) and CATEGORY_TRANSPORT in (
+            command.category,
+            entry.category,
+        )
+        return (
+            Likeness.RELATED
+            if may_be_fares and (asked <= booked or booked <= asked or len(asked) == 1)
+            else Likeness.NONE
+        )
+    if asked and booked and (asked < booked or booked < asked):
+        return Likeness.PART_OF_LABEL
+    if command.item and command.item == entry.item:
+        return Likeness.SORT if asked & booked else Likeness.ITEM
+    if asked & booked:
+        return Likeness.RELATED
+    same_category = command.category == entry.category and command.category not in (0, CATEGORY_OTHER)
+    interchangeable = command.category == CATEGORY_LODGING or {"", "ticket", "meal"} & {command.item, entry.item}
+    return Likeness.RELATED if same_category and interchangeable else Likeness.NONE
+
+
+def _words(label: str) -> set[str]:
+    """The stems of English words; for Chinese, which has no spaces, each pair of characters."""
+    words: set[str] = set()
+    for word in _WORD.findall(fold(label)):
+        if not word.isascii():
+            words.update(word[start : start + 2] for start in range(max(len(word) - 1, 1)))
+        elif word not in _FILLERS:
+            words.add(_ENDING.sub("", word))
+    return words
