@@ -33,6 +33,8 @@ def find_amounts(words: Words) -> Iterator[Claim]:
     for hit in (*words.of("amount"), *words.of("signed_amount"), *words.of("compound_amount")):
         if claim := _amount(words, hit):
             yield claim
+    for hit in words.of("banknote"):
+        yield Claim(hit.start, hit.end, "money", Amount(Decimal(hit.key)))
     for hit in words.of("currency"):
         yield Claim(hit.start, hit.end, "currency", Currency(hit.key))
 
@@ -47,7 +49,7 @@ def _amount(words: Words, hit: Hit) -> Claim | None:
     if hit.key in ("cents", "tenths"):
         if not _is_fraction(words, hit, value):
             return None
-        value = figures[0] + value / (10 if hit.key == "tenths" and value < 10 else 100)
+        value = figures[0] + value / (10 if words.tokens[start + 1].is_chinese and value < 10 else 100)
     elif hit.key == "range" and not _is_range(words, hit, figures[0], figures[-1]):
         return None
     per = []

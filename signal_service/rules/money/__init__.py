@@ -8,7 +8,7 @@ from signal_service.rules.money.follow_ups import gather_follow_ups, read_follow
 from signal_service.rules.money.passages import Sum
 from signal_service.rules.money.rates import read_rates
 from signal_service.rules.money.relations import relate
-from signal_service.rules.money.sums import gather_sums
+from signal_service.rules.money.sums import gather_sums, per_phrases
 
 
 def read_money(reading: Reading) -> None:
@@ -43,3 +43,4 @@ def _read_sum(books: Books, each: Sum, found: list[Sum]) -> None:
         read_expense(books, each)
     if len(reading.signals) > before:
         reading.claimed.update(other.at for other in found if any(other.at in part for part in each.reach))
+        reading.claimed.update(at for hit in per_phrases(each) for at in range(hit.start, hit.end))

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from signal_service.reading import CUED, IMPLIED, Reading
+from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
 from signal_service.rules.money.books import Books
 from signal_service.rules.money.figures import is_trip_currency, money, pers
 from signal_service.rules.money.passages import DEALINGS, Sum, loose_weight
@@ -14,6 +14,7 @@ _SMALLEST_BARE_BUDGET = 50
 _SMALLEST_UNCUED_BUDGET = 500
 # Beside the budget that stands, a figure under this share of it is a change or a price, and hardly a new total.
 _LEAST_NEW_TOTAL = Decimal("0.35")
+_IN_A_PLAN = "amount in a plan"
 _OF_ONE_THING = frozenset({"night", "meal", "ticket"})
 _CONCERNS = {"lodging": facts.CONCERN_LODGING, "food": facts.CONCERN_FOOD, "transport": facts.CONCERN_TRANSPORT}
 
@@ -46,13 +47,15 @@ def read_budget(books: Books, each: Sum) -> bool:
             _emit_budget(books, each, "budget", CUED)
         return True
     if why := _why_implied(books, each):
-        _emit_budget(books, each, why, IMPLIED)
+        _emit_budget(books, each, why, LIKELY if why == _IN_A_PLAN else IMPLIED)
     return bool(why)
 
 
 def _is_dealing(each: Sum) -> bool:
     """Money that is put by for the trip as a whole is its budget."""
     dealings = each.cues & DEALINGS
+    if each.has("as_budget") and not each.is_for_item:
+        return False
     if (
         each.has("budget")
         and each.plays("budget", "raise_by", "lower_by", "raise_to")
@@ -117,29 +120,28 @@ def _loose(each: Sum) -> float:
 
 
 def _why_first(reading: Reading, each: Sum) -> str:
-    """Before there is a budget, a round sum that is the price of nothing is likely to be it."""
     loose, is_money = _loose(each), bool(each.amount.currency or each.per)
-    if each.has("cap", "enough", "whole_trip", "for_trip") and not each.plays("was"):
+    if each.has("cap", "enough", "whole_trip", "for_trip") and not (each.plays("was") and each.loose > 1):
         return "the most to spend" if is_money or loose <= 4 else ""
     if each.plays("have") and loose <= (3 if is_money else 1):
         return "money at hand"
-    is_round = each.value >= _SMALLEST_UNCUED_BUDGET and "year" not in reading.message.tokens[each.at].kinds
-    in_plan = each.clause.sentence in reading.trip_sentences
-    is_priced = (
-        each.plays("was", "for_item")
-        or each.has("unrelated", "opinion")
-        or (each.thing.hit and not each.has("including") and not (in_plan and is_round))
-    )
-    if (
-        is_priced
-        or not (is_money or is_round)
-        or ((each.has("priced", "done") or each.plays("price"))
-        and not (each.per or (in_plan and is_round)))
-    ):
-        return ""
-    is_ours = bool(each.per) or each.clause.subject == "speaker" or each.has("total")
-    room = 3 * (in_plan or not reading.places) + (1 + 2 * is_ours + 2 * is_round) * is_money
-    return "amount in a plan" if loose <= room and (each.clause.subject != "companion" or in_plan) else ""
+    return _IN_A_PLAN if _is_lone_sum(reading, each) else ""
+
+
+def _is_lone_sum(reading: Reading, each: Sum) -> bool:
+    """Before there is a budget, a round sum that is the price of nothing is likely to be it."""
+    loose, is_money = _loose(each), bool(each.amount.currency or each.per)
+    is_round = each.value >= _SMALLEST_UNCUED_BUDGET and not each.names("year")
+    if not (is_money or is_round) or each.plays("was", "for_item") or each.is_for_item and not each.names("place"):
+        return False
+    if each.clause.sentence in reading.trip_sentences and (is_round or not each.thing.hit):
+        return loose <= (3 + 3 * is_money) and not (each.says_itself("opinion") or each.says_itself("priced") and loose)
+    if each.has("unrelated", "opinion") or (each.thing.hit and not each.has("including")) or each.clause.subject == "companion":
+        return False
+    if each.has("priced", "done") or each.plays("price"):
+        return bool(each.per) and not loose
+    is_ours = each.clause.subject == "speaker" or each.has("total")
+    return loose <= (not reading.places) + (1 + is_ours + is_round) * is_money
 
 
 def _why_changed(books: Books, each: Sum) -> str:
@@ -195,9 +197,9 @@ def _direction(books: Books, each: Sum) -> int:
 
 def _emit_budget(books: Books, each: Sum, why: str, confidence: float) -> None:
     reading, sign = books.reading, _direction(books, each)
-    if (each.value < 10 and not each.amount.currency) or (
-        confidence != CUED and not sign and reading.has_signal("budget")
-    ):
+    surest = max((signal.evidence.confidence for signal in reading.signals if signal.HasField("budget")), default=0)
+    is_outweighed = confidence != CUED and confidence <= surest and not (sign or each.plays("set") or each.has("correct"))
+    if is_outweighed or (each.value < 10 and not each.amount.currency):
         return
     command = pb.BudgetCommand(
         operation=pb.BUDGET_OPERATION_ADJUST if sign else pb.BUDGET_OPERATION_SET,

@@ -15,6 +15,7 @@ from tripgraph.v1.ledger_pb2 import LedgerEntry
 
 # A payment of no more than this share of what is pending is a part of it, unless it is said to be the final price.
 _LARGEST_PART = Decimal("0.5")
+_SMALLEST_BARE_PRICE = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -251,7 +252,8 @@ def _looks_like_money(books: Books, each: Sum) -> bool:
     if each.amount.currency or each.value % 1:
         return True
     is_last = each.at == each.own.stop - 1 and each.loose <= 2
-    return is_last and (books.reading.has_signal("expense") or books.just_booked)
+    follows_others = books.reading.has_signal("expense") or books.just_booked
+    return is_last and (follows_others or (books.has_entries and each.plays("was") and each.value >= _SMALLEST_BARE_PRICE))
 
 
 def _is_ledger_line(books: Books, each: Sum) -> bool:
@@ -259,6 +261,7 @@ def _is_ledger_line(books: Books, each: Sum) -> bool:
     if each.message.is_hedged(each.at) or (each.per and quantity(each)[1]) or each.clause.subject:
         return False
     if each.thing.hit:
-        return books.are_kept and each.loose <= (2 if books.has_entries else 0.5)
+        is_named_first = each.thing.hit.start < each.own.stop
+        return books.are_kept and is_named_first and each.loose <= (2 if books.has_entries and each.is_for_item else 0.5)
     terse = each.thing.label and each.loose <= 2 and (each.at == each.own.stop - 1 or each.plays("for_item"))
     return bool(terse and books.has_entries and _looks_like_money(books, each))

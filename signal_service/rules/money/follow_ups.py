@@ -79,10 +79,14 @@ def read_follow_up(books: Books, passage: Passage) -> None:
         and (pending or (passage.has("all") and not passage.thing.label))
     ):
         _read_settling(books, passage, pending)
-    elif passage.is_paid and passage.thing.category in ("transport", "lodging", "activities") and not (pending or paid):
-        if is_the_trips(books, passage) and not books.reading.has_signal("expense"):
-            # The clause may go on to tell of the trip, so it stays open to the other rules.
-            books.emit("spend", passage, passage.thing.command(), None, IMPLIED)
+    elif not (pending or paid) and _lacks_its_price(books, passage):
+        # The clause may go on to tell of the trip, so it stays open to the other rules.
+        books.emit("spend", passage, passage.thing.command(), None, IMPLIED)
+
+
+def _lacks_its_price(books: Books, passage: Passage) -> bool:
+    is_costly = passage.thing.category in ("transport", "lodging", "activities")
+    return passage.is_paid and is_costly and is_the_trips(books, passage) and not books.reading.has_signal("expense")
 
 
 def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> LedgerEntry | None:

@@ -11,7 +11,7 @@ from signal_service.text.phrases import Hit
 # The keys of [money] that say that money has moved or will, and those that settle what an amount is.
 DEALINGS = frozenset({"paid", "booked", "unpaid", "owed", "set_aside", "refund", "deposit", "cancel"})
 DECISIVE = DEALINGS | {"budget", "quote", "unrelated"}
-_ABOUT_MONEY = (
+ABOUT_MONEY = (
     "money",
     "money_note",
     "money_filler",
@@ -31,7 +31,7 @@ def cues_in(message: Message, part: range) -> set[str]:
 
 def loose_weight(message: Message, part: range, *tables: str) -> float:
     """How much a stretch says, in words, besides what any talk of money holds and the phrases of `tables`."""
-    return message.weight(iter(unexplained(message, part, *_ABOUT_MONEY, *tables)))
+    return message.weight(iter(unexplained(message, part, *ABOUT_MONEY, *tables)))
 
 
 @dataclass(slots=True, eq=False)

@@ -4,7 +4,7 @@ from decimal import Context, Decimal
 
 from signal_service.mentions.amounts import Amount, Currency
 from signal_service.reading import Reading
-from signal_service.rules.money.figures import currency_code, decimal_text
+from signal_service.rules.money.figures import currency_code, decimal_text, is_trip_currency
 from signal_service.text.phrases import Hit
 from tripgraph.v1.ledger_pb2 import RATE_SOURCE_USER, Rate
 
@@ -12,6 +12,8 @@ RATE_KEY = "slot:rate:"
 _PRECISION = Context(prec=12)
 _ROUND_FIGURES = frozenset(Decimal(10) ** power for power in range(5))
 _ONE = Decimal(1)
+# 按600算 is a price, and 按7.2算 a rate.
+_LARGEST_FACTOR = 50
 
 
 def read_rates(reading: Reading) -> None:
@@ -39,16 +41,23 @@ def _sides(reading: Reading, hit: Hit) -> tuple[Amount, Amount] | None:
         for value in values
         if isinstance(value, Amount | Currency)
     ]
-    if hit.key == "figure":
-        others = [amount.currency for _, amount in reading.message.mentions(Amount) if amount.currency]
-        named = [side.currency for side in sides if side.currency] + others + [*reading.state.memory.currencies][::-1]
-        foreign = [key for key in named if currency_code(reading, key) != reading.state.budget.currency]
-        return (Amount(_ONE, foreign[0]), Amount(sides[-1].value)) if foreign else None
+    if hit.key in ("figure", "factor"):
+        return _sides_of_figure(reading, hit)
     if len(sides) != 2 or sides[0].currency == sides[1].currency:
         return None
     first, second = sides if sides[0].value in _ROUND_FIGURES and sides[0].currency else sides[::-1]
     is_rate = first.value == 1 or (first.value in _ROUND_FIGURES and hit.key == "cued")
     return (first, second) if is_rate and first.currency else None
+
+
+def _sides_of_figure(reading: Reading, hit: Hit) -> tuple[Amount, Amount] | None:
+    """A rate without currencies is that of the foreign one at hand."""
+    message = reading.message
+    figure = [token.number for token in message.tokens[hit.start : hit.end] if token.number is not None][-1]
+    named = [*(amount.currency for _, amount in message.mentions(Amount)), *reversed(reading.state.memory.currencies)]
+    foreign = next((key for key in named if key and not is_trip_currency(reading, Amount(_ONE, key))), "")
+    is_price = hit.key == "factor" and figure >= _LARGEST_FACTOR
+    return (Amount(_ONE, foreign), Amount(figure)) if foreign and not is_price else None
 
 
 def _emit(reading: Reading, start: int, end: int, first: Amount, second: Amount) -> None:

@@ -47,10 +47,12 @@ def _absorb(each: Sum, other: Sum) -> None:
 def _without_former(sums: list[Sum]) -> list[Sum]:
     """In 酒店不是1500，是2500 or "was 800, got it for 640", the first amount's words tell what the other is for."""
     former = [each for each in sums if each.plays("mistaken", "aside")]
+    if any(not each.plays("earlier") for each in sums):
+        former += [each for each in sums if each.plays("earlier") and not each.has("for_trip", "budget")]
     standing = [each for each in sums if each not in former]
     for each in former if standing else ():
         right = min(standing, key=lambda other: (other.clause is not each.clause, abs(other.at - each.at)))
-        if each.plays("mistaken"):
+        if not each.plays("aside"):
             right.replaces = each.value
             right.roles.add("set")
             right.per = right.per or each.per

@@ -4,10 +4,11 @@ from itertools import pairwise
 
 from signal_service.mentions.amounts import Amount
 from signal_service.mentions.lengths import Length
-from signal_service.message import Clause
+from signal_service.message import Clause, Message
 from signal_service.reading import Reading
-from signal_service.rules.money.passages import DEALINGS, DECISIVE, Sum, cues_in, loose_weight
-from signal_service.rules.money.things import hits_in, name_thing
+from signal_service.rules.money.passages import ABOUT_MONEY, DEALINGS, DECISIVE, Sum, cues_in, loose_weight
+from signal_service.rules.money.things import hits_in, name_thing, unexplained
+from signal_service.text.phrases import Hit
 
 _MOST_SUMS = 200
 _FURTHEST_CLAUSE = 3
@@ -34,7 +35,7 @@ def gather_sums(reading: Reading) -> list[Sum]:
         each.cues = cues_in(message, each.own)
         _look_around(each, occupied)
         each.thing = name_thing(message, each.reach, each.at, follows=each.plays("for_item"))
-        each.per = list(dict.fromkeys([*each.amount.per, *_per(each), *_daily(reading, each)]))
+        each.per = list(dict.fromkeys([*each.amount.per, *(hit.key for hit in per_phrases(each)), *_daily(reading, each)]))
     _carry_cues(sums)
     return sums
 
@@ -47,7 +48,16 @@ def _is_count(each: Sum) -> bool:
     """A figure that counts or numbers something, as the 2 of "2 x 38" does."""
     tokens = each.message.tokens
     counts = (at for hit in each.clause.of("counted")[:1] for at in range(hit.start, hit.end))
-    return each.plays("count") or each.at == next((at for at in counts if "small" in tokens[at].kinds), None)
+    return each.plays("count") or _counts_next_word(each) or each.at == next((at for at in counts if "small" in tokens[at].kinds), None)
+
+
+def _counts_next_word(each: Sum) -> bool:
+    """ "12 elk" and "3 cruise ships" are no money, though "paid 12 cash" and "a 200 deposit" are."""
+    message, after = each.message, range(each.at + 1, min(each.at + 2, each.clause.end))
+    if not after or message.tokens[after.start].is_chinese or each.value % 1 or each.amount.per:
+        return False
+    is_noun = bool(unexplained(message, after, *ABOUT_MONEY)) or (each.value < 20 and bool(hits_in(message, [after], "item")))
+    return is_noun and not (each.plays("budget") or each.clause.has("money", "paid", "budget") and each.value >= 20)
 
 
 def _border(first: Sum, second: Sum) -> int:
@@ -75,15 +85,17 @@ def _look_around(each: Sum, occupied: set[int]) -> None:
                 break
             part = _whole(clauses[index])
             cues = _lent(each, cues_in(each.message, part), step, settled)
+            if distance > 1 or clauses[index].has("negation"):
+                cues.discard("opinion")
             each.cues |= cues
             names_it = clauses[index].has("item") and not each.hits("item") and not each.has("budget")
-            if cues & DEALINGS or (names_it and step < 0) or loose_weight(each.message, part) <= 3:
+            if cues & DEALINGS or (names_it and step < 0) or loose_weight(each.message, part) <= 4 - distance:
                 each.reach.append(part)
 
 
 def _is_another_matter(each: Sum, other: Clause) -> bool:
     """Whether a clause asks something, is about another thing, or undoes something before a new purchase."""
-    if not other.is_statement:
+    if not other.is_statement or _tells_of_trip(each.message, other):
         return True
     own, theirs = ({hit.key for hit in hits} for hits in (each.hits("item"), other.of("item")))
     categories = {key.partition(".")[0] for key in own | theirs}
@@ -93,8 +105,15 @@ def _is_another_matter(each: Sum, other: Clause) -> bool:
     return other.has("money", "cancel", "called_off") and each.says_itself("booked", "unpaid", "set_aside")
 
 
+def _tells_of_trip(message: Message, clause: Clause) -> bool:
+    names_place = any("place" in message.tokens[at].kinds for at in _whole(clause))
+    return names_place and not clause.has("money") and (clause.has("place") or not clause.has("item"))
+
+
 def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:
     """Those of a neighbouring clause's cues that bear on an amount. `step` is -1 for an earlier clause."""
+    if "as_budget" in cues and step > 0 and not each.hits("item"):
+        return cues & {"as_budget", "budget", "up"}
     if "budget" in settled:
         return cues & {"set_aside", "correct", "mistake"} if each.hits("item") else cues & {"correct", "mistake"}
     if settled:
@@ -120,20 +139,27 @@ def _carry_cues(sums: list[Sum]) -> None:
             each.cues |= after.cues & {"paid", "booked", "all"} | (after.cues & _CARRIED if after.has("all") else set())
 
 
-def _per(each: Sum) -> list[str]:
-    """A total is given per nothing that another clause speaks of: "forget the daily thing, 1300 in all"."""
-    parts = each.reach[:1] if each.says_itself("total", "whole_trip") else each.reach
-    return [hit.key for hit in hits_in(each.message, parts, "per")]
+def per_phrases(each: Sum) -> list[Hit]:
+    """The words for what an amount is given per, near it or as a clause of their own: "500, per person"."""
+    message, is_total = each.message, each.says_itself("total", "whole_trip")
+    bare = [part for part in each.reach[1:] if not (is_total or loose_weight(message, part) or hits_in(message, [part], "item"))]
+    near = [
+        hit
+        for hit in hits_in(message, [each.own], "per")
+        if loose_weight(message, range(min(hit.start, each.at), max(hit.end, each.at))) <= 3
+    ]
+    return near + hits_in(message, bare, "per")
 
 
 def _daily(reading: Reading, each: Sum) -> list[str]:
     """In 玩5天，一天预算200 the one day is what the budget is for, and no length."""
     message = reading.message
     days = [at for at in range(max(each.own.start, each.at - 4), each.at) if message.tokens[at].value == Length(1)]
-    if days and (reading.state.days > 1 or any(at != days[0] for at, _ in message.mentions(Length))):
-        if not each.cues & DEALINGS:
-            reading.claimed.add(days[0])
-            return ["day"]
+    if not days or each.cues & DEALINGS or each.has("unrelated"):
+        return []
+    if reading.state.days > 1 or any(at != days[0] for at, _ in message.mentions(Length)):
+        reading.claimed.add(days[0])
+        return ["day"]
     return []
 
 
