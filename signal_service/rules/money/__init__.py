@@ -32,7 +32,7 @@ def _is_told(books: Books, each: Sum) -> bool:
     clause = each.clause
     if clause.question and not clause.aside:
         is_opening = books.reading.tells_of_trip(clause) and not books.budget and not each.is_for_item
-        return is_opening and each.has("budget", "enough")
+        return each.plays("filled_in") or (is_opening and each.has("budget", "enough"))
     return not clause.aside
 
 

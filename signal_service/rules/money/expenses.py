@@ -111,7 +111,7 @@ def _correction(books: Books, each: Sum) -> _Booking | None:
     if not entries or each.has("running") or (each.says_itself("again") and not each.has("mistake")):
         return None
     entry = books.named(each, entries, Likeness.SORT if each.has("mistake") else Likeness.RELATED)
-    if entry in books.pending and (each.is_paid or each.has("deposit")):
+    if entry in books.pending and (each.is_paid or each.has("deposit") or each.has("done") and each.has("final")):
         return None
     if not (entry or each.thing.hit or each.plays("for_item")) and each.loose <= 2:
         entry = entries[-1] if each.has("mistake") or each.replaces or books.is_recent(entries[-1]) else None
@@ -220,7 +220,7 @@ def _is_implied_payment(books: Books, each: Sum) -> bool:
     message = each.message
     if "expense" in books.reading.asked and each.loose <= 1 and not each.has("quote", "cap"):
         return True
-    if each.has("quote", "cap", "no_refund") or each.clause.has("mood", "intent") or each.plays("raise_to", "lower_by"):
+    if each.has("quote", "cap", "no_refund", "enough") or each.clause.has("mood", "intent") or each.plays("raise_to", "lower_by"):
         return False
     if each.says_itself("done") or each.plays("was") or has_past_form(message, each.own) or each.has("log", "final"):
         return not each.says_itself("priced") and _is_price_of_something(books, each)

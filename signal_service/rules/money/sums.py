@@ -71,6 +71,7 @@ def _border(first: Sum, second: Sum) -> int:
     if items and named_before:
         return items[0].start
     ends = [hit.end for hit in clause.of("amount_role") if hit.start == first.at and hit.end <= second.at]
+    ends += [hit.end for hit in clause.of("money", "deposit", "refund") if hit.start == first.at + 1]
     return max([*ends, first.at + 1]) if not items or "for_item" in first.roles else first.at + 1
 
 
