@@ -8,15 +8,13 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.programs import missing, require_program
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-DESKTOP = {"viewport": {"width": 1440, "height": 900}}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 375, "height": 720}, "is_mobile": True, "has_touch": True}
-_ARGUMENTS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--no-pings",
-    # Even headless, each window would render its address bar's pop-ups, which doubles the work of a test.
-    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
-]
+# Even headless, each window would prepare these, which doubles the work of a test.
+_UNUSED_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,RenderDocument"
+# These would reach for the network. Playwright turns them off too, but our list replaces its own.
+_ONLINE_FEATURES = "MediaRouter,Translate,OptimizationHints,AutofillServerCommunication"
+_ARGUMENTS = ["--disable-gpu", "--no-pings", f"--disable-features={_UNUSED_FEATURES},{_ONLINE_FEATURES}"]
 
 expect.set_options(timeout=30_000)
 

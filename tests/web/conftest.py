@@ -4,7 +4,7 @@ from tests.web.browsing import DESKTOP, chromium, make_trip
 
 
 # Playwright keeps an event loop running while it is open, which later async tests could not share.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     with chromium() as launched:
         yield launched

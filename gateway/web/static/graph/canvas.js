@@ -17,6 +17,8 @@ import { ZOOM_STEP } from "./viewport.js";
  */
 
 const [LINE_HEIGHT, PADDING, BASELINE] = [17, 12, 13];
+/** @type {Api.Layer[]} */
+const TINTED_LAYERS = ["LAYER_PREFERENCE", "LAYER_RISK"];
 
 /** @param {Api.Node} node @param {boolean} changed */
 function spokenName(node, changed) {
@@ -109,12 +111,12 @@ const arrow = () =>
 
 /** Explains only what is drawn. @param {Api.Graph} graph @param {boolean} anyChanged */
 function legend({ nodes, edges }, anyChanged) {
-  const shownLayers = Object.entries(layers()).filter(([layer]) => nodes.some((node) => node.layer === layer));
+  const shownLayers = TINTED_LAYERS.filter((layer) => nodes.some((node) => node.layer === layer));
   const shownEdges = Object.entries(edgeTypes()).filter(([type]) => edges.some((edge) => edge.type === type));
   return h(
     "ul.legend",
     { "aria-label": t("Legend", "图例") },
-    shownLayers.slice(1).map(([layer, name]) => h("li", h("i.swatch", { "data-layer": lastWord(layer) }), name)),
+    shownLayers.map((layer) => h("li", h("i.swatch", { "data-layer": lastWord(layer) }), layers()[layer])),
     shownEdges.map(([type, name]) =>
       h("li", h("svg", { width: 20, height: 6 }, h("path.edge", { d: "M0 3H20", "data-type": lastWord(type) })), name),
     ),

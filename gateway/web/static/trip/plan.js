@@ -53,18 +53,21 @@ function itemActions(session, today, { id, name, pinned }, days) {
   );
 }
 
-/** @param {Api.ItineraryItem} item */
-function itemText({ name, otherName, hours, tags, note, effort, unverified, kind }) {
+/** @param {Api.ItineraryItem} item @param {boolean} bilingual */
+function itemText({ name, otherName, hours, tags, note, effort, unverified, kind }, bilingual) {
   const about = [hours > 0 && `${number(hours)} ${t("h", "小时")}`, ...tags].filter(Boolean);
   return h(
     "div.what",
-    h("strong", name),
-    " ",
-    otherName !== name && h("span.quiet", otherName),
-    " ",
-    kind === "ITEM_KIND_KEY_EVENT" && badge(t("Key event", "关键事项"), "good"),
-    effort === 3 && badge(t("Strenuous", "较费体力"), "warn"),
-    unverified && badge(t("Unverified", "未核实")),
+    h(
+      "div",
+      h("strong", name),
+      " ",
+      bilingual && otherName !== name && h("span.quiet", otherName),
+      " ",
+      kind === "ITEM_KIND_KEY_EVENT" && badge(t("Key event", "关键事项"), "good"),
+      effort === 3 && badge(t("Strenuous", "较费体力"), "warn"),
+      unverified && badge(t("Unverified", "未核实")),
+    ),
     h("small", about.join(" · ")),
     note && h("small", note),
   );
@@ -82,12 +85,14 @@ function addItem(session, { day, placeId }) {
 
 /** @param {Session} session @param {Api.ItineraryDay} today @param {Api.ItineraryDay[]} days */
 function dayView(session, today, days) {
+  // A sight's English name helps anywhere, and its Chinese one only where that is on the signs.
+  const bilingual = session.lang !== "en" || /^(cn|hk|mo|tw)\b/.test(today.placeId);
   const items = today.items.map((item, index) =>
     h(
       "li.item",
       { key: item.id },
       h("span.part", item.part !== today.items[index - 1]?.part && dayParts()[item.part]),
-      itemText(item),
+      itemText(item, bilingual),
       item.kind === "ITEM_KIND_SIGHT" && itemActions(session, today, item, days),
     ),
   );
