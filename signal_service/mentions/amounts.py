@@ -31,12 +31,19 @@ class Currency:
 
 def find_amounts(words: Words) -> Iterator[Claim]:
     for hit in (*words.of("amount"), *words.of("signed_amount"), *words.of("compound_amount")):
-        if claim := _amount(words, hit):
+        if claim := _amount(words, _without_pronoun(words, hit)):
             yield claim
     for hit in words.of("banknote"):
         yield Claim(hit.start, hit.end, "money", Amount(Decimal(hit.key)))
     for hit in words.of("currency"):
-        yield Claim(hit.start, hit.end, "currency", Currency(hit.key))
+        if _without_pronoun(words, hit) == hit:
+            yield Claim(hit.start, hit.end, "currency", Currency(hit.key))
+
+
+def _without_pronoun(words: Words, hit: Hit) -> Hit:
+    """In "it cost us $200" the dollars are whatever the trip's are."""
+    is_pronoun = words.said(hit.start, hit.start + 2) == "us $"
+    return hit._replace(start=hit.start + 1) if is_pronoun else hit
 
 
 def _amount(words: Words, hit: Hit) -> Claim | None:
@@ -92,6 +99,8 @@ def _is_range(words: Words, hit: Hit, low: Decimal, high: Decimal) -> bool:
 def _currency(words: Words, hit: Hit) -> str:
     """Of "$500 CAD" or "人民币500元", the more exact name."""
     named = [found.key for found in words.inside("currency", hit)]
+    if not named and words.tokens[hit.start].word == "$":
+        return "dollar"
     return next((key for key in named if key.isupper()), named[0] if named else "")
 
 

@@ -7,7 +7,7 @@ from signal_service.reading import CUED, IMPLIED
 from signal_service.rules.money.books import Books, amount_of
 from signal_service.rules.money.figures import decimal_text, is_trip_currency, money, pers
 from signal_service.rules.money.ownership import is_the_trips
-from signal_service.rules.money.passages import DEALINGS, Sum
+from signal_service.rules.money.passages import DEALINGS, Sum, loose_weight
 from signal_service.rules.money.sums import quantity
 from signal_service.rules.money.things import Thing, has_past_form
 from tripgraph.likeness import Likeness
@@ -64,8 +64,7 @@ def _refund(books: Books, each: Sum) -> _Booking | None:
         not each.has("refund")
         or each.plays("fee")
         or each.says_itself("booked")
-        or (each.is_unpaid
-        and each.has("set_aside"))
+        or (each.is_unpaid and each.has("set_aside"))
     ):
         return None
     if each.has("no_refund", "unpaid", "planned"):
@@ -100,16 +99,19 @@ def _mere_talk(books: Books, each: Sum) -> _Booking | None:
     """A plan, or a remark on what is booked already: "that 80 dinner was so good"."""
     if each.has("planned") and not each.has("set_aside") and not (each.has("booked") and each.is_unpaid):
         return _NOTHING
-    looks_back = (each.plays("known") or each.has("opinion")) and not each.has("again")
-    entry = books.named(each, books.paid, Likeness.ITEM) if looks_back and not each.replaces else None
-    is_pending = books.named(each, books.pending, Likeness.ITEM)
-    return _NOTHING if entry and amount_of(entry) == each.value and not is_pending else None
+    looks_back = each.plays("known") or each.has("opinion") or (each.thing.is_one_off and not each.is_paid)
+    if not looks_back or each.has("again", "cancel") or each.replaces or books.named(each, books.pending, Likeness.ITEM):
+        return None
+    entry = books.named(each, books.paid, Likeness.ITEM)
+    return _NOTHING if entry and amount_of(entry) == each.value and not each.is_unpaid else None
 
 
 def _correction(books: Books, each: Sum) -> _Booking | None:
     entries = sorted([*books.paid, *books.pending], key=lambda entry: entry.evidence.turn)
     if not entries or each.has("running") or (each.says_itself("again") and not each.has("mistake")):
         return None
+    if each.has("mistake") or each.replaces:
+        entries = [entry for entry in entries if amount_of(entry)] or entries
     entry = books.named(each, entries, Likeness.SORT if each.has("mistake") else Likeness.RELATED)
     if entry in books.pending and (each.is_paid or each.has("deposit") or each.has("done") and each.has("final")):
         return None
@@ -123,20 +125,19 @@ def _correction(books: Books, each: Sum) -> _Booking | None:
 
 
 def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
-    if each.has("mistake", "correct") or each.replaces == amount_of(entry):
-        return not (each.has("deposit") and not each.has("mistake") and not each.replaces)
+    if each.has("mistake") or each.replaces == amount_of(entry) or (each.has("correct") and not each.has("deposit")):
+        return True
     if each.has("booked", "cancel"):
         return False
     if entry in books.pending:
-        return (
-            each.plays("set", "raise_to")
-            or each.has("final")
-            or (not amount_of(entry) and each.loose <= 1 and not each.has("quote"))
-        )
-    is_one_off = each.thing.category == "lodging" or each.thing.item == "flight"
-    return (each.plays("set") and not each.has("priced", "quote")) or (
-        each.has("final") and bool(each.thing.hit) and is_one_off
-    )
+        return each.plays("set", "raise_to") or each.has("final") or _prices_it(each, entry)
+    return (each.plays("set") and not each.has("priced", "quote")) or (each.has("final") and each.thing.is_one_off)
+
+
+def _prices_it(each: Sum, entry: LedgerEntry) -> bool:
+    """Whether an amount is the one that a pending entry still lacks."""
+    is_about_it = each.thing.hit or each.has("priced", "total") or not each.thing.label
+    return bool(is_about_it) and not amount_of(entry) and each.loose <= 1 and not each.has("quote")
 
 
 def _cancellation(books: Books, each: Sum) -> _Booking | None:
@@ -184,7 +185,11 @@ def _debt(books: Books, each: Sum) -> _Booking | None:
     entry = books.named(each, books.pending, Likeness.ITEM)
     if is_rest and not entry and not each.thing.hit:
         entry = next(reversed(books.pending), None)
-    if entry is None or (each.says_itself("again") and not is_rest) or (each.says_itself("booked") and amount_of(entry)):
+    if (
+        entry is None
+        or (each.says_itself("again") and not is_rest)
+        or (each.says_itself("booked") and amount_of(entry))
+    ):
         return _Booking("reserve") if each.is_unpaid or each.thing.hit else _NOTHING
     return _NOTHING if amount_of(entry) == each.value else _Booking("correct", entry)
 
@@ -196,11 +201,15 @@ def _payment(books: Books, each: Sum) -> _Booking | None:
     if not (each.is_paid or is_deposit or _is_implied_payment(books, each)):
         return None
     is_rest = each.plays("rest") or each.says_itself("rest")
-    is_part = (is_deposit or each.plays("part")) and not is_rest
+    is_part = (is_deposit or each.plays("part") or each.has("in_advance")) and not is_rest
     pending = books.named(each, books.pending, Likeness.SORT if is_part or is_rest else _least_to_settle(each))
-    if not pending and not each.thing.hit and (is_part or is_rest or (each.has("final") and not each.thing.label)):
+    if (
+        not pending
+        and not each.thing.hit
+        and (is_deposit or is_part and not each.thing.label or is_rest or (each.has("final") and not each.thing.label))
+    ):
         pending = next(reversed(books.pending), None)
-    if (share := each.share) and not each.price and not pending and not each.says_itself("paid"):
+    if is_deposit and (share := each.share) and not each.price and not pending and not each.says_itself("paid"):
         each.price = replace(each)
         return _Booking("part_pay", None, each.value * share)
     if is_part and (pending or is_deposit):
@@ -220,7 +229,11 @@ def _is_implied_payment(books: Books, each: Sum) -> bool:
     message = each.message
     if "expense" in books.reading.asked and each.loose <= 1 and not each.has("quote", "cap"):
         return True
-    if each.has("quote", "cap", "no_refund", "enough") or each.clause.has("mood", "intent") or each.plays("raise_to", "lower_by"):
+    if (
+        each.has("quote", "cap", "no_refund", "enough")
+        or each.clause.has("mood", "intent")
+        or each.plays("raise_to", "lower_by")
+    ):
         return False
     if each.says_itself("done") or each.plays("was") or has_past_form(message, each.own) or each.has("log", "final"):
         return not each.says_itself("priced") and _is_price_of_something(books, each)
@@ -253,7 +266,9 @@ def _looks_like_money(books: Books, each: Sum) -> bool:
         return True
     is_last = each.at == each.own.stop - 1 and each.loose <= 2
     follows_others = books.reading.has_signal("expense") or books.just_booked
-    return is_last and (follows_others or (books.has_entries and each.plays("was") and each.value >= _SMALLEST_BARE_PRICE))
+    return is_last and (
+        follows_others or (books.has_entries and each.plays("was") and each.value >= _SMALLEST_BARE_PRICE)
+    )
 
 
 def _is_ledger_line(books: Books, each: Sum) -> bool:
@@ -262,6 +277,11 @@ def _is_ledger_line(books: Books, each: Sum) -> bool:
         return False
     if each.thing.hit:
         is_named_first = each.thing.hit.start < each.own.stop
-        return books.are_kept and is_named_first and each.loose <= (2 if books.has_entries and each.is_for_item else 0.5)
-    terse = each.thing.label and each.loose <= 2 and (each.at == each.own.stop - 1 or each.plays("for_item"))
+        return (
+            books.are_kept and is_named_first and each.loose <= (2 if books.has_entries and each.is_for_item else 0.5)
+        )
+    is_short = sum(loose_weight(each.message, part) for part in each.reach) <= 2 and all(
+        len(part) <= 6 for part in each.reach
+    )
+    terse = each.thing.label and is_short and (each.at == each.own.stop - 1 or each.plays("for_item"))
     return bool(terse and books.has_entries and _looks_like_money(books, each))

@@ -17,28 +17,33 @@ _MOST_FOLLOW_UPS = 20
 
 
 def gather_follow_ups(books: Books, sums: list[Sum]) -> Iterator[Passage]:
-    """A clause that an amount took in is left to it, unless it cancels something."""
+    """Words that an amount took in are left to it, unless they cancel something: that stands beside a refund."""
     message = books.reading.message
     holding = {each.clause.index for each in sums}
-    taken = {message.clause_at(part.start).index for each in sums for part in each.reach}
-    for clause in list(dict.fromkeys(message.clause_at(hit.start) for hit in message.of("money", *_NEWS)))[
-        :_MOST_FOLLOW_UPS
-    ]:
-        is_free = clause.index not in taken or (clause.has("money", "cancel") and clause.index not in holding)
-        if is_free and clause.is_statement:
-            passage = _passage(books, clause, holding)
-            taken |= {message.clause_at(part.start).index for part in passage.reach}
-            if clause.index in {message.clause_at(part.start).index for each in sums for part in each.reach}:
-                passage.cues -= {"refund", "paid"}
-                passage.cues.add("no_refund")
-            yield passage
+    owned = {at for each in sums for at in each.own}
+    borrowed = {at for each in sums for part in each.reach[1:] for at in part}
+    read: set[int] = set()
+    for hit in message.of("money", *_NEWS)[:_MOST_FOLLOW_UPS]:
+        clause = message.clause_at(hit.start)
+        if hit.start in owned or hit.start in read or (hit.start in borrowed and hit.key != "cancel") or not clause.is_statement:
+            continue
+        passage = _passage(books, _free_stretch(clause, hit.start, owned), holding)
+        read.update(at for part in passage.reach for at in part)
+        if hit.start in borrowed:
+            passage.cues = {"cancel", "no_refund"}
+        yield passage
 
 
-def _passage(books: Books, clause: Clause, holding: set[int]) -> Passage:
+def _free_stretch(clause: Clause, at: int, owned: set[int]) -> range:
+    start = max((other + 1 for other in range(clause.start, at) if other in owned), default=clause.start)
+    return range(start, next((other for other in range(at, clause.end) if other in owned), clause.end))
+
+
+def _passage(books: Books, own: range, holding: set[int]) -> Passage:
     """A clause with those beside it that name its thing or go on about it."""
     message = books.reading.message
-    passage = Passage(message, [range(clause.start, clause.end)])
-    passage.thing = name_thing(message, passage.reach, clause.start, follows=True)
+    passage, clause = Passage(message, [own]), message.clause_at(own.start)
+    passage.thing = name_thing(message, passage.reach, own.start, follows=True)
     for index in (clause.index - 1, clause.index - 2, clause.index + 1, clause.index + 2):
         other = message.clauses[index] if 0 <= index < len(message.clauses) and index not in holding else None
         if other is None or not other.is_statement:
@@ -48,7 +53,7 @@ def _passage(books: Books, clause: Clause, holding: set[int]) -> Passage:
         if _names_something(books, beside) and not _names_something(books, passage):
             passage.thing = beside.thing
             passage.reach += beside.reach
-        elif index > clause.index and (
+        elif index > clause.index and not other.has("money", "booked") and (
             beside.thing.label == passage.thing.label or not _names_something(books, beside)
         ):
             passage.reach += beside.reach

@@ -23,6 +23,7 @@ ABOUT_MONEY = (
     "glue",
     "member",
 )
+_SMALLEST_ROUND_SUM = 500
 
 
 def cues_in(message: Message, part: range) -> set[str]:
@@ -108,6 +109,17 @@ class Sum(Passage):
     def value(self) -> Decimal:
         return self.amount.value
 
+    @property
+    def is_round(self) -> bool:
+        """Whether it is of the size and shape of a whole trip's money."""
+        return self.value >= _SMALLEST_ROUND_SUM and not self.value % 50 and not self.names("year")
+
+    @property
+    def is_money(self) -> bool:
+        """Whether it is plainly money: it has a currency, is given per something, or is said as "6k" or 两万 is."""
+        is_spoken = any(map(str.isalpha, self.message.tokens[self.at].word))
+        return bool(self.amount.currency or self.per or (is_spoken and self.is_round))
+
     def plays(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)
 
@@ -119,4 +131,6 @@ class Sum(Passage):
             return False
         between = range(min(hit.end, self.at), max(hit.start, self.at))
         interrupted = any({"length", "date"} & {*self.message.tokens[at].kinds} for at in between)
-        return hit.start in self.own and loose_weight(self.message, between or self.own[:1]) <= 3 - 3 * interrupted
+        if hit.start not in self.own or (interrupted and self.thing.category == "activities"):
+            return False
+        return not between or loose_weight(self.message, between) <= (0 if interrupted else 3)

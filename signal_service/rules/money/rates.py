@@ -45,7 +45,9 @@ def _sides(reading: Reading, hit: Hit) -> tuple[Amount, Amount] | None:
         return _sides_of_figure(reading, hit)
     if len(sides) != 2 or sides[0].currency == sides[1].currency:
         return None
-    first, second = sides if sides[0].value in _ROUND_FIGURES and sides[0].currency else sides[::-1]
+    first, second = sorted(
+        sides, key=lambda side: (not side.currency, side.value != 1, side.value not in _ROUND_FIGURES)
+    )
     is_rate = first.value == 1 or (first.value in _ROUND_FIGURES and hit.key == "cued")
     return (first, second) if is_rate and first.currency else None
 

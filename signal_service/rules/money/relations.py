@@ -79,7 +79,7 @@ def _without_total(sums: list[Sum]) -> list[Sum]:
 
 
 def _is_instalment(each: Sum) -> bool:
-    return each.has("deposit") or each.plays("part", "rest") or each.says_itself("rest")
+    return each.has("deposit", "in_advance") or each.plays("part", "rest") or each.says_itself("rest")
 
 
 def _with_part_payment(sums: list[Sum]) -> list[Sum]:
@@ -98,7 +98,9 @@ def _with_part_payment(sums: list[Sum]) -> list[Sum]:
         return sums
     for each in filter(None, (price, rest)):
         part.thing = (
-            part.thing if part.thing.hit or not each.thing.label or (each is rest and not each.thing.hit) else each.thing
+            part.thing
+            if part.thing.hit or not each.thing.label or (each is rest and not each.thing.hit)
+            else each.thing
         )
     if price or rest:
         part.cues = part.cues - DECISIVE - {"total"} | {"paid", "deposit"}

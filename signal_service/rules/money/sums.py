@@ -7,11 +7,13 @@ from signal_service.mentions.lengths import Length
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.money.passages import ABOUT_MONEY, DEALINGS, DECISIVE, Sum, cues_in, loose_weight
-from signal_service.rules.money.things import hits_in, name_thing, unexplained
+from signal_service.rules.money.things import hits_in, is_weak, name_thing, unexplained
 from signal_service.text.phrases import Hit
 
 _MOST_SUMS = 200
+_LARGEST_COUNT = 20
 _FURTHEST_CLAUSE = 3
+_PURCHASES = frozenset({"paid", "booked", "set_aside"})
 # The cues that one amount of a list passes to the next: "paid 400 for flights and 240 for the hotel".
 _CARRIED = frozenset({"paid", "booked", "unpaid", "set_aside", "quote", "priced", "refund", "planned", "unrelated"})
 # What a neighbouring clause can still add to an amount whose own words settle what it is.
@@ -30,12 +32,16 @@ def gather_sums(reading: Reading) -> list[Sum]:
         if first.clause is second.clause:
             border = _border(first, second)
             first.reach, second.reach = [range(first.own.start, border)], [range(border, second.own.stop)]
+    for each in sums:
+        each.reach = [_own_dealing(each)]
     occupied = {each.clause.index for each in sums}
     for each in sums:
         each.cues = cues_in(message, each.own)
         _look_around(each, occupied)
         each.thing = name_thing(message, each.reach, each.at, follows=each.plays("for_item"))
-        each.per = list(dict.fromkeys([*each.amount.per, *(hit.key for hit in per_phrases(each)), *_daily(reading, each)]))
+        each.per = list(
+            dict.fromkeys([*each.amount.per, *(hit.key for hit in per_phrases(each)), *_daily(reading, each)])
+        )
     _carry_cues(sums)
     return sums
 
@@ -48,16 +54,22 @@ def _is_count(each: Sum) -> bool:
     """A figure that counts or numbers something, as the 2 of "2 x 38" does."""
     tokens = each.message.tokens
     counts = (at for hit in each.clause.of("counted")[:1] for at in range(hit.start, hit.end))
-    return each.plays("count") or _counts_next_word(each) or each.at == next((at for at in counts if "small" in tokens[at].kinds), None)
+    return (
+        each.plays("count")
+        or _counts_next_word(each)
+        or each.at == next((at for at in counts if "small" in tokens[at].kinds), None)
+    )
 
 
 def _counts_next_word(each: Sum) -> bool:
-    """ "12 elk" and "3 cruise ships" are no money, though "paid 12 cash" and "a 200 deposit" are."""
+    """ "12 elk" and "3 cruise ships" are no money, though "paid 25 rupiahs" and "a 200 deposit" are."""
     message, after = each.message, range(each.at + 1, min(each.at + 2, each.clause.end))
-    if not after or message.tokens[after.start].is_chinese or each.value % 1 or each.amount.per:
+    if not after or message.tokens[after.start].is_chinese or each.value % 1 or each.amount.per or each.plays("budget"):
         return False
-    is_noun = bool(unexplained(message, after, *ABOUT_MONEY)) or (each.value < 20 and bool(hits_in(message, [after], "item")))
-    return is_noun and not (each.plays("budget") or each.clause.has("money", "paid", "budget") and each.value >= 20)
+    is_unknown = bool(unexplained(message, after, *ABOUT_MONEY))
+    if each.value < _LARGEST_COUNT:
+        return is_unknown or bool(hits_in(message, [after], "item"))
+    return is_unknown and not (each.clause.has("money", "budget", *DEALINGS) or each.clause.has("item") and each.plays("was"))
 
 
 def _border(first: Sum, second: Sum) -> int:
@@ -75,6 +87,22 @@ def _border(first: Sum, second: Sum) -> int:
     return max([*ends, first.at + 1]) if not items or "for_item" in first.roles else first.at + 1
 
 
+def _own_dealing(each: Sum) -> range:
+    """An amount's stretch without another dealing that is joined to it: "cancelled the villa and booked one for 900"."""
+    message, start, stop = each.message, each.own.start, each.own.stop
+    for joint in hits_in(message, [each.own], "next_dealing"):
+        sides = range(start, joint.start), range(joint.start, stop)
+        own, other = sides if joint.start > each.at else sides[::-1]
+        if own and other and cues_in(message, own) & _PURCHASES and _stands_alone(message, other):
+            start, stop = own.start, own.stop
+    return range(start, stop)
+
+
+def _stands_alone(message: Message, part: range) -> bool:
+    cues = cues_in(message, part)
+    return "cancel" in cues or bool(cues & {"paid", "refund"} and hits_in(message, [part], "item"))
+
+
 def _look_around(each: Sum, occupied: set[int]) -> None:
     """Clauses without an amount tell of the one beside them: 机票买好了，一共2600; "320, haven't paid"."""
     clauses = each.message.clauses
@@ -89,21 +117,30 @@ def _look_around(each: Sum, occupied: set[int]) -> None:
             if distance > 1 or clauses[index].has("negation"):
                 cues.discard("opinion")
             each.cues |= cues
-            names_it = clauses[index].has("item") and not each.hits("item") and not each.has("budget")
-            if cues & DEALINGS or (names_it and step < 0) or loose_weight(each.message, part) <= 4 - distance:
+            if cues & DEALINGS or _goes_with(each, clauses[index], step * distance):
                 each.reach.append(part)
+
+
+def _goes_with(each: Sum, other: Clause, offset: int) -> bool:
+    """Whether a clause that tells of no dealing may still name what an amount is for, or how many of it."""
+    loose = loose_weight(each.message, _whole(other))
+    if other.has("item") and not each.hits("item"):
+        is_nameless = not each.loose and not each.has("budget", "cap", "whole_trip")
+        return (offset == -1 and is_nameless) or (
+            abs(offset) < _FURTHEST_CLAUSE and loose <= 1 and not other.has("wish")
+        )
+    return loose <= 4 - abs(offset)
 
 
 def _is_another_matter(each: Sum, other: Clause) -> bool:
     """Whether a clause asks something, is about another thing, or undoes something before a new purchase."""
     if not other.is_statement or _tells_of_trip(each.message, other):
         return True
-    own, theirs = ({hit.key for hit in hits} for hits in (each.hits("item"), other.of("item")))
+    own, theirs = ({hit.key for hit in hits if not is_weak(each.message, hit)} for hits in (each.hits("item"), other.of("item")))
     categories = {key.partition(".")[0] for key in own | theirs}
-    alike = own & theirs or categories in ({"lodging"}, {"food"}) or "activities.ticket" in own | theirs
-    if own and theirs and not alike:
+    if own and theirs and not own & theirs and categories not in ({"lodging"}, {"food"}):
         return True
-    return other.has("money", "cancel", "called_off") and each.says_itself("booked", "unpaid", "set_aside")
+    return other.has("money", "cancel", "called_off", "refund") and each.says_itself("booked", "unpaid", "set_aside")
 
 
 def _tells_of_trip(message: Message, clause: Clause) -> bool:
@@ -113,11 +150,11 @@ def _tells_of_trip(message: Message, clause: Clause) -> bool:
 
 def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:
     """Those of a neighbouring clause's cues that bear on an amount. `step` is -1 for an earlier clause."""
-    if "as_budget" in cues and step > 0 and not each.hits("item"):
-        return cues & {"as_budget", "budget", "up"}
+    if cues & {"as_budget", "into_budget"} and step > 0 and not each.hits("item"):
+        return cues & {"as_budget", "into_budget", "budget"}
     if "budget" in settled:
         return cues & {"set_aside", "correct", "mistake"} if each.hits("item") else cues & {"correct", "mistake"}
-    if settled:
+    if settled and not each.plays("fee"):
         elsewhere = set() if each.hits("item") else {"unrelated"}
         return cues & (_REMARKS | elsewhere | ({"unpaid", "owed"} if step > 0 else {"deposit"}))
     if each.has("booked"):
@@ -143,7 +180,11 @@ def _carry_cues(sums: list[Sum]) -> None:
 def per_phrases(each: Sum) -> list[Hit]:
     """The words for what an amount is given per, near it or as a clause of their own: "500, per person"."""
     message, is_total = each.message, each.says_itself("total", "whole_trip")
-    bare = [part for part in each.reach[1:] if not (is_total or loose_weight(message, part) or hits_in(message, [part], "item"))]
+    bare = [
+        part
+        for part in each.reach[1:]
+        if not (is_total or loose_weight(message, part) or hits_in(message, [part], "item"))
+    ]
     near = [
         hit
         for hit in hits_in(message, [each.own], "per")

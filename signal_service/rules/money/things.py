@@ -41,6 +41,11 @@ class Thing:
     def item(self) -> str:
         return self.hit.key.partition(".")[2] if self.hit else ""
 
+    @property
+    def is_one_off(self) -> bool:
+        """Whether a trip seldom pays for it twice."""
+        return self.category == "lodging" or self.item == "flight"
+
     def command(self) -> ExpenseCommand:
         category = Category.ValueType(_CATEGORIES.get(self.category, 0))
         return ExpenseCommand(label=self.label, item=self.item, category=category)
@@ -65,8 +70,10 @@ def name_thing(message: Message, reach: Sequence[range], at: int, *, follows: bo
 
     items = _heads(hits_in(message, reach, "item"))
     if items:
-        hit = min(items, key=lambda hit: (_is_weak(message, hit), rank(range(hit.start, hit.end))))
+        hit = min(items, key=lambda hit: (is_weak(message, hit), rank(range(hit.start, hit.end))))
         return Thing(_described(message, hit), hit)
+    for hit in hits_in(message, reach, "seller")[:1]:
+        return Thing(hit=hit)
     runs = [run for part in reach for run in _runs(unexplained(message, part, *_NOT_IN_A_LABEL))]
     if not runs:
         return Thing()
@@ -76,11 +83,13 @@ def name_thing(message: Message, reach: Sequence[range], at: int, *, follows: bo
 
 def _heads(items: list[Hit]) -> list[Hit]:
     """Of a compound such as "hotel breakfast", the last part; but a "museum ticket" is for the museum."""
-    modifiers = {hit.start for hit in items if not hit.key.endswith(".ticket")}
-    return [hit for hit in items if hit.end not in modifiers]
+    inside = {at for hit in items for at in range(hit.start + 1, hit.end)}
+    whole = [hit for hit in items if hit.start not in inside]
+    nouns = {hit.start for hit in whole if not hit.key.endswith(".ticket")}
+    return [hit for hit in whole if hit.end not in nouns]
 
 
-def _is_weak(message: Message, hit: Hit) -> bool:
+def is_weak(message: Message, hit: Hit) -> bool:
     """A bare "ticket", or a thing that only tells where: "a taxi to the hotel"."""
     return hit.key.endswith(".ticket") or bool(message.roles("setting", hit.start))
 

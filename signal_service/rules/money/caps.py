@@ -1,0 +1,52 @@
+"""A limit on the price of one thing, such as a night or a meal, which is no budget."""
+
+from decimal import Decimal
+
+from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
+from signal_service.rules.money.books import Books
+from signal_service.rules.money.figures import is_trip_currency, money, pers
+from signal_service.rules.money.passages import DEALINGS, Sum, loose_weight
+from tripgraph.likeness import Likeness
+from tripgraph.v1 import facts_pb2 as facts
+from tripgraph.v1 import signal_pb2 as pb
+
+OF_ONE_THING = frozenset({"night", "meal", "ticket"})
+_CONCERNS = {"lodging": facts.CONCERN_LODGING, "food": facts.CONCERN_FOOD, "transport": facts.CONCERN_TRANSPORT}
+
+
+def is_cap(each: Sum) -> bool:
+    if not each.has("budget", "cap") or each.has("log") or each.plays("raise_by", "lower_by"):
+        return False
+    if each.has("quote", "priced") and each.plays("raise_to"):
+        return False
+    if OF_ONE_THING.intersection(each.per):
+        return True
+    if _covers_the_trip(each):
+        return False
+    if each.plays("item_budget") or (each.plays("for_item") and each.is_for_item):
+        return True
+    is_meal_price = each.thing.category == "food" and each.per == ["person"] and not (each.is_round or each.has("budget"))
+    return is_meal_price or (each.is_for_item and not each.plays("budget") and not each.names("length"))
+
+
+def _covers_the_trip(each: Sum) -> bool:
+    """The things in "5000 for flights and hotels", or in "5000 including flights", are not what the amount is for."""
+    categories = {hit.key.partition(".")[0] for hit in each.hits("item") if hit.start in each.own}
+    is_total = each.has("total") and each.loose and not each.plays("item_budget", "for_item")
+    return bool(len(categories) > 1 or each.has("whole_trip", "including") or is_total)
+
+
+def emit_cap(reading: Reading, each: Sum) -> None:
+    unit = next((unit for unit in ("night", "meal", "day", "person", "ticket") if unit in each.per), "")
+    category = each.thing.category or {"night": "lodging", "meal": "food"}.get(unit, "other")
+    limit = facts.Constraint(
+        kind=facts.CONSTRAINT_KIND_OTHER,
+        topic=f"cap_{category if category in ('lodging', 'food') else each.thing.item or category}",
+        text=reading.message.gist(each.clause),
+        hard=True,
+        concerns=[_CONCERNS[category]] if category in _CONCERNS else [],
+        cap=money(reading, each.amount),
+        cap_per=pers([unit])[0] if unit else None,
+    )
+    reading.expense_clauses.add(each.clause.index)
+    reading.emit("price cap", each.clause.start, each.clause.end, constraint={"constraint": limit})

@@ -1,0 +1,116 @@
+"""Why an amount with no word for "budget" beside it is the budget all the same."""
+
+from decimal import Decimal
+
+from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
+from signal_service.rules.money.books import Books
+from signal_service.rules.money.figures import is_trip_currency, money, pers
+from signal_service.rules.money.passages import DEALINGS, Sum, loose_weight
+from tripgraph.likeness import Likeness
+from tripgraph.v1 import facts_pb2 as facts
+from tripgraph.v1 import signal_pb2 as pb
+from signal_service.rules.money.caps import OF_ONE_THING
+
+# The weakest of the reasons: nothing speaks against it.
+IN_A_PLAN = "amount in a plan"
+_SMALLEST_BARE_BUDGET = 50
+_SMALLEST_UNCUED_BUDGET = 200
+# Beside the budget that stands, a figure under this share of it is a change or a price, and hardly a new total.
+_LEAST_NEW_TOTAL = Decimal("0.35")
+# Right after a purchase, "another 20" that is under this share of the budget is one more.
+_LARGEST_AFTERTHOUGHT = Decimal("0.05")
+
+
+def why_budget(books: Books, each: Sum) -> str:
+    """The reason, or "" if the amount is no budget."""
+    reading = books.reading
+    if _is_something_else(reading, each):
+        return ""
+    if "budget" in reading.asked and _is_answer(reading, each):
+        return "answer"
+    return _why_changed(books, each) if books.budget else _why_first(reading, each)
+
+
+def could_be_total(books: Books, each: Sum) -> bool:
+    if each.per or not is_trip_currency(books.reading, each.amount):
+        return True
+    return each.value >= Decimal(books.reading.state.budget.each or books.budget) * _LEAST_NEW_TOTAL
+
+
+def _loose(each: Sum) -> float:
+    return loose_weight(each.message, each.own, "party", "place", "length")
+
+
+def _is_something_else(reading: Reading, each: Sum) -> bool:
+    opens_trip = each.clause.has("place", "visit") and not reading.destinations and not each.plays("for_item")
+    is_price = each.is_for_item and not (each.has("total") and each.has("cap")) and not opens_trip
+    is_quoted = each.has("quote") and not (each.has("cap", "for_trip") or each.plays("raise_to"))
+    is_tiny = each.value < _SMALLEST_BARE_BUDGET and not (each.amount.currency or each.per)
+    was_asked_for = "expense" in reading.asked and not each.has("cap", "whole_trip") and not each.plays("have")
+    is_accounted = each.says_itself("unrelated") or each.has("running", "log") or OF_ONE_THING.intersection(each.per)
+    return bool(is_price or is_quoted or is_tiny or was_asked_for or is_accounted)
+
+
+def _is_answer(reading: Reading, each: Sum) -> bool:
+    if (each.thing.hit and not each.has("including")) or each.has("unrelated"):
+        return False
+    if not each.is_money:
+        return reading.is_short_answer(each.clause)
+    is_price = each.says_itself("priced", "opinion") or each.value < _SMALLEST_UNCUED_BUDGET
+    return each.loose <= (0 if is_price else 2)
+
+
+def _why_first(reading: Reading, each: Sum) -> str:
+    loose = _loose(each)
+    if each.has("cap", "enough", "whole_trip", "for_trip") and not (each.plays("was") and loose > 1):
+        is_limit = each.is_money or loose <= 4 or (each.is_round and each.names("place"))
+        is_price = each.value < _SMALLEST_UNCUED_BUDGET and not each.per and loose > 1
+        return "the most to spend" if is_limit and not is_price else ""
+    if each.plays("have") and loose <= (3 if each.is_money else 1):
+        return "money at hand"
+    return IN_A_PLAN if _is_lone_sum(reading, each, loose) else ""
+
+
+def _is_lone_sum(reading: Reading, each: Sum, loose: float) -> bool:
+    """Before there is a budget, a round sum that is the price of nothing is likely to be it."""
+    if not (each.is_money or each.is_round) or each.plays("was", "for_item") or (each.is_for_item and not each.names("place")):
+        return False
+    if each.clause.sentence in reading.trip_sentences and (each.is_round or not each.thing.hit):
+        is_price = each.says_itself("opinion") or (each.says_itself("priced") and loose)
+        return not is_price and loose <= (6 if each.is_money else 3)
+    is_others = each.clause.subject in ("companion", "outsider") or each.has("unrelated", "opinion")
+    if is_others or (each.thing.hit and not each.has("including")):
+        return False
+    if each.has("priced", "done") or (each.plays("price") and loose > 1):
+        return bool(each.per) and not loose
+    is_ours = each.clause.subject == "speaker" or each.has("total")
+    return loose <= (not reading.places) + is_ours + each.is_round * (1 + each.is_money) - (not is_ours and not each.is_money)
+
+
+def _why_changed(books: Books, each: Sum) -> str:
+    if each.replaces:
+        was_budget = each.replaces in (books.budget, Decimal(books.reading.state.budget.each or 0))
+        return "corrected" if was_budget else ""
+    names_entry = books.named(each, [*books.pending, *books.paid], Likeness.RELATED) and each.thing.label
+    if _loose(each) > 3 or names_entry or each.plays("undercounted", "overcounted"):
+        return ""
+    if each.plays("raise_by", "lower_by"):
+        is_afterthought = books.just_booked and each.has("again") and each.value < books.budget * _LARGEST_AFTERTHOUGHT
+        return "" if is_afterthought or each.plays("for_item") or each.has("priced") else "adjusted"
+    return "changed" if could_be_total(books, each) and _is_new_total(books, each) else ""
+
+
+def _is_new_total(books: Books, each: Sum) -> bool:
+    loose = _loose(each)
+    if (each.thing.hit and not each.has("including", "whole_trip")) or (each.says_itself("priced") and loose):
+        return False
+    if each.has("cap", "whole_trip") or each.plays("raise_to"):
+        return True
+    if each.plays("was") or (books.just_booked and not each.per and each.has("correct", "mistake")):
+        return False
+    if each.plays("set"):
+        return bool(each.per) or not books.just_booked or each.value > books.budget / 2
+    if each.per:
+        return loose <= bool(books.reading.state.budget.per) and not each.has("opinion")
+    is_alone = each.is_round and not (books.just_booked or each.has("opinion", "unrelated") or each.has("total") and books.has_entries)
+    return not loose and (is_alone or each.plays("have") or each.has("correct", "mistake", "up", "down"))
