@@ -2,15 +2,13 @@
 
 from decimal import Decimal
 
-from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
+from signal_service.reading import CUED, IMPLIED, LIKELY
 from signal_service.rules.money.books import Books
-from signal_service.rules.money.figures import is_trip_currency, money, pers
-from signal_service.rules.money.passages import DEALINGS, Sum, loose_weight
-from tripgraph.likeness import Likeness
-from tripgraph.v1 import facts_pb2 as facts
-from tripgraph.v1 import signal_pb2 as pb
 from signal_service.rules.money.caps import emit_cap, is_cap
+from signal_service.rules.money.figures import money, pers
 from signal_service.rules.money.implied_budgets import IN_A_PLAN, could_be_total, why_budget
+from signal_service.rules.money.passages import DEALINGS, Sum
+from tripgraph.v1 import signal_pb2 as pb
 
 _SMALLEST_BUDGET = 10
 _CHANGES = ("raise_to", "raise_by", "lower_by")

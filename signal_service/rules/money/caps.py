@@ -1,14 +1,10 @@
 """A limit on the price of one thing, such as a night or a meal, which is no budget."""
 
-from decimal import Decimal
 
-from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
-from signal_service.rules.money.books import Books
-from signal_service.rules.money.figures import is_trip_currency, money, pers
-from signal_service.rules.money.passages import DEALINGS, Sum, loose_weight
-from tripgraph.likeness import Likeness
+from signal_service.reading import Reading
+from signal_service.rules.money.figures import money, pers
+from signal_service.rules.money.passages import Sum
 from tripgraph.v1 import facts_pb2 as facts
-from tripgraph.v1 import signal_pb2 as pb
 
 OF_ONE_THING = frozenset({"night", "meal", "ticket"})
 _CONCERNS = {"lodging": facts.CONCERN_LODGING, "food": facts.CONCERN_FOOD, "transport": facts.CONCERN_TRANSPORT}

@@ -2,14 +2,12 @@
 
 from decimal import Decimal
 
-from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
+from signal_service.reading import Reading
 from signal_service.rules.money.books import Books
-from signal_service.rules.money.figures import is_trip_currency, money, pers
-from signal_service.rules.money.passages import DEALINGS, Sum, loose_weight
-from tripgraph.likeness import Likeness
-from tripgraph.v1 import facts_pb2 as facts
-from tripgraph.v1 import signal_pb2 as pb
 from signal_service.rules.money.caps import OF_ONE_THING
+from signal_service.rules.money.figures import is_trip_currency
+from signal_service.rules.money.passages import Sum, loose_weight
+from tripgraph.likeness import Likeness
 
 # The weakest of the reasons: nothing speaks against it.
 IN_A_PLAN = "amount in a plan"
