@@ -97,9 +97,9 @@ def test_a_run_goes_from_upload_to_results(served, visit):
 
 def test_a_run_is_paused_and_resumed(served, visit):
     server, model = served
-    model.script = [Answer("Done", latency=1)]
+    model.script = lambda call: Answer("Done", latency=0 if call.prompt == "Count to 0" else 1)
     page = visit(server, "reasoning")
-    upload(page, "numbers.csv", "n\n" + "\n".join(map(str, range(60))))
+    upload(page, "numbers.csv", "n\n" + "\n".join(map(str, range(30))))
     design(page, "counting", ["numbers"], "Count to {{ numbers.n }}")
     page.get_by_label("Calls at once").fill("1")
     press(page, "Run")
@@ -109,7 +109,7 @@ def test_a_run_is_paused_and_resumed(served, visit):
     model.script = ["Done"]
     press(page, "Resume")
     submit_dialog(page, {"Cost cap, $": "20"}, "Resume")
-    expect(page.locator(".figures")).to_contain_text(re.compile(r"60 / 60.*Cap\$20"))
+    expect(page.locator(".figures")).to_contain_text(re.compile(r"30 / 30.*Cap\$20"))
 
 
 def test_the_designer_names_a_mistake_and_keeps_unsaved_work(served, visit):

@@ -71,7 +71,7 @@ export const contexts = (graph, pick) =>
     return h(
       "section.card.stack",
       { key: id },
-      h("h3", title),
+      h("h2", title),
       h(
         "div.row",
         own.map((concept) => h("button.tag", { onclick: () => pick(concept.nodeIds[0]) }, concept.title)),

@@ -19,7 +19,7 @@ const TEXT = "#text";
 const LIVE = ["value", "checked"];
 const NOT_ATTRIBUTES = ["key", "created", "drawn"];
 
-export class VNode {
+class VNode {
   /** @param {string} selector @param {Record<string, any>} props @param {VNode[]} children */
   constructor(selector, props, children) {
     this.selector = selector;

@@ -75,7 +75,7 @@ export function moneyFields({ amount = "", currency = "" }, required = true) {
 export const moneyOf = ({ amount, currency }) => (amount ? { amount: parseAmount(amount), currency } : undefined);
 
 /** @param {HTMLFormElement} form @returns {Values} */
-export const valuesOf = (form) =>
+const valuesOf = (form) =>
   Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value).trim()]));
 
 /** A form whose handler gets its fields by name. @param {string} selector @param {(values: Values) => unknown} submit @param {Child[]} content */
