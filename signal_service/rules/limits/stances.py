@@ -1,0 +1,77 @@
+"""How the speaker stands to a limit: whether it is the party's at all, and whether it is denied or over."""
+
+from signal_service.message import Clause, Message
+from signal_service.reading import Reading
+from signal_service.text.phrases import Hit
+
+# How many words may stand between a "not" and the limit that it denies.
+_DENIAL_REACH = 4
+_ENDINGS = ("lifted", "over")
+
+
+def is_ours(reading: Reading, limit: Hit) -> bool:
+    """Whether a limit is said of somebody on the trip, and not asked about, supposed, or only talked of."""
+    message = reading.message
+    clause = message.clause_at(limit.start)
+    if clause.aside == "hypothetical" or _is_bought(reading, clause):
+        return False
+    if clause.aside == "hearsay":
+        is_reported = any(hit.end <= limit.end for hit in clause.of("stance", "reported"))
+        return clause.subject != "outsider" and (is_reported or is_over(message, limit))
+    if clause.question:
+        return clause.has("stance", "has") and (clause.has("member") or clause.has("we") or not reading.destinations)
+    return not clause.has("stance", "remark") or clause.has("stance", "has", "firm", "soft")
+
+
+def _is_bought(reading: Reading, clause: Clause) -> bool:
+    """ "Paid 40 for the wheelchair" tells of an expense, while a run-on message may tell of both."""
+    return clause.index in reading.expense_clauses and not clause.has("stance", "has")
+
+
+def is_denied(message: Message, limit: Hit) -> bool:
+    """Denied by words outside its own: "no allergies", but not "can't walk far" or "no hikes with my bad knee"."""
+    clause = message.clause_at(limit.start)
+    for denial in clause.of("negation"):
+        is_a_limit = any(each.start <= denial.start < each.end for each in clause.of("limit"))
+        between = range(denial.end, limit.start)
+        if denial.start < limit.start and not is_a_limit and message.weight(between) <= _DENIAL_REACH:
+            is_reason = any(hit.start in between for hit in clause.of("stance", "because", "reminder"))
+            if not is_reason and not _lists_after(clause, between):
+                return True
+    return False
+
+
+def _lists_after(clause: Clause, between: range) -> bool:
+    """A "not" stops at "and": "no museums and vegetarian food"."""
+    return any(hit.start in between for hit in clause.of("link", "and"))
+
+
+def is_over(message: Message, matter: Hit) -> bool:
+    """Whether its clause, or a next one that says no more, ends a limit: "my knee is fine now"."""
+    clause = message.clause_at(matter.start)
+    stated = [hit for hit in clause.of("limit") if hit.start <= matter.start < hit.end]
+    for ending in clause.of("stance", *_ENDINGS):
+        is_own_word = any(hit.start <= ending.start and ending.end <= hit.end for hit in stated)
+        if not is_own_word and not message.is_denied(ending.start) and _bears_on(message, ending, matter, stated):
+            return not clause.has("stance", "lasting")
+    after = message.beside(clause, 1)
+    if (
+        not after
+        or after.has("limit")
+        or after.has("matter")
+        or after.has("negation")
+        and not after.has("stance", "lifted")
+    ):
+        return False
+    return after.has("stance", "lifted") and not message.loose_words(after, "stance", "glue", "mood")
+
+
+def _bears_on(message: Message, ending: Hit, matter: Hit, stated: list[Hit]) -> bool:
+    """ "Can't walk far anymore" states a limit, and "vegetarian is fine" hardly lifts one."""
+    is_refusal = any(
+        hit.start <= each.start < hit.end for hit in stated for each in message.clause_at(hit.start).of("negation")
+    )
+    if is_refusal and ending.start >= matter.end and message.roles("stance", ending.start) & {"since"}:
+        return False
+    between = range(min(ending.end, matter.end), max(ending.start, matter.start))
+    return not _lists_after(message.clause_at(matter.start), between) or not stated

@@ -1,0 +1,67 @@
+"""The words of one limit, cut from a clause that may hold other limits and other facts."""
+
+from collections.abc import Sequence
+
+from signal_service.message import Clause, Message
+from signal_service.reading import Reading
+from signal_service.text.phrases import Hit
+
+# How many words before and after its phrase a limit may keep.
+_REACH = 7
+_TRIP_FACTS = frozenset({"place", "venue", "date", "money"})
+
+
+def span_of(reading: Reading, limit: Hit) -> tuple[int, int]:
+    """As much of its clause as is about a limit: "my dad has a bad knee", but not "and I'm vegan" after it."""
+    message = reading.message
+    clause = message.clause_at(limit.start)
+    return _start(reading, clause, limit), _end(reading, message.clause_at(limit.end - 1), limit)
+
+
+def text_of(message: Message, span: tuple[int, int], things: Sequence[Hit], own: Sequence[Hit]) -> str:
+    """A span's words with only its own of several listed things: "allergic to eggs" from "allergic to nuts and eggs"."""
+    start, end = span
+    if len(own) == len(things):
+        return message.said(start, end)
+    text, tokens = message.text, message.tokens
+    before = text[tokens[start].start : tokens[things[0].start].start]
+    after = text[tokens[things[-1].end - 1].end : tokens[end - 1].end]
+    comma = "、" if tokens[own[0].start].is_chinese else ", "
+    return before + comma.join(message.said(hit.start, hit.end) for hit in own) + after
+
+
+def _start(reading: Reading, clause: Clause, limit: Hit) -> int:
+    message = reading.message
+    others = [hit.end for hit in clause.of("limit") if hit.end <= limit.start]
+    facts = [at + 1 for at in range(clause.start, limit.start) if _is_other_fact(reading, at)]
+    start = max([clause.start, *others, *facts])
+    joints = [hit.end for hit in clause.of("link", "and") if start <= hit.start and hit.end <= limit.start]
+    if start > clause.start and joints:
+        start = joints[0] if others and not facts else joints[-1]
+    elif start > clause.start or message.weight(range(start, limit.start)) > _REACH:
+        bearers = [
+            hit.start for table in ("member", "we") for hit in clause.of(table) if start <= hit.start <= limit.start
+        ]
+        start = max(bearers, default=limit.start)
+    for hit in sorted([*clause.of("lead_in"), *clause.of("link", "and")], key=lambda hit: hit.start):
+        start = hit.end if hit.start <= start < hit.end <= limit.start else start
+    return start
+
+
+def _end(reading: Reading, clause: Clause, limit: Hit) -> int:
+    message = reading.message
+    rest = range(limit.end, clause.end)
+    others = [hit.start for hit in clause.of("limit") if hit.start >= limit.end]
+    stop = min([clause.end, *others, *(at for at in rest if _is_other_fact(reading, at))])
+    if stop == clause.end and message.weight(rest) <= _REACH:
+        return stop
+    joints = [hit.start for hit in clause.of("link", "and") if limit.end <= hit.start < stop]
+    if joints and message.weight(range(limit.end, joints[0])) <= _REACH:
+        return joints[0]
+    return limit.end
+
+
+def _is_other_fact(reading: Reading, at: int) -> bool:
+    token = reading.message.tokens[at]
+    is_trip_length = "length" in token.kinds and at in reading.claimed
+    return is_trip_length or (not _TRIP_FACTS.isdisjoint(token.kinds) and "small" not in token.kinds)

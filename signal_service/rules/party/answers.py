@@ -1,0 +1,43 @@
+"""A short answer to "how many of you?"."""
+
+from signal_service.mentions.lengths import Length
+from signal_service.message import Message
+from signal_service.reading import Reading
+from signal_service.rules.party.counts import LARGEST_PARTY, Count
+from signal_service.rules.party.members import figure_in
+
+# A larger figure among other words is more likely a price.
+_USUAL_PARTY = 12
+
+
+def bare_answer(reading: Reading) -> Count | None:
+    """A figure by itself. Where the days were asked for too, and first, the first figure is theirs."""
+    message = reading.message
+    figures = [at for at in reading.bare_figures(LARGEST_PARTY) if _stands_alone(message, at)]
+    if reading.asked[0] == "days" and not any(message.mentions(Length)):
+        figures = figures[1:]
+    if not figures:
+        return None
+    alone = [at for at in figures if not message.loose_words(message.clause_at(at))]
+    at = alone[-1] if alone and "days" not in reading.asked else figures[0]
+    if message.tokens[at].count > _USUAL_PARTY and len(message.clauses) > 1 and not reading.foreign:
+        return None
+    return Count(at, at + 1, message.tokens[at].count, is_stated=True)
+
+
+def _stands_alone(message: Message, at: int) -> bool:
+    """The 一 of 一定要去 is no figure."""
+    is_in_a_word = message.tokens[at].is_chinese and message.tokens[at + 1].is_chinese
+    return not message.roles("no_count", at) and not (is_in_a_word and not message.roles("filler", at + 1))
+
+
+def worded_answer(reading: Reading) -> Count | None:
+    """Words that are a head count only as an answer: "just me", "both of us", 三个."""
+    message = reading.message
+    for hit in message.of("party_answer")[:1]:
+        clause = message.clause_at(hit.start)
+        people = {"both": 2, "alone_answer": 1}.get(hit.key) or figure_in(message, hit.start, hit.end)
+        is_plain = reading.foreign or message.loose_words(clause, "party_answer", "glue") <= 0.5
+        if is_plain and clause.is_statement and 0 < people <= LARGEST_PARTY and hit.end - 1 not in reading.claimed:
+            return Count(hit.start, hit.end, people, is_stated=True)
+    return None

@@ -1,0 +1,194 @@
+"""People who join the trip or drop out of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from signal_service.mentions.places import Named
+from signal_service.message import Clause, Message
+from signal_service.reading import Reading
+from signal_service.rules.party.counts import says_little_else
+from signal_service.rules.party.members import covered, figure_in, is_capitalised, is_unknown_word
+from signal_service.rules.party.rolls import Roll
+from signal_service.text.phrases import Hit
+from tripgraph.atlas import fold
+
+# Keys of the vocabulary's [party] table.
+_JOINING = ("joins", "in", "more")
+_LEAVING = ("leaves", "out", "fewer")
+_FIGURED = ("more", "fewer")
+_ALSO_OF_THINGS = ("in", "out")
+_CLAUSES_TO_A_SUBJECT = 3
+_LONGEST_SUBJECT = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """`people` is below 0 for those who drop out. `who` is the list that names them, if any does."""
+
+    clause: Clause
+    people: int
+    who: Roll | None
+    # Whether it names nobody new, and so may only retell the change before it.
+    is_echo: bool = False
+
+
+def find_changes(reading: Reading, rolls: Sequence[Roll]) -> list[Change]:
+    """ "Her cousin is joining, so one more" tells of one change twice."""
+    changes: list[Change] = []
+    for change in _told(reading, rolls):
+        last = changes[-1] if changes else None
+        if not (last and (last.people > 0) == (change.people > 0)):
+            changes.append(change)
+        elif not (change.is_echo or last.is_echo or change.who is last.who or change.clause is last.clause):
+            changes.append(change)
+        elif abs(change.people) > abs(last.people):
+            changes[-1] = change
+    if reading.message.of("party", "swaps") and len(changes) == 1:
+        return []
+    return changes
+
+
+def _told(reading: Reading, rolls: Sequence[Roll]) -> Iterator[Change]:
+    message = reading.message
+    by_clause: dict[int, list[Roll]] = {}
+    for roll in rolls:
+        for index in {message.clause_at(member.start).index for member in roll.members}:
+            by_clause.setdefault(index, []).append(roll)
+    for clause in message.clauses:
+        cues = clause.of("party", *_JOINING, *_LEAVING)
+        if not (cues or clause.index in by_clause) or not _is_settled(reading, clause):
+            continue
+        changes = [change for cue in cues if (change := _change(reading, cue, by_clause))]
+        yield from changes or _brought(reading, clause, by_clause.get(clause.index, ()))
+
+
+def _is_settled(reading: Reading, clause: Clause) -> bool:
+    """What a companion says of their own coming is no hearsay."""
+    if clause.question or clause.aside not in ("", "hearsay") or clause.index in reading.expense_clauses:
+        return False
+    return not clause.has("party_clause", "unsure", "outing", "other_matter")
+
+
+def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change | None:
+    message = reading.message
+    clause = message.clause_at(cue.start)
+    denied = any(0 <= cue.start - hit.end <= 1 for hit in clause.of("negation"))
+    if (denied and cue.key not in ("joins", "in")) or _goes_elsewhere(reading, clause, cue):
+        return None
+    sign = 1 if cue.key in _JOINING and not denied else -1
+    if cue.key in _FIGURED:
+        return Change(clause, sign * (figure_in(message, cue.start, cue.end) or 1), None, is_echo=True)
+    if who := _subject(message, cue, rolls):
+        people = _size(who)
+        is_echo = who.clause is not clause or who.members[0].is_pronoun
+        return Change(clause, sign * people, who, is_echo) if people else None
+    people = _unlisted(message, clause, cue)
+    return Change(clause, sign * people, None) if people else None
+
+
+def _goes_elsewhere(reading: Reading, clause: Clause, cue: Hit) -> bool:
+    """ "同事也要去日本" is another trip, and "我妈长城不去了" one outing of this."""
+    message = reading.message
+    if any("venue" in token.kinds for token in message.tokens[clause.start : clause.end]):
+        return True
+    places = [reading.place(named).id for at, named in message.mentions(Named, clause) if at >= cue.start]
+    with_us = clause.has("we") or clause.has("member", "speaker")
+    return bool(places) and not with_us and (clause.subject == "outsider" or not set(places) <= set(reading.places))
+
+
+def _subject(message: Message, cue: Hit, rolls: dict[int, list[Roll]]) -> Roll | None:
+    """The list inside a cue or nearest before it, or where the clause has no subject, one that opens a clause before."""
+    clause = message.clause_at(cue.start)
+    own = [roll for roll in rolls.get(clause.index, ()) if roll.start < cue.end and not _is_only_us(roll)]
+    if own:
+        return None if _is_interrupted(message, own[-1], cue) else own[-1]
+    if _says_before(message, clause, cue) or any(roll.start < cue.start for roll in rolls.get(clause.index, ())):
+        return None
+    for index in range(clause.index - 1, clause.index - _CLAUSES_TO_A_SUBJECT, -1):
+        if earlier := rolls.get(index):
+            is_subject = not _is_only_us(earlier[0]) and not earlier[0].is_escorted
+            return earlier[0] if is_subject and not any(message.mentions(Named, message.clauses[index])) else None
+    return None
+
+
+def _is_only_us(roll: Roll) -> bool:
+    return not roll.others and not roll.has("people", "ours", "total")
+
+
+def _is_interrupted(message: Message, roll: Roll, cue: Hit) -> bool:
+    """In "my wife says the museum is out", it is not she who is."""
+    between = range(roll.end, cue.start)
+    is_thing = any(message.tokens[at].value or message.roles("wish", at) or message.roles("item", at) for at in between)
+    return cue.key in _ALSO_OF_THINGS and is_thing
+
+
+def _says_before(message: Message, clause: Clause, cue: Hit) -> bool:
+    idle = covered(clause, "glue", "filler", "party_clause", "mood", "company", "negation") - covered(clause, "we")
+    return message.weight(at for at in range(clause.start, cue.start) if at not in idle) > 0
+
+
+def _size(roll: Roll) -> int:
+    """0 for a list with the speaker as its subject, whose going is no news."""
+    if roll.members[0].is_speaker or (roll.has_speaker and roll.links[-1] == "and"):
+        return 0
+    named = [member for member in roll.members if not member.is_speaker and member.key != "couple"]
+    if roll.total and roll.others:
+        named = roll.others
+    return sum(member.size for member in named) if all(member.size for member in named) else 0
+
+
+def _unlisted(message: Message, clause: Clause, cue: Hit) -> int:
+    """How many a subject stands for that the vocabulary has no word for: "two more", "Gaz", 我上铺."""
+    subject = range(clause.start, cue.start)
+    if any(message.tokens[at].value and message.tokens[at].number is None for at in subject):
+        return int(cue.key == "leaves" and len(subject) == 1 and is_capitalised(message, clause.start))
+    if clause.has("item") or clause.has("wish") or not covered(clause, "we").isdisjoint(subject):
+        return 0
+    if figure := figure_in(message, clause.start, cue.start):
+        return figure if says_little_else(message, clause, 4) else 0
+    idle = covered(clause, "glue", "filler", "party_clause", "mood", "company", "negation", "member")
+    words = [at for at in subject if at not in idle and not message.tokens[at].kinds]
+    if not words or len(words) > _LONGEST_SUBJECT:
+        return 0
+    if message.tokens[words[0]].is_chinese:
+        is_mine = any(hit.end == words[0] for hit in clause.of("member", "speaker"))
+        is_person = is_mine or message.roles("person", words[-1]) or clause.has("person", "excuse")
+        return int(len(words) > 1 and bool(is_person or cue.key == "leaves") and cue.key != "in")
+    return _names(message, words, cue)
+
+
+def _names(message: Message, words: Sequence[int], cue: Hit) -> int:
+    """How many people some English words name. Where a thing could be meant, it takes a capital to make a name."""
+    if not all(is_unknown_word(message, at) for at in words):
+        return 0
+    clause = message.clause_at(cue.start)
+    if clause.subject == "speaker":
+        return 0
+    if cue.key in _ALSO_OF_THINGS and not all(is_capitalised(message, at) for at in words):
+        return 0
+    return 1 + sum(at - 1 not in words for at in words[1:])
+
+
+def _brought(reading: Reading, clause: Clause, rolls: Sequence[Roll]) -> Iterator[Change]:
+    """ "We're bringing my mom" and "she's bringing her boyfriend" add to a party that stands."""
+    message = reading.message
+    if not reading.state.people or clause.aside or clause.has("negation") or not says_little_else(message, clause, 1.5):
+        return
+    for roll in rolls:
+        if "bring" not in roll.links or roll.total or (clause.has("party_clause", "only") and roll.has_speaker):
+            continue
+        brought = [member for member in roll.members[roll.links.index("bring") :] if not member.is_speaker]
+        is_news = clause.has("party_clause", "more_too", "recount") or clause.subject == "companion" or clause.has("we")
+        if is_news and all(member.size for member in brought) and not is_counted(reading, roll):
+            yield Change(clause, sum(member.size for member in brought), roll)
+
+
+def is_counted(reading: Reading, roll: Roll) -> bool:
+    """Whether the words behind the head count that stands name the last person of a list already."""
+    last = roll.members[-1]
+    if last.key not in ("one", "two") or "people" not in reading.state.evidence:
+        return False
+    evidence = reading.state.evidence["people"]
+    return evidence.rule.endswith("who comes") and fold(reading.message.said(last.start, last.end)) in fold(
+        evidence.words
+    )

@@ -1,0 +1,107 @@
+"""The people that a message names, each with how many they are."""
+
+from dataclasses import dataclass
+
+from signal_service.message import Clause, Message
+from signal_service.text.phrases import Hit
+
+# Keys of the vocabulary's [member] and [party] tables.
+_SIZES = {"speaker": 1, "one": 1, "pronoun": 1, "child": 1, "friend": 1, "alone": 1, "two": 2, "couple": 2, "pair": 2}
+_UNCOUNTED = frozenset({"several", "them"})
+_TOTALS = ("ours", "total", "tickets", "others", "alone", "pair")
+_WHOLE = frozenset({"people", "tally", "couple", *_TOTALS})
+_GUESSED = frozenset({"child", "friend"})
+# These give way to any other reading of the same words.
+_VAGUE = frozenset({"one", "friend", "role"})
+NAME = "name"
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """The tokens from `start` up to `end` name `size` people, or with a size of 0 an unknown number."""
+
+    key: str
+    start: int
+    end: int
+    size: int
+    generation: str = ""
+
+    @property
+    def is_speaker(self) -> bool:
+        return self.key == "speaker"
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it counts a group that the speaker is in, as "four of us" does."""
+        return self.key in _WHOLE
+
+    @property
+    def is_pronoun(self) -> bool:
+        return self.key in ("pronoun", "them")
+
+    @property
+    def is_guess(self) -> bool:
+        """Chinese has no plural, so a bare 孩子 or 朋友 may be several."""
+        return self.key in _GUESSED
+
+
+def find_members(message: Message) -> list[Member]:
+    """In order, and without overlaps. Of two phrases that overlap, the one that ends later has the noun."""
+    hits = [*message.of("party", *_TOTALS), *message.of("member")]
+    hits = [hit for hit in hits if hit.key != "role" or not message.roles("party", hit.start) & set(_TOTALS)]
+    hits.sort(key=lambda hit: (hit.start, -hit.end, hit.key in _VAGUE))
+    kept: list[Hit] = []
+    for hit in hits:
+        if not kept or hit.start >= kept[-1].end:
+            kept.append(hit)
+        elif hit.end > kept[-1].end and _shares_figure(message, kept[-1], hit):
+            is_total = kept[-1].key in _TOTALS and hit.key != "adults"
+            kept[-1] = kept[-1]._replace(end=hit.end) if is_total else hit
+        elif hit.end > kept[-1].end and kept[-1].key in ("speaker", "pronoun"):
+            kept[-1] = hit
+    ends = {hit.end for hit in kept if hit.key != "speaker"}
+    return [_member(message, hit) for hit in kept if hit.key != "tally" or hit.start in ends]
+
+
+def _shares_figure(message: Message, first: Hit, second: Hit) -> bool:
+    return any(message.tokens[at].number is not None for at in range(second.start, first.end))
+
+
+def _member(message: Message, hit: Hit) -> Member:
+    inside = [each for each in message.clause_at(hit.start).of("generation") if hit.start < each.end <= hit.end]
+    return Member(hit.key, hit.start, hit.end, _size(message, hit), inside[-1].key if inside else "")
+
+
+def _size(message: Message, hit: Hit) -> int:
+    if hit.key in _UNCOUNTED:
+        return 0
+    figure = figure_in(message, hit.start, hit.end)
+    if hit.key in _SIZES:
+        return max(_SIZES[hit.key], figure if hit.key == "couple" else 0)
+    return figure * (2 if hit.key == "couples" else 1) + (hit.key == "others")
+
+
+def figure_in(message: Message, start: int, end: int) -> int:
+    """The first whole figure among some tokens that is no age and no part of a word, or 0."""
+    for at in range(start, end):
+        token = message.tokens[at]
+        if token.number and token.number == token.count and not message.roles("no_count", at):
+            return token.count
+    return 0
+
+
+def is_unknown_word(message: Message, at: int) -> bool:
+    """Whether a token is an English word that no table knows, as a name is."""
+    token = message.tokens[at]
+    if token.kinds or not (token.word.isascii() and token.word.isalpha()):
+        return False
+    return not any(message.roles(table, at) for table in message.clause_at(at).hits if table not in ("mood", "subject"))
+
+
+def is_capitalised(message: Message, at: int) -> bool:
+    return message.said(at, at + 1).istitle()
+
+
+def covered(clause: Clause, *tables: str) -> set[int]:
+    """The positions of the tokens in the phrases of some tables."""
+    return {at for table in tables for hit in clause.of(table) for at in range(hit.start, hit.end)}

@@ -1,0 +1,215 @@
+"""Lists of people, such as "me, my husband and our two boys" or 两大一小, and how many each comes to."""
+
+from dataclasses import dataclass, field, replace
+
+from signal_service.message import Clause, Message
+from signal_service.rules.party.members import NAME, Member, covered, find_members, is_capitalised, is_unknown_word
+from signal_service.text.phrases import Hit
+
+_LONGEST_LINK = 9
+_LONGEST_ROLL = 24
+# Keys of the vocabulary's [company] table.
+_ESCORTING = ("with", "bring", "each")
+_LINKS = (*_ESCORTING, "and")
+_COMMA = ","
+_PLAIN = ("people", "tally")
+
+
+@dataclass(slots=True)
+class Roll:
+    """`links` holds what stands before each member: a key of [company], a comma, or nothing."""
+
+    clause: Clause
+    is_english: bool
+    members: list[Member] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
+
+    @property
+    def start(self) -> int:
+        return self.members[0].start
+
+    @property
+    def end(self) -> int:
+        return self.members[-1].end
+
+    @property
+    def lead(self) -> str:
+        return self.links[0]
+
+    @property
+    def is_escorted(self) -> bool:
+        """Whether its people come with somebody who is not named: "with my parents"."""
+        return self.lead in _ESCORTING
+
+    @property
+    def has_speaker(self) -> bool:
+        return any(member.is_speaker for member in self.members)
+
+    @property
+    def others(self) -> list[Member]:
+        return [member for member in self.members if not (member.is_speaker or member.is_whole)]
+
+    def has(self, *keys: str) -> bool:
+        return any(member.key in keys for member in self.members)
+
+    @property
+    def total(self) -> Member | None:
+        """The count that closes the list by retelling it, as 两个人 does in 我和老公两个人."""
+        last = self.members[-1]
+        return last if last.is_whole and (len(self.members) == 1 or self._retells(last, self.links[-1])) else None
+
+    def _retells(self, member: Member, link: str) -> bool:
+        """A group with the speaker in it can't be added to the speaker, and "I'm going with four people" means four."""
+        if not member.is_whole or link not in _LINKS:
+            return member.is_whole
+        return self.members[0].is_speaker and (member.key != "people" or (link == "with" and self.is_english))
+
+    def size(self, unnamed: int = 0) -> int:
+        """How many it comes to with so many who are not named, or 0 where the number of some is unknown."""
+        people, is_known = unnamed, True
+        for member, link in zip(self.members, self.links, strict=True):
+            if self._retells(member, link):
+                retells_others = is_known and unnamed and member.size == people - unnamed and member.key in _PLAIN
+                people, is_known = people if retells_others else member.size, True
+            else:
+                people += member.size * (people if link == "each" else 1)
+                is_known &= member.size > 0
+        return people if is_known else 0
+
+
+def find_rolls(message: Message) -> list[Roll]:
+    rolls: list[Roll] = []
+    for member in _with_names(message, find_members(message)):
+        last = rolls[-1] if rolls else None
+        link = _link(message, last.end, member.start) if last else None
+        if last and link == "" and _is_apposition(message, last.members[-1], member):
+            last.members[-1] = replace(last.members[-1], end=member.end)
+            continue
+        if not (last and link is not None and _continues(message, last, member, link)):
+            clause = message.clause_at(member.start)
+            rolls.append(Roll(clause, not message.tokens[member.end - 1].is_chinese))
+            link = next((hit.key for hit in clause.of("company", "for", *_LINKS) if _leads(hit, member)), "")
+        if member.is_pronoun and any(each.generation == "young" for each in rolls[-1].members):
+            continue
+        rolls[-1].members.append(_referred(member, rolls) if member.is_pronoun else member)
+        rolls[-1].links.append(link or "")
+    return rolls
+
+
+def _leads(link: Hit, member: Member) -> bool:
+    return link.start < member.start <= link.end
+
+
+def _referred(pronoun: Member, rolls: list[Roll]) -> Member:
+    """A pronoun stands for who was last named apart from the speaker: 宝宝一岁了，我和老公想带她去."""
+    earlier = [roll.others[-1] for roll in rolls[-5:-1] if roll.others and not roll.has_speaker]
+    earlier = [member for member in earlier if member.generation not in ("pronoun", "them")]
+    if earlier and (pronoun.key == "pronoun") == (earlier[-1].size == 1):
+        return replace(pronoun, size=earlier[-1].size, generation=earlier[-1].generation)
+    return replace(pronoun, generation=pronoun.key)
+
+
+def _link(message: Message, start: int, end: int) -> str | None:
+    """What joins two members, or None where other words part them."""
+    if end - start > _LONGEST_LINK or message.clause_at(start - 1).sentence != message.clause_at(end).sentence:
+        return None
+    link = ""
+    for at in range(start, end):
+        if keys := message.roles("company", at) - {"for"}:
+            link = next((key for key in _LINKS if key in keys), link)
+        elif message.tokens[at].word in ",«»":
+            link = link or _COMMA
+        elif "age" not in message.roles("no_count", at) and not _is_bracketed(message, at):
+            return None
+    return link
+
+
+def _is_bracketed(message: Message, at: int) -> bool:
+    return message.clause_at(at).closer == "»"
+
+
+def _is_apposition(message: Message, before: Member, member: Member) -> bool:
+    """As the name is in "my friend Sam"."""
+    is_single = before.key == "one" and member.key in ("one", NAME) and before.end == member.start
+    return is_single and not member.generation and not message.tokens[member.start].is_chinese
+
+
+def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
+    last = roll.members[-1]
+    is_same_clause = message.clause_at(last.start) is message.clause_at(member.start)
+    if len(roll.members) >= _LONGEST_ROLL or (member.is_speaker and roll.has_speaker):
+        return False
+    if member.key == "couple" and link in _LINKS:
+        return True
+    if last.is_whole and last.size > 2 and link in _ESCORTING and member.generation == "young":
+        return False  # In "a family of four with two kids", the kids are among the four.
+    if last.is_speaker and len(roll.members) == 1 and member.is_pronoun and not is_same_clause:
+        return False
+    if link in _LINKS:
+        return not _opens_a_statement(message, last, member, link)
+    if last.is_whole or _breaks_down(last, member) or member.is_pronoun:
+        return False
+    if link == _COMMA and len(roll.members) == 1 and not roll.lead and (last.is_guess or last.key == "several"):
+        return False
+    if member.is_whole:
+        is_after_list = len(roll.members) > 1 and member.size > 1
+        return is_after_list or (link != _COMMA and not last.is_speaker)
+    if last.is_speaker and (member.key == "adults" or (not link and len(roll.members) == 1 and member.is_guess)):
+        return False
+    return not _opens_a_statement(message, last, member, link)
+
+
+def _breaks_down(group: Member, member: Member) -> bool:
+    """As in "two kids, a boy and a girl"."""
+    is_alike = group.generation == member.generation != "" and group.key != member.key
+    return is_alike and group.size > member.size and group.key in ("dependants", "counted")
+
+
+def _opens_a_statement(message: Message, last: Member, member: Member, link: str) -> bool:
+    """Whether a member after a comma is the subject of something new: 就我和老公，孩子要上学."""
+    clause = message.clause_at(member.start)
+    if clause is message.clause_at(last.start) or link in _ESCORTING:
+        return False
+    goes_on = any(hit.start == member.end for hit in clause.of("company", *_LINKS))
+    is_tally = member.key in ("dependants", "counted", "adults") and last.key in ("dependants", "counted", "adults")
+    closes_a_list = link == "and" and not (clause.has("limit") or clause.has("negation"))
+    says_more = message.loose_words(clause, "member", "company", "no_count") > 0
+    if member.is_speaker:
+        return says_more and not goes_on
+    return says_more and not (goes_on or closes_a_list or (is_tally and not clause.has("limit")))
+
+
+def _with_names(message: Message, members: list[Member]) -> list[Member]:
+    """Adds the unknown words that are listed beside people: "me, Priyanka and Gaz"."""
+    members = [_with_own_name(message, member) for member in members]
+    taken = {at: member for member in members for at in range(member.start, member.end)}
+    waiting = [member for member in members if not member.is_whole]
+    while waiting:
+        member = waiting.pop()
+        for at in (member.end + 1, member.start - 2):
+            if 0 < at < len(message.tokens) - 1 and at not in taken and _is_listed_name(message, at, member):
+                taken[at] = Member(NAME, at, at + 1, 1)
+                waiting.append(taken[at])
+    return sorted(set(taken.values()), key=lambda member: member.start)
+
+
+def _with_own_name(message: Message, member: Member) -> Member:
+    """Takes in the name of "Uncle Ray"."""
+    is_named = member.key == "one" and is_unknown_word(message, member.end) and is_capitalised(message, member.end)
+    return replace(member, end=member.end + 1) if is_named else member
+
+
+def _is_listed_name(message: Message, at: int, beside: Member) -> bool:
+    between = at - 1 if at > beside.start else at + 1
+    is_joined = "and" in message.roles("company", between)
+    if not (is_joined or message.tokens[between].word == _COMMA) or not is_unknown_word(message, at):
+        return False
+    clause = message.clause_at(at)
+    linking = covered(clause, "company")
+    opens = at == clause.start or at - 1 in linking
+    closes = at + 1 == clause.end or at + 1 in linking
+    if not is_joined:
+        return opens and closes and at > beside.start and (at + 1 in linking or is_capitalised(message, at))
+    if beside.is_speaker or beside.key == NAME:
+        return opens and (closes or (is_capitalised(message, at) and at > beside.start))
+    return is_capitalised(message, at) and opens
