@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from signal_service.reading import IMPLIED, Reading
-from signal_service.rules.limits.stances import is_denied, is_ours, is_over
+from signal_service.rules.limits.stances import is_a_leavers, is_denied, is_ours, is_over
 from signal_service.rules.limits.words import span_of, text_of
 from signal_service.text.phrases import Hit
 from tripgraph.enums import values
@@ -42,7 +42,8 @@ def read_limits(reading: Reading) -> None:
     for limit in _named(reading, "limit"):
         if not is_ours(reading, limit.phrase):
             continue
-        if is_denied(message, limit.phrase) or is_over(message, limit.phrase):
+        has_left = is_a_leavers(message, limit.phrase) and any(each.party.joined < 0 for each in reading.signals)
+        if has_left or is_denied(message, limit.phrase) or is_over(message, limit.phrase):
             ended.append(limit)
         elif limit.topic not in _WHOLE_KIND and message.clause_at(limit.phrase.start).aside != "past":
             stated.append(limit)

@@ -17,7 +17,8 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
         return False
     if clause.aside == "hearsay":
         is_reported = any(hit.end <= limit.end for hit in clause.of("stance", "reported"))
-        return clause.subject != "outsider" and (is_reported or is_over(message, limit))
+        is_before = all(limit.end <= hit.start for hit in clause.of("mood", "hearsay")) and clause.has("stance", "has")
+        return clause.subject != "outsider" and (is_reported or is_before or is_over(message, limit))
     if clause.question:
         return clause.has("stance", "has") and (clause.has("member") or clause.has("we") or not reading.destinations)
     return not clause.has("stance", "remark") or clause.has("stance", "has", "firm", "soft")
@@ -26,6 +27,17 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
 def _is_bought(reading: Reading, clause: Clause) -> bool:
     """ "Paid 40 for the wheelchair" tells of an expense, while a run-on message may tell of both."""
     return clause.index in reading.expense_clauses and not clause.has("stance", "has")
+
+
+def is_a_leavers(message: Message, limit: Hit) -> bool:
+    """Whether it is why somebody drops out, and so leaves with them: 小雨怀孕了，去不成了."""
+    clause = message.clause_at(limit.start)
+    after = message.beside(clause, 1)
+    is_same_person = after is not None and all(hit.key == "pronoun" for hit in after.of("member"))
+    nearby = [clause, after] if after and is_same_person else [clause]
+    cues = [hit for each in nearby for hit in each.of("party", "leaves", "out")]
+    is_drop_out = any(not message.roles("limit", hit.start) for hit in cues)
+    return is_drop_out and clause.subject != "speaker"
 
 
 def is_denied(message: Message, limit: Hit) -> bool:
@@ -55,15 +67,9 @@ def is_over(message: Message, matter: Hit) -> bool:
         if not is_own_word and not message.is_denied(ending.start) and _bears_on(message, ending, matter, stated):
             return not clause.has("stance", "lasting")
     after = message.beside(clause, 1)
-    if (
-        not after
-        or after.has("limit")
-        or after.has("matter")
-        or after.has("negation")
-        and not after.has("stance", "lifted")
-    ):
+    if not after or after.has("limit") or after.has("matter") or after.question:
         return False
-    return after.has("stance", "lifted") and not message.loose_words(after, "stance", "glue", "mood")
+    return after.has("stance", "lifted") and message.loose_words(after, "stance", "glue", "mood") < 1
 
 
 def _bears_on(message: Message, ending: Hit, matter: Hit, stated: list[Hit]) -> bool:

@@ -19,7 +19,7 @@ def span_of(reading: Reading, limit: Hit) -> tuple[int, int]:
 
 
 def text_of(message: Message, span: tuple[int, int], things: Sequence[Hit], own: Sequence[Hit]) -> str:
-    """A span's words with only its own of several listed things: "allergic to eggs" from "allergic to nuts and eggs"."""
+    """A span's words with only its own of the listed things: "allergic to eggs" of "allergic to nuts and eggs"."""
     start, end = span
     if len(own) == len(things):
         return message.said(start, end)

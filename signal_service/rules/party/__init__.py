@@ -41,14 +41,14 @@ def _is_about_party(reading: Reading, clause: Clause) -> bool:
 def _is_listing(change: Change, rolls: list[Roll]) -> bool:
     """With no count yet, 我们老两口加上闺女 lists the party, and tells of no change."""
     listed = (roll for roll in rolls if roll.clause is change.clause and roll.others and "and" in roll.links[1:])
-    return change.people > 0 and any(roll.has_speaker or roll.has("couple", "ours") for roll in listed)
+    return change.people > 0 and any(roll.members[0].is_speaker or roll.members[0].is_whole for roll in listed)
 
 
 def _changes(message: Message, roll: Roll, changes: list[Change]) -> bool:
     """Whether a list names those who join or drop out, rather than the party."""
     if roll.total and (roll.has_speaker or roll.clause.has("party_clause", "whole")):
         return False
-    if message.roles("party", roll.end - 1) & {"more", "fewer"} and not roll.has_speaker:
+    if message.roles("party", roll.start) & {"more", "fewer"} and not roll.has_speaker:
         return True
     last = message.clause_at(roll.end - 1)
     return any(

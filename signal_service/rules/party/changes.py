@@ -1,13 +1,14 @@
 """People who join the trip or drop out of it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.party.counts import says_little_else
-from signal_service.rules.party.members import covered, figure_in, is_capitalised, is_unknown_word
+from signal_service.rules.party.members import covered, figure_in
+from signal_service.rules.party.names import is_capitalised, is_unknown_word
 from signal_service.rules.party.rolls import Roll
 from signal_service.text.phrases import Hit
 from tripgraph.atlas import fold
@@ -30,6 +31,8 @@ class Change:
     who: Roll | None
     # Whether it names nobody new, and so may only retell the change before it.
     is_echo: bool = False
+    # Whether it goes the way of the change before it: "and so is Jess".
+    is_likewise: bool = False
 
 
 def find_changes(reading: Reading, rolls: Sequence[Roll]) -> list[Change]:
@@ -37,15 +40,20 @@ def find_changes(reading: Reading, rolls: Sequence[Roll]) -> list[Change]:
     changes: list[Change] = []
     for change in _told(reading, rolls):
         last = changes[-1] if changes else None
-        if not (last and (last.people > 0) == (change.people > 0)):
-            changes.append(change)
-        elif not (change.is_echo or last.is_echo or change.who is last.who or change.clause is last.clause):
+        if change.is_likewise:
+            changes += [replace(change, people=change.people if last.people > 0 else -change.people)] if last else []
+        elif not (last and _retells(change, last)):
             changes.append(change)
         elif abs(change.people) > abs(last.people):
             changes[-1] = change
     if reading.message.of("party", "swaps") and len(changes) == 1:
         return []
     return changes
+
+
+def _retells(change: Change, last: Change) -> bool:
+    is_same = change.clause is last.clause or (change.who is not None and change.who is last.who)
+    return (last.people > 0) == (change.people > 0) and (change.is_echo or last.is_echo or is_same)
 
 
 def _told(reading: Reading, rolls: Sequence[Roll]) -> Iterator[Change]:
@@ -55,7 +63,7 @@ def _told(reading: Reading, rolls: Sequence[Roll]) -> Iterator[Change]:
         for index in {message.clause_at(member.start).index for member in roll.members}:
             by_clause.setdefault(index, []).append(roll)
     for clause in message.clauses:
-        cues = clause.of("party", *_JOINING, *_LEAVING)
+        cues = clause.of("party", *_JOINING, *_LEAVING, "likewise")
         if not (cues or clause.index in by_clause) or not _is_settled(reading, clause):
             continue
         changes = [change for cue in cues if (change := _change(reading, cue, by_clause))]
@@ -75,15 +83,19 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
     denied = any(0 <= cue.start - hit.end <= 1 for hit in clause.of("negation"))
     if (denied and cue.key not in ("joins", "in")) or _goes_elsewhere(reading, clause, cue):
         return None
-    sign = 1 if cue.key in _JOINING and not denied else -1
+    sign = -1 if cue.key in _LEAVING or denied else 1
     if cue.key in _FIGURED:
         return Change(clause, sign * (figure_in(message, cue.start, cue.end) or 1), None, is_echo=True)
     if who := _subject(message, cue, rolls):
         people = _size(who)
-        is_echo = who.clause is not clause or who.members[0].is_pronoun
-        return Change(clause, sign * people, who, is_echo) if people else None
+        is_echo = not _reaches(message, who, clause) or who.members[0].is_pronoun
+        return Change(clause, sign * people, who, is_echo, cue.key == "likewise") if people else None
     people = _unlisted(message, clause, cue)
     return Change(clause, sign * people, None) if people else None
+
+
+def _reaches(message: Message, roll: Roll, clause: Clause) -> bool:
+    return message.clause_at(roll.end - 1).index >= clause.index
 
 
 def _goes_elsewhere(reading: Reading, clause: Clause, cue: Hit) -> bool:
@@ -92,14 +104,15 @@ def _goes_elsewhere(reading: Reading, clause: Clause, cue: Hit) -> bool:
     if any("venue" in token.kinds for token in message.tokens[clause.start : clause.end]):
         return True
     places = [reading.place(named).id for at, named in message.mentions(Named, clause) if at >= cue.start]
-    with_us = clause.has("we") or clause.has("member", "speaker")
-    return bool(places) and not with_us and (clause.subject == "outsider" or not set(places) <= set(reading.places))
+    with_us = any(hit.start > clause.start for hit in (*clause.of("we"), *clause.of("member", "speaker")))
+    return not with_us and not set(places) <= set(reading.destinations or reading.places)
 
 
 def _subject(message: Message, cue: Hit, rolls: dict[int, list[Roll]]) -> Roll | None:
-    """The list inside a cue or nearest before it, or where the clause has no subject, one that opens a clause before."""
+    """The list inside a cue or nearest before it, or in a clause with no subject, that of a clause before."""
     clause = message.clause_at(cue.start)
     own = [roll for roll in rolls.get(clause.index, ()) if roll.start < cue.end and not _is_only_us(roll)]
+    own = [roll for roll in own if not roll.is_escorted or roll.end > cue.start]
     if own:
         return None if _is_interrupted(message, own[-1], cue) else own[-1]
     if _says_before(message, clause, cue) or any(roll.start < cue.start for roll in rolls.get(clause.index, ())):
@@ -132,6 +145,8 @@ def _size(roll: Roll) -> int:
     if roll.members[0].is_speaker or (roll.has_speaker and roll.links[-1] == "and"):
         return 0
     named = [member for member in roll.members if not member.is_speaker and member.key != "couple"]
+    if "with" in roll.links[1:] and roll.is_english:
+        named = named[: roll.links.index("with", 1)]
     if roll.total and roll.others:
         named = roll.others
     return sum(member.size for member in named) if all(member.size for member in named) else 0
@@ -142,18 +157,19 @@ def _unlisted(message: Message, clause: Clause, cue: Hit) -> int:
     subject = range(clause.start, cue.start)
     if any(message.tokens[at].value and message.tokens[at].number is None for at in subject):
         return int(cue.key == "leaves" and len(subject) == 1 and is_capitalised(message, clause.start))
-    if clause.has("item") or clause.has("wish") or not covered(clause, "we").isdisjoint(subject):
+    if clause.has("item") or clause.has("wish") or clause.has("person", "thing"):
         return 0
     if figure := figure_in(message, clause.start, cue.start):
         return figure if says_little_else(message, clause, 4) else 0
-    idle = covered(clause, "glue", "filler", "party_clause", "mood", "company", "negation", "member")
+    idle = covered(clause, "glue", "filler", "party_clause", "mood", "company", "negation", "member", "we")
     words = [at for at in subject if at not in idle and not message.tokens[at].kinds]
     if not words or len(words) > _LONGEST_SUBJECT:
         return 0
     if message.tokens[words[0]].is_chinese:
-        is_mine = any(hit.end == words[0] for hit in clause.of("member", "speaker"))
-        is_person = is_mine or message.roles("person", words[-1]) or clause.has("person", "excuse")
-        return int(len(words) > 1 and bool(is_person or cue.key == "leaves") and cue.key != "in")
+        is_mine = any(hit.start == clause.start and hit.end <= words[0] for hit in clause.of("member", "speaker"))
+        is_mine &= cue.key != "out"
+        is_person = is_mine or bool(message.roles("person", words[-1])) or clause.has("person", "excuse")
+        return int(is_person or (len(words) > 1 and cue.key not in _ALSO_OF_THINGS))
     return _names(message, words, cue)
 
 
@@ -162,7 +178,7 @@ def _names(message: Message, words: Sequence[int], cue: Hit) -> int:
     if not all(is_unknown_word(message, at) for at in words):
         return 0
     clause = message.clause_at(cue.start)
-    if clause.subject == "speaker":
+    if clause.subject == "speaker" or message.roles("person", words[0] - 1):
         return 0
     if cue.key in _ALSO_OF_THINGS and not all(is_capitalised(message, at) for at in words):
         return 0
@@ -185,7 +201,7 @@ def _brought(reading: Reading, clause: Clause, rolls: Sequence[Roll]) -> Iterato
 
 def is_counted(reading: Reading, roll: Roll) -> bool:
     """Whether the words behind the head count that stands name the last person of a list already."""
-    last = roll.members[-1]
+    last = (roll.others or roll.members)[-1]
     if last.key not in ("one", "two") or "people" not in reading.state.evidence:
         return False
     evidence = reading.state.evidence["people"]

@@ -10,8 +10,10 @@ from signal_service.rules.party.members import NAME, Member
 from signal_service.rules.party.rolls import Roll
 
 LARGEST_PARTY = 500
-_ABOUT_PEOPLE = ("member", "company", "party", "party_clause", "no_count", "we")
+_ABOUT_PEOPLE = ("member", "unlisted", "company", "party", "party_clause", "no_count", "we")
 _LONGEST_EVIDENCE = 40
+# A larger figure in passing is more likely a wedding's or a conference's.
+_USUAL_MOST = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +54,8 @@ def _travels(reading: Reading, roll: Roll) -> bool:
     if roll.end - 1 in reading.claimed and not roll.has("ours"):
         return False
     if roll.has_speaker:
-        return len(roll.members) > 1 and not (
-            roll.links[1] == "with" and roll.members[1].is_speaker and not _is_going(roll)
-        )
+        is_beside_me = len(roll.members) == 2 and roll.members[1].is_speaker and roll.links[1] == "with"
+        return len(roll.members) > 1 and (not is_beside_me or _is_going(roll))
     if roll.lead == "and" and roll.others and not reading.destinations:
         return says_little_else(message, roll.clause, 0)
     if roll.is_escorted or roll.has("adults", "couples") or any(member.is_whole for member in roll.members):
@@ -76,7 +77,7 @@ def _is_denied(roll: Roll) -> bool:
     """The "no" of "wait no four of us" corrects, and denies nothing."""
     corrections = {hit.end for hit in roll.clause.of("mood", "correction")}
     denials = [hit for hit in roll.clause.of("negation") if hit.start not in corrections]
-    return any(0 <= roll.start - hit.end <= 1 + bool(roll.lead) for hit in denials)
+    return any(0 <= roll.start - hit.end <= 1 + (roll.is_english and bool(roll.lead)) for hit in denials)
 
 
 def _is_a_share(message: Message, roll: Roll) -> bool:
@@ -96,27 +97,54 @@ def _is_roll_call(message: Message, roll: Roll) -> bool:
 
 
 def _is_told(reading: Reading, roll: Roll, after_change: bool) -> bool:
-    """A count replaces one that stands only when it is said to: "my wife and I don't drink" does not."""
-    message, clause = reading.message, roll.clause
-    is_stated = any(member.is_whole or member.key == "adults" for member in roll.members)
+    """Whether a list is there to tell how many travel, as "my wife and I don't drink" is not."""
+    clause = roll.clause
     if "people" in reading.asked and reading.foreign:
         return True
     if clause.has("party_clause", "part") and not (roll.has_speaker or roll.is_escorted or roll.has("ours")):
         return False
-    if not reading.state.HasField("people"):
-        is_planning = not reading.destinations or reading.foreign or clause.sentence in reading.trip_sentences
-        is_cued = clause.has("party_clause", "travelling", "recount", "only", "whole") or clause.has("mood", "intent")
-        return is_planning or is_cued or says_little_else(message, clause, 3 if is_stated else 2)
+    if not reading.state.people:
+        return _is_first_count(reading, roll)
     if clause.has("limit") or clause.has("party_clause", "outing"):
         return False
-    is_recount = clause.has("party_clause", "recount", "only", "whole") or clause.has("mood", "correction")
-    if is_stated:
-        is_cued = is_recount or clause.has("party_clause", "travelling") or clause.has("mood", "intent", "request")
-        return reading.foreign or says_little_else(message, clause, 4 if is_cued else 2 if after_change else 1)
+    return _is_new_total(reading, roll, after_change) if roll.has_figure else _is_new_list(reading, roll)
+
+
+def _is_first_count(reading: Reading, roll: Roll) -> bool:
+    message, clause = reading.message, roll.clause
+    if not reading.destinations or reading.foreign or clause.sentence in reading.trip_sentences:
+        return True
+    if roll.members[0].size > _USUAL_MOST:
+        return says_little_else(message, clause, 0)
+    is_cued = clause.has("party_clause", "travelling", "recount", "only", "whole") or clause.has("mood", "intent")
+    return is_cued or says_little_else(message, clause, 3 if roll.has_figure else 2)
+
+
+def _is_new_total(reading: Reading, roll: Roll, after_change: bool) -> bool:
+    """A figure below the count that stands may be a part of the party: "two of us want to surf"."""
+    message, clause = reading.message, roll.clause
+    if reading.foreign or says_little_else(message, clause, 2 if after_change else 0):
+        return True
+    if roll.size() > reading.state.people and roll.has("ours"):
+        return says_little_else(message, clause, 4)
+    if _is_recount(clause):
+        return says_little_else(message, clause, 3)
+    is_trip = clause.sentence in reading.trip_sentences
+    return is_trip or (
+        clause.has("party_clause", "travelling") and says_little_else(message, clause, 0.5 + roll.is_english)
+    )
+
+
+def _is_new_list(reading: Reading, roll: Roll) -> bool:
+    message, clause = reading.message, roll.clause
     if roll.has_speaker or reading.state.people == 1:
         is_trip = clause.sentence in reading.trip_sentences or reading.foreign
-        return is_trip or says_little_else(message, clause, 3 if is_recount else 1)
-    return is_recount and not clause.has("we") and says_little_else(message, clause)
+        return is_trip or says_little_else(message, clause, 3 if _is_recount(clause) else 1)
+    return _is_recount(clause) and not clause.has("we") and says_little_else(message, clause)
+
+
+def _is_recount(clause: Clause) -> bool:
+    return clause.has("party_clause", "recount", "only", "whole") or clause.has("mood", "correction")
 
 
 def _since_correction(message: Message, rolls: list[Roll]) -> list[Roll]:

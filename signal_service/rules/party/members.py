@@ -12,7 +12,8 @@ _TOTALS = ("ours", "total", "tickets", "others", "alone", "pair")
 _WHOLE = frozenset({"people", "tally", "couple", *_TOTALS})
 _GUESSED = frozenset({"child", "friend"})
 # These give way to any other reading of the same words.
-_VAGUE = frozenset({"one", "friend", "role"})
+_VAGUENESS = {"one": 1, "friend": 2, "role": 3}
+_PARTS = frozenset({"role", "dependants", "counted"})
 NAME = "name"
 
 
@@ -48,8 +49,9 @@ class Member:
 def find_members(message: Message) -> list[Member]:
     """In order, and without overlaps. Of two phrases that overlap, the one that ends later has the noun."""
     hits = [*message.of("party", *_TOTALS), *message.of("member")]
-    hits = [hit for hit in hits if hit.key != "role" or not message.roles("party", hit.start) & set(_TOTALS)]
-    hits.sort(key=lambda hit: (hit.start, -hit.end, hit.key in _VAGUE))
+    hits += [hit for hit in message.of("unlisted") if not _names_a_member(message, hit)]
+    hits = [hit for hit in hits if hit.key not in _PARTS or not _is_ours(message, hit)]
+    hits.sort(key=lambda hit: (hit.start, -hit.end, _VAGUENESS.get(hit.key, 0)))
     kept: list[Hit] = []
     for hit in hits:
         if not kept or hit.start >= kept[-1].end:
@@ -57,10 +59,19 @@ def find_members(message: Message) -> list[Member]:
         elif hit.end > kept[-1].end and _shares_figure(message, kept[-1], hit):
             is_total = kept[-1].key in _TOTALS and hit.key != "adults"
             kept[-1] = kept[-1]._replace(end=hit.end) if is_total else hit
-        elif hit.end > kept[-1].end and kept[-1].key in ("speaker", "pronoun"):
+        elif hit.end > kept[-1].end and (kept[-1].key in ("speaker", "pronoun") or hit.key in ("ours", "pair")):
             kept[-1] = hit
     ends = {hit.end for hit in kept if hit.key != "speaker"}
     return [_member(message, hit) for hit in kept if hit.key != "tally" or hit.start in ends]
+
+
+def _names_a_member(message: Message, hit: Hit) -> bool:
+    return any(message.roles("member", at) - {"tally"} for at in range(hit.start, hit.end))
+
+
+def _is_ours(message: Message, hit: Hit) -> bool:
+    """Whether a count of people is the party itself: 我们五个阿姨."""
+    return any(total.start == hit.start for total in message.clause_at(hit.start).of("party", "ours", "total"))
 
 
 def _shares_figure(message: Message, first: Hit, second: Hit) -> bool:
@@ -88,18 +99,6 @@ def figure_in(message: Message, start: int, end: int) -> int:
         if token.number and token.number == token.count and not message.roles("no_count", at):
             return token.count
     return 0
-
-
-def is_unknown_word(message: Message, at: int) -> bool:
-    """Whether a token is an English word that no table knows, as a name is."""
-    token = message.tokens[at]
-    if token.kinds or not (token.word.isascii() and token.word.isalpha()):
-        return False
-    return not any(message.roles(table, at) for table in message.clause_at(at).hits if table not in ("mood", "subject"))
-
-
-def is_capitalised(message: Message, at: int) -> bool:
-    return message.said(at, at + 1).istitle()
 
 
 def covered(clause: Clause, *tables: str) -> set[int]:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, replace
 
 from signal_service.message import Clause, Message
-from signal_service.rules.party.members import NAME, Member, covered, find_members, is_capitalised, is_unknown_word
+from signal_service.rules.party.members import NAME, Member, find_members
+from signal_service.rules.party.names import with_names
 from signal_service.text.phrases import Hit
 
 _LONGEST_LINK = 9
@@ -49,6 +50,11 @@ class Roll:
     def others(self) -> list[Member]:
         return [member for member in self.members if not (member.is_speaker or member.is_whole)]
 
+    @property
+    def has_figure(self) -> bool:
+        """Whether it counts the party outright, rather than naming its people."""
+        return any(member.is_whole or member.key == "adults" for member in self.members)
+
     def has(self, *keys: str) -> bool:
         return any(member.key in keys for member in self.members)
 
@@ -79,7 +85,7 @@ class Roll:
 
 def find_rolls(message: Message) -> list[Roll]:
     rolls: list[Roll] = []
-    for member in _with_names(message, find_members(message)):
+    for member in with_names(message, find_members(message)):
         last = rolls[-1] if rolls else None
         link = _link(message, last.end, member.start) if last else None
         if last and link == "" and _is_apposition(message, last.members[-1], member):
@@ -175,41 +181,8 @@ def _opens_a_statement(message: Message, last: Member, member: Member, link: str
     closes_a_list = link == "and" and not (clause.has("limit") or clause.has("negation"))
     says_more = message.loose_words(clause, "member", "company", "no_count") > 0
     if member.is_speaker:
-        return says_more and not goes_on
+        is_half_a_subject = link == "and" and not message.loose_words(message.clause_at(last.start), "member") > (
+            last.key == NAME
+        )
+        return says_more and not (goes_on or is_half_a_subject)
     return says_more and not (goes_on or closes_a_list or (is_tally and not clause.has("limit")))
-
-
-def _with_names(message: Message, members: list[Member]) -> list[Member]:
-    """Adds the unknown words that are listed beside people: "me, Priyanka and Gaz"."""
-    members = [_with_own_name(message, member) for member in members]
-    taken = {at: member for member in members for at in range(member.start, member.end)}
-    waiting = [member for member in members if not member.is_whole]
-    while waiting:
-        member = waiting.pop()
-        for at in (member.end + 1, member.start - 2):
-            if 0 < at < len(message.tokens) - 1 and at not in taken and _is_listed_name(message, at, member):
-                taken[at] = Member(NAME, at, at + 1, 1)
-                waiting.append(taken[at])
-    return sorted(set(taken.values()), key=lambda member: member.start)
-
-
-def _with_own_name(message: Message, member: Member) -> Member:
-    """Takes in the name of "Uncle Ray"."""
-    is_named = member.key == "one" and is_unknown_word(message, member.end) and is_capitalised(message, member.end)
-    return replace(member, end=member.end + 1) if is_named else member
-
-
-def _is_listed_name(message: Message, at: int, beside: Member) -> bool:
-    between = at - 1 if at > beside.start else at + 1
-    is_joined = "and" in message.roles("company", between)
-    if not (is_joined or message.tokens[between].word == _COMMA) or not is_unknown_word(message, at):
-        return False
-    clause = message.clause_at(at)
-    linking = covered(clause, "company")
-    opens = at == clause.start or at - 1 in linking
-    closes = at + 1 == clause.end or at + 1 in linking
-    if not is_joined:
-        return opens and closes and at > beside.start and (at + 1 in linking or is_capitalised(message, at))
-    if beside.is_speaker or beside.key == NAME:
-        return opens and (closes or (is_capitalised(message, at) and at > beside.start))
-    return is_capitalised(message, at) and opens

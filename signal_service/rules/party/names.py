@@ -1,0 +1,83 @@
+"""People whom the vocabulary has no word for, known by their place in a list: "me, Priyanka and Gaz"."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from signal_service.message import Message
+from signal_service.rules.party.members import NAME, Member, covered
+
+# Tables whose phrases span any words, and so show none to be known.
+_SPANNING = ("mood", "subject", "stance")
+
+
+def is_unknown_word(message: Message, at: int) -> bool:
+    """Whether a token is an English word that no table knows, as a name is."""
+    token = message.tokens[at]
+    if token.kinds or not (token.word.isascii() and token.word.isalpha()):
+        return False
+    return not any(message.roles(table, at) for table in message.clause_at(at).hits if table not in _SPANNING)
+
+
+def is_capitalised(message: Message, at: int) -> bool:
+    return message.said(at, at + 1).istitle()
+
+
+def with_names(message: Message, members: list[Member]) -> list[Member]:
+    """The members, and the unknown words that are listed beside them."""
+    members = [_with_own_name(message, member) for member in members]
+    taken = {at: member for member in members for at in range(member.start, member.end)}
+    waiting = [member for member in members if not member.is_whole]
+    while waiting:
+        member = waiting.pop()
+        for at in (*_name_after(message, member), *_name_before(message, member)):
+            if at not in taken and is_unknown_word(message, at):
+                taken[at] = Member(NAME, at, at + 1, 1)
+                waiting.append(taken[at])
+    return sorted(set(taken.values()), key=lambda member: member.start)
+
+
+def _with_own_name(message: Message, member: Member) -> Member:
+    """Takes in the name of "Uncle Ray"."""
+    is_named = member.key == "one" and is_unknown_word(message, member.end) and is_capitalised(message, member.end)
+    return replace(member, end=member.end + 1) if is_named else member
+
+
+def _name_after(message: Message, member: Member) -> Iterator[int]:
+    """After a comma, a name must be followed by more of the list. After "me and", any single thing is somebody."""
+    tokens = message.tokens
+    has_comma = tokens[member.end].word == "," and member.end + 2 < len(tokens) and not tokens[member.end + 1].kinds
+    at = member.end + has_comma
+    if at + 1 >= len(tokens) or tokens[at].kinds:
+        return
+    joints = [hit for hit in message.clause_at(at).of("company", "and") if hit.start == at]
+    if joints and not tokens[joints[0].end].kinds:
+        name = joints[0].end
+        is_beside_a_person = (member.is_speaker and not tokens[name].word.endswith("s")) or member.key == NAME
+        if is_capitalised(message, name) or (is_beside_a_person and _opens(message, member.start, or_follows=True)):
+            yield name
+    elif has_comma and (tokens[at + 1].word == "," or "and" in message.roles("company", at + 1)):
+        if member.is_speaker or member.key == NAME or is_capitalised(message, at):
+            yield at
+
+
+def _name_before(message: Message, member: Member) -> Iterator[int]:
+    """As in "Margaret and I", or "Gaz, Tom and me"."""
+    at = member.start - 1
+    is_joined = at > 0 and not message.tokens[at].kinds and "and" in message.roles("company", at)
+    at -= is_joined
+    has_comma = at > 0 and message.tokens[at].word == ","
+    # A comma of no width was put in to part two clauses.
+    is_typed = has_comma and message.tokens[at].end > message.tokens[at].start
+    at -= has_comma
+    if at > 0 and is_joined and not is_typed and not message.tokens[at].kinds and _opens(message, at):
+        ends_there = member.end == message.clause_at(member.start).end
+        if is_capitalised(message, at) or member.key == NAME or (member.is_speaker and ends_there):
+            yield at
+
+
+def _opens(message: Message, at: int, or_follows: bool = False) -> bool:
+    """Whether only small words stand before a token in its clause, or with `or_follows` right before it."""
+    clause = message.clause_at(at)
+    idle = covered(clause, "glue", "filler", "company", "party_clause", "lead_in")
+    before = range(max(clause.start, at - 1) if or_follows else clause.start, at)
+    return all(each in idle or message.tokens[each].value for each in before)
