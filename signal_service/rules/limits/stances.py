@@ -17,7 +17,7 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
         return False
     if clause.aside == "hearsay":
         is_reported = any(hit.end <= limit.end for hit in clause.of("stance", "reported"))
-        is_before = all(limit.end <= hit.start for hit in clause.of("mood", "hearsay")) and clause.has("stance", "has")
+        is_before = all(limit.end <= hit.start for hit in clause.of("mood", "hearsay")) and clause.subject == "speaker"
         return clause.subject != "outsider" and (is_reported or is_before or is_over(message, limit))
     if clause.question:
         return clause.has("stance", "has") and (clause.has("member") or clause.has("we") or not reading.destinations)

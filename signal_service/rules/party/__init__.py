@@ -2,7 +2,7 @@
 
 from signal_service.message import Clause, Message
 from signal_service.reading import CUED, IMPLIED, Reading
-from signal_service.rules.party.answers import bare_answer, worded_answer
+from signal_service.rules.party.answers import bare_answer, corrected_figure, worded_answer
 from signal_service.rules.party.changes import Change, find_changes, is_counted
 from signal_service.rules.party.counts import Count, head_count
 from signal_service.rules.party.rolls import Roll, find_rolls
@@ -13,8 +13,6 @@ _MOST_CHANGES = 4
 
 def read_party(reading: Reading) -> None:
     message = reading.message
-    if not (message.of("party") or message.of("member") or "people" in reading.asked):
-        return
     rolls = find_rolls(message)
     changes = find_changes(reading, rolls)[:_MOST_CHANGES]
     if not reading.state.HasField("people"):
@@ -23,6 +21,8 @@ def read_party(reading: Reading) -> None:
     count = head_count(reading, staying, after_change=bool(changes))
     if not count and "people" in reading.asked and not reading.has_signal("answer"):
         count = bare_answer(reading) or (None if changes else worded_answer(reading))
+    if not (count or changes or reading.signals):
+        count = corrected_figure(reading)
     if count:
         _set(reading, count)
         changes = [change for change in changes if _follows(reading, change, count, staying)]
@@ -40,7 +40,7 @@ def _is_about_party(reading: Reading, clause: Clause) -> bool:
 
 def _is_listing(change: Change, rolls: list[Roll]) -> bool:
     """With no count yet, 我们老两口加上闺女 lists the party, and tells of no change."""
-    listed = (roll for roll in rolls if roll.clause is change.clause and roll.others and "and" in roll.links[1:])
+    listed = (roll for roll in rolls if (roll is change.who or roll.clause is change.clause) and "and" in roll.links[1:])
     return change.people > 0 and any(roll.members[0].is_speaker or roll.members[0].is_whole for roll in listed)
 
 

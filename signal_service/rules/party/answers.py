@@ -1,4 +1,4 @@
-"""A short answer to "how many of you?"."""
+"""A bare figure as the head count: the answer to "how many of you?", or the correction of one just given."""
 
 from signal_service.mentions.lengths import Length
 from signal_service.message import Message
@@ -23,6 +23,19 @@ def bare_answer(reading: Reading) -> Count | None:
     if message.tokens[at].count > _USUAL_PARTY and len(message.clauses) > 1 and not reading.foreign:
         return None
     return Count(at, at + 1, message.tokens[at].count, is_stated=True)
+
+
+def corrected_figure(reading: Reading) -> Count | None:
+    """As in "sorry, it's seven", where the turn before gave the head count and no other figure."""
+    message, evidence = reading.message, reading.state.evidence
+    just_given = {name for name, words in evidence.items() if words.turn == reading.turn - 1}
+    is_named = bool(message.of("slot", "people"))
+    if not (message.of("mood", "correction") and reading.state.people and (is_named or just_given == {"people"})):
+        return None
+    last = message.clauses[-1]
+    people = figure_in(message, last.start, last.end)
+    is_bare = last.is_statement and message.loose_words(last, "glue", "mood", "slot") == 0
+    return Count(last.start, last.end, people, is_stated=True) if is_bare and 0 < people <= 2 * reading.state.people + 2 else None
 
 
 def _stands_alone(message: Message, at: int) -> bool:

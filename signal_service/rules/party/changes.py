@@ -186,17 +186,22 @@ def _names(message: Message, words: Sequence[int], cue: Hit) -> int:
 
 
 def _brought(reading: Reading, clause: Clause, rolls: Sequence[Roll]) -> Iterator[Change]:
-    """ "We're bringing my mom" and "she's bringing her boyfriend" add to a party that stands."""
+    """Those in "we're bringing my mom" and "she's bringing her boyfriend" add to a party that stands."""
     message = reading.message
     if not reading.state.people or clause.aside or clause.has("negation") or not says_little_else(message, clause, 1.5):
         return
     for roll in rolls:
-        if "bring" not in roll.links or roll.total or (clause.has("party_clause", "only") and roll.has_speaker):
-            continue
-        brought = [member for member in roll.members[roll.links.index("bring") :] if not member.is_speaker]
-        is_news = clause.has("party_clause", "more_too", "recount") or clause.subject == "companion" or clause.has("we")
-        if is_news and all(member.size for member in brought) and not is_counted(reading, roll):
-            yield Change(clause, sum(member.size for member in brought), roll)
+        if "bring" in roll.links and not roll.total and _is_news(reading, clause, roll):
+            brought = [member.size for member in roll.members[roll.links.index("bring") :] if not member.is_speaker]
+            yield from [Change(clause, sum(brought), roll)] if all(brought) else []
+
+
+def _is_news(reading: Reading, clause: Clause, roll: Roll) -> bool:
+    """A bare "I'll take my son" may be about one outing."""
+    if is_counted(reading, roll) or (clause.has("party_clause", "only") and roll.has_speaker):
+        return False
+    is_anothers_guest = clause.subject == "companion" or (roll.lead != "bring" and not roll.has_speaker)
+    return is_anothers_guest or clause.has("party_clause", "more_too", "recount") or clause.has("we")
 
 
 def is_counted(reading: Reading, roll: Roll) -> bool:

@@ -53,6 +53,8 @@ def _travels(reading: Reading, roll: Roll) -> bool:
         return False
     if roll.end - 1 in reading.claimed and not roll.has("ours"):
         return False
+    if first.key == NAME and reading.foreign and "people" not in reading.asked:
+        return "idle" in message.roles("company", roll.end)  # "Delta and I need a window seat" names an airline.
     if roll.has_speaker:
         is_beside_me = len(roll.members) == 2 and roll.members[1].is_speaker and roll.links[1] == "with"
         return len(roll.members) > 1 and (not is_beside_me or _is_going(roll))
@@ -115,7 +117,7 @@ def _is_first_count(reading: Reading, roll: Roll) -> bool:
     if not reading.destinations or reading.foreign or clause.sentence in reading.trip_sentences:
         return True
     if roll.members[0].size > _USUAL_MOST:
-        return says_little_else(message, clause, 0)
+        return says_little_else(message, clause, 0) and not reading.message.clauses[1:]
     is_cued = clause.has("party_clause", "travelling", "recount", "only", "whole") or clause.has("mood", "intent")
     return is_cued or says_little_else(message, clause, 3 if roll.has_figure else 2)
 
@@ -129,10 +131,8 @@ def _is_new_total(reading: Reading, roll: Roll, after_change: bool) -> bool:
         return says_little_else(message, clause, 4)
     if _is_recount(clause):
         return says_little_else(message, clause, 3)
-    is_trip = clause.sentence in reading.trip_sentences
-    return is_trip or (
-        clause.has("party_clause", "travelling") and says_little_else(message, clause, 0.5 + roll.is_english)
-    )
+    is_going = clause.has("party_clause", "travelling") and says_little_else(message, clause, 0.5 + roll.is_english)
+    return is_going or clause.sentence in reading.trip_sentences
 
 
 def _is_new_list(reading: Reading, roll: Roll) -> bool:
@@ -151,14 +151,14 @@ def _since_correction(message: Message, rolls: list[Roll]) -> list[Roll]:
     """In "four of us, no wait, three", only what follows the correction counts."""
     turns = [hit.start for hit in message.of("mood", "correction", "present")]
     turns += [hit.start for hit in message.of("party_clause", "recount", "only")]
-    totals = [roll for roll in rolls if roll.total and not roll.has("alone")]
+    totals = [roll for roll in rolls if roll.total and (roll.total.size > 1 or says_little_else(message, roll.clause, 0))]
     if len(totals) > 1 and any(totals[-2].end <= at < totals[-1].end for at in turns):
         return rolls[rolls.index(totals[-1]) :]
     return rolls
 
 
 def _count(reading: Reading, roll: Roll) -> Count | None:
-    total = roll.total
+    total = roll.total or _opening_total(roll)
     is_stated = total is not None or not (roll.has_speaker or roll.is_escorted)
     unnamed = _unnamed(reading, roll)
     if unnamed is None or not _is_countable(roll):
@@ -166,6 +166,12 @@ def _count(reading: Reading, roll: Roll) -> Count | None:
     people = total.size if total and _is_all(roll) else roll.size(unnamed)
     is_final = total is not None and people > 1 and roll.clause.has("party_clause", "whole", "only")
     return Count(roll.start, roll.end, people, is_stated, is_final) if 0 < people <= LARGEST_PARTY else None
+
+
+def _opening_total(roll: Roll) -> Member | None:
+    """The count of 共11人陪他去, which those named after it are part of."""
+    first = roll.members[0]
+    return first if first.is_whole and any(hit.end <= first.start + 1 for hit in roll.clause.of("party_clause", "whole")) else None
 
 
 def _is_all(roll: Roll) -> bool:
@@ -179,7 +185,7 @@ def _unnamed(reading: Reading, roll: Roll) -> int | None:
     first = roll.members[0]
     if roll.has_speaker or roll.lead == "for" or roll.has("couple", "ours", "pair", "alone"):
         return 0
-    if roll.has("adults") or (roll.is_english and roll.total):
+    if roll.has("adults") or (roll.total and (roll.is_english or roll.lead not in ("and", "bring", "with"))):
         return 0
     if roll.is_escorted and any(hit.end <= roll.start for hit in roll.clause.of("we")):
         return 2 if all(member.generation == "young" for member in roll.members) else None

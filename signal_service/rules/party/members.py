@@ -13,7 +13,7 @@ _WHOLE = frozenset({"people", "tally", "couple", *_TOTALS})
 _GUESSED = frozenset({"child", "friend"})
 # These give way to any other reading of the same words.
 _VAGUENESS = {"one": 1, "friend": 2, "role": 3}
-_PARTS = frozenset({"role", "dependants", "counted"})
+_PARTS = frozenset({"role", "dependants", "counted", "one"})
 NAME = "name"
 
 
@@ -71,7 +71,7 @@ def _names_a_member(message: Message, hit: Hit) -> bool:
 
 def _is_ours(message: Message, hit: Hit) -> bool:
     """Whether a count of people is the party itself: 我们五个阿姨."""
-    return any(total.start == hit.start for total in message.clause_at(hit.start).of("party", "ours", "total"))
+    return any(total.start == hit.start for total in message.clause_at(hit.start).of("party", "ours", "total", "alone"))
 
 
 def _shares_figure(message: Message, first: Hit, second: Hit) -> bool:

@@ -6,16 +6,16 @@ from dataclasses import replace
 from signal_service.message import Message
 from signal_service.rules.party.members import NAME, Member, covered
 
-# Tables whose phrases span any words, and so show none to be known.
-_SPANNING = ("mood", "subject", "stance")
+# A word of these tables is no name.
+_KNOWN = ("glue", "filler", "negation", "member", "company", "party_clause", "person", "item", "wish", "matter", "limit")
 
 
 def is_unknown_word(message: Message, at: int) -> bool:
-    """Whether a token is an English word that no table knows, as a name is."""
+    """Whether a token is an English word that the vocabulary lacks, as it does a name."""
     token = message.tokens[at]
     if token.kinds or not (token.word.isascii() and token.word.isalpha()):
         return False
-    return not any(message.roles(table, at) for table in message.clause_at(at).hits if table not in _SPANNING)
+    return not any(message.roles(table, at) for table in _KNOWN)
 
 
 def is_capitalised(message: Message, at: int) -> bool:
@@ -55,9 +55,9 @@ def _name_after(message: Message, member: Member) -> Iterator[int]:
         is_beside_a_person = (member.is_speaker and not tokens[name].word.endswith("s")) or member.key == NAME
         if is_capitalised(message, name) or (is_beside_a_person and _opens(message, member.start, or_follows=True)):
             yield name
-    elif has_comma and (tokens[at + 1].word == "," or "and" in message.roles("company", at + 1)):
-        if member.is_speaker or member.key == NAME or is_capitalised(message, at):
-            yield at
+    elif has_comma and (member.is_speaker or member.key == NAME or is_capitalised(message, at)):
+        goes_on = tokens[at + 1].word == "," or "and" in message.roles("company", at + 1)
+        yield from [at] if goes_on else []
 
 
 def _name_before(message: Message, member: Member) -> Iterator[int]:

@@ -13,6 +13,7 @@ _LONGEST_ROLL = 24
 _ESCORTING = ("with", "bring", "each")
 _LINKS = (*_ESCORTING, "and")
 _COMMA = ","
+_COUNTED = ("dependants", "counted", "adults")
 _PLAIN = ("people", "tally")
 
 
@@ -152,7 +153,7 @@ def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
     if last.is_speaker and len(roll.members) == 1 and member.is_pronoun and not is_same_clause:
         return False
     if link in _LINKS:
-        return not _opens_a_statement(message, last, member, link)
+        return not _opens_a_statement(message, roll, member, link)
     if last.is_whole or _breaks_down(last, member) or member.is_pronoun:
         return False
     if link == _COMMA and len(roll.members) == 1 and not roll.lead and (last.is_guess or last.key == "several"):
@@ -162,27 +163,24 @@ def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
         return is_after_list or (link != _COMMA and not last.is_speaker)
     if last.is_speaker and (member.key == "adults" or (not link and len(roll.members) == 1 and member.is_guess)):
         return False
-    return not _opens_a_statement(message, last, member, link)
+    return not _opens_a_statement(message, roll, member, link)
 
 
 def _breaks_down(group: Member, member: Member) -> bool:
     """As in "two kids, a boy and a girl"."""
-    is_alike = group.generation == member.generation != "" and group.key != member.key
-    return is_alike and group.size > member.size and group.key in ("dependants", "counted")
+    is_alike = group.generation == member.generation != ""
+    return is_alike and (member.is_guess or (group.size > member.size and group.key in _COUNTED and member.key == "one"))
 
 
-def _opens_a_statement(message: Message, last: Member, member: Member, link: str) -> bool:
+def _opens_a_statement(message: Message, roll: Roll, member: Member, link: str) -> bool:
     """Whether a member after a comma is the subject of something new: 就我和老公，孩子要上学."""
-    clause = message.clause_at(member.start)
+    clause, last = message.clause_at(member.start), roll.members[-1]
     if clause is message.clause_at(last.start) or link in _ESCORTING:
         return False
-    goes_on = any(hit.start == member.end for hit in clause.of("company", *_LINKS))
-    is_tally = member.key in ("dependants", "counted", "adults") and last.key in ("dependants", "counted", "adults")
-    closes_a_list = link == "and" and not (clause.has("limit") or clause.has("negation"))
-    says_more = message.loose_words(clause, "member", "company", "no_count") > 0
+    says_more = message.loose_words(clause, "member", "company", "no_count") > (member.key == NAME)
+    if not says_more or any(hit.start == member.end for hit in clause.of("company", *_LINKS)):
+        return False
     if member.is_speaker:
-        is_half_a_subject = link == "and" and not message.loose_words(message.clause_at(last.start), "member") > (
-            last.key == NAME
-        )
-        return says_more and not (goes_on or is_half_a_subject)
-    return says_more and not (goes_on or closes_a_list or (is_tally and not clause.has("limit")))
+        return link != "and" or roll.start > roll.clause.start + 1
+    is_tally = member.key in _COUNTED and last.key in _COUNTED
+    return clause.has("limit") or clause.has("negation") or not (link == "and" or is_tally)
