@@ -17,6 +17,8 @@ _WHOLE_KIND = ("any", "all")
 # Topics that take their name from the things of a table: "allergy_peanut", "no_pork".
 _THINGS = {"allergy": "allergen", "no": "food"}
 _UNNAMED = {"allergy": "allergy", "no": "no_spice"}
+# A stent from last spring is still there.
+_FOR_LIFE = frozenset({"heart"})
 # In "a bad knee, so he can't walk far" the second limit only retells the first.
 _CONSEQUENCES = frozenset({"walking", "exertion"})
 
@@ -45,7 +47,9 @@ def read_limits(reading: Reading) -> None:
         has_left = is_a_leavers(message, limit.phrase) and any(each.party.joined < 0 for each in reading.signals)
         if has_left or is_denied(message, limit.phrase) or is_over(message, limit.phrase):
             ended.append(limit)
-        elif limit.topic not in _WHOLE_KIND and message.clause_at(limit.phrase.start).aside != "past":
+        elif limit.topic not in _WHOLE_KIND and (
+            limit.topic in _FOR_LIFE or message.clause_at(limit.phrase.start).aside != "past"
+        ):
             stated.append(limit)
     if reading.state.constraints:
         ended += _ended_matters(reading, stated)
@@ -121,7 +125,7 @@ def _lift(reading: Reading, ended: list[_Limit], stated: list[_Limit]) -> None:
 
 def _add(reading: Reading, limit: _Limit) -> None:
     message, traits = reading.message, reading.topics["limits"][limit.kind]
-    start, end = span_of(reading, limit.phrase)
+    start, end = span_of(message, limit.phrase)
     start, end = min([start, *(hit.start for hit in limit.things)]), max([end, *(hit.end for hit in limit.things)])
     names = {limit.topic, limit.topic.partition("_")[0], "*"}
     stances = {hit.key for hit in message.clause_at(start).of("stance") if start <= hit.start < end}

@@ -4,8 +4,6 @@ from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.text.phrases import Hit
 
-# How many words may stand between a "not" and the limit that it denies.
-_DENIAL_REACH = 4
 _ENDINGS = ("lifted", "over")
 
 
@@ -13,7 +11,9 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
     """Whether a limit is said of somebody on the trip, and not asked about, supposed, or only talked of."""
     message = reading.message
     clause = message.clause_at(limit.start)
-    if clause.aside == "hypothetical" or _is_bought(reading, clause):
+    if clause.aside == "hypothetical" or clause.has("stance", "topic") or _is_bought(reading, clause):
+        return False
+    if _is_an_outsiders(reading, clause):
         return False
     if clause.aside == "hearsay":
         is_reported = any(hit.end <= limit.end for hit in clause.of("stance", "reported"))
@@ -21,7 +21,18 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
         return clause.subject != "outsider" and (is_reported or is_before or is_over(message, limit))
     if clause.question:
         return clause.has("stance", "has") and (clause.has("member") or clause.has("we") or not reading.destinations)
-    return not clause.has("stance", "remark") or clause.has("stance", "has", "firm", "soft")
+    return not clause.has("stance", "remark") or clause.has("stance", "has", "firm", "soft") or clause.has("we")
+
+
+def _is_an_outsiders(reading: Reading, clause: Clause) -> bool:
+    """A coworker is on the trip only where the party may have one: it was given as a figure, or lists one."""
+    if not clause.has("subject", "outsider") or reading.has_signal("party"):
+        return False
+    party = reading.state.evidence["people"] if "people" in reading.state.evidence else None
+    if not party or reading.state.people < 2:
+        return True
+    noun = reading.message.tokens[clause.of("subject", "outsider")[0].end - 1].word
+    return party.rule.endswith("who comes") and noun not in party.words
 
 
 def _is_bought(reading: Reading, clause: Clause) -> bool:
@@ -46,15 +57,20 @@ def is_denied(message: Message, limit: Hit) -> bool:
     for denial in clause.of("negation"):
         is_a_limit = any(each.start <= denial.start < each.end for each in clause.of("limit"))
         between = range(denial.end, limit.start)
-        if denial.start < limit.start and not is_a_limit and message.weight(between) <= _DENIAL_REACH:
-            is_reason = any(hit.start in between for hit in clause.of("stance", "because", "reminder"))
-            if not is_reason and not _lists_after(clause, between):
-                return True
+        if denial.start < limit.start and not is_a_limit and all(_carries_a_not(message, at) for at in between):
+            return not any(hit.start in between for hit in clause.of("stance", "because"))
     return False
 
 
+def _carries_a_not(message: Message, at: int) -> bool:
+    """A "not" reaches over "have any known", and stops at a verb of its own: "can't travel on Shabbat"."""
+    if "or" in message.roles("link", at) or "denying" in message.roles("stance", at):
+        return True
+    is_small = any(message.roles(table, at) for table in ("glue", "filler", "limit", "matter", "member", "allergen"))
+    return message.tokens[at].word == "、" or (is_small and "and" not in message.roles("link", at))
+
+
 def _lists_after(clause: Clause, between: range) -> bool:
-    """A "not" stops at "and": "no museums and vegetarian food"."""
     return any(hit.start in between for hit in clause.of("link", "and"))
 
 

@@ -3,19 +3,17 @@
 from collections.abc import Sequence
 
 from signal_service.message import Clause, Message
-from signal_service.reading import Reading
 from signal_service.text.phrases import Hit
 
 # How many words before and after its phrase a limit may keep.
 _REACH = 7
-_TRIP_FACTS = frozenset({"place", "venue", "date", "money"})
+_TRIP_FACTS = frozenset({"place", "venue", "date", "length", "money"})
 
 
-def span_of(reading: Reading, limit: Hit) -> tuple[int, int]:
+def span_of(message: Message, limit: Hit) -> tuple[int, int]:
     """As much of its clause as is about a limit: "my dad has a bad knee", but not "and I'm vegan" after it."""
-    message = reading.message
     clause = message.clause_at(limit.start)
-    return _start(reading, clause, limit), _end(reading, message.clause_at(limit.end - 1), limit)
+    return _start(message, clause, limit), _end(message, message.clause_at(limit.end - 1), limit)
 
 
 def text_of(message: Message, span: tuple[int, int], things: Sequence[Hit], own: Sequence[Hit]) -> str:
@@ -30,10 +28,9 @@ def text_of(message: Message, span: tuple[int, int], things: Sequence[Hit], own:
     return before + comma.join(message.said(hit.start, hit.end) for hit in own) + after
 
 
-def _start(reading: Reading, clause: Clause, limit: Hit) -> int:
-    message = reading.message
+def _start(message: Message, clause: Clause, limit: Hit) -> int:
     others = [hit.end for hit in clause.of("limit") if hit.end <= limit.start]
-    facts = [at + 1 for at in range(clause.start, limit.start) if _is_other_fact(reading, at)]
+    facts = [at + 1 for at in range(clause.start, limit.start) if _is_other_fact(message, at)]
     start = max([clause.start, *others, *facts])
     joints = [hit.end for hit in clause.of("link", "and") if start <= hit.start and hit.end <= limit.start]
     if start > clause.start and joints:
@@ -48,11 +45,10 @@ def _start(reading: Reading, clause: Clause, limit: Hit) -> int:
     return start
 
 
-def _end(reading: Reading, clause: Clause, limit: Hit) -> int:
-    message = reading.message
+def _end(message: Message, clause: Clause, limit: Hit) -> int:
     rest = range(limit.end, clause.end)
     others = [hit.start for hit in clause.of("limit") if hit.start >= limit.end]
-    stop = min([clause.end, *others, *(at for at in rest if _is_other_fact(reading, at))])
+    stop = min([clause.end, *others, *(at for at in rest if _is_other_fact(message, at))])
     if stop == clause.end and message.weight(rest) <= _REACH:
         return stop
     joints = [hit.start for hit in clause.of("link", "and") if limit.end <= hit.start < stop]
@@ -61,7 +57,6 @@ def _end(reading: Reading, clause: Clause, limit: Hit) -> int:
     return limit.end
 
 
-def _is_other_fact(reading: Reading, at: int) -> bool:
-    token = reading.message.tokens[at]
-    is_trip_length = "length" in token.kinds and at in reading.claimed
-    return is_trip_length or (not _TRIP_FACTS.isdisjoint(token.kinds) and "small" not in token.kinds)
+def _is_other_fact(message: Message, at: int) -> bool:
+    kinds = message.tokens[at].kinds
+    return not _TRIP_FACTS.isdisjoint(kinds) and "small" not in kinds

@@ -40,7 +40,9 @@ def _is_about_party(reading: Reading, clause: Clause) -> bool:
 
 def _is_listing(change: Change, rolls: list[Roll]) -> bool:
     """With no count yet, 我们老两口加上闺女 lists the party, and tells of no change."""
-    listed = (roll for roll in rolls if (roll is change.who or roll.clause is change.clause) and "and" in roll.links[1:])
+    listed = (
+        roll for roll in rolls if (roll is change.who or roll.clause is change.clause) and "and" in roll.links[1:]
+    )
     return change.people > 0 and any(roll.members[0].is_speaker or roll.members[0].is_whole for roll in listed)
 
 

@@ -16,7 +16,7 @@ def bare_answer(reading: Reading) -> Count | None:
     figures = [at for at in reading.bare_figures(LARGEST_PARTY) if _stands_alone(message, at)]
     if reading.asked[0] == "days" and not any(message.mentions(Length)):
         figures = figures[1:]
-    if not figures:
+    if not figures or (reading.state.days and not reading.foreign and message.of("bare_length")):
         return None
     alone = [at for at in figures if not message.loose_words(message.clause_at(at))]
     at = alone[-1] if alone and "days" not in reading.asked else figures[0]
@@ -35,7 +35,11 @@ def corrected_figure(reading: Reading) -> Count | None:
     last = message.clauses[-1]
     people = figure_in(message, last.start, last.end)
     is_bare = last.is_statement and message.loose_words(last, "glue", "mood", "slot") == 0
-    return Count(last.start, last.end, people, is_stated=True) if is_bare and 0 < people <= 2 * reading.state.people + 2 else None
+    return (
+        Count(last.start, last.end, people, is_stated=True)
+        if is_bare and 0 < people <= 2 * reading.state.people + 2
+        else None
+    )
 
 
 def _stands_alone(message: Message, at: int) -> bool:

@@ -151,7 +151,9 @@ def _since_correction(message: Message, rolls: list[Roll]) -> list[Roll]:
     """In "four of us, no wait, three", only what follows the correction counts."""
     turns = [hit.start for hit in message.of("mood", "correction", "present")]
     turns += [hit.start for hit in message.of("party_clause", "recount", "only")]
-    totals = [roll for roll in rolls if roll.total and (roll.total.size > 1 or says_little_else(message, roll.clause, 0))]
+    totals = [
+        roll for roll in rolls if roll.total and (roll.total.size > 1 or says_little_else(message, roll.clause, 0))
+    ]
     if len(totals) > 1 and any(totals[-2].end <= at < totals[-1].end for at in turns):
         return rolls[rolls.index(totals[-1]) :]
     return rolls
@@ -171,7 +173,11 @@ def _count(reading: Reading, roll: Roll) -> Count | None:
 def _opening_total(roll: Roll) -> Member | None:
     """The count of 共11人陪他去, which those named after it are part of."""
     first = roll.members[0]
-    return first if first.is_whole and any(hit.end <= first.start + 1 for hit in roll.clause.of("party_clause", "whole")) else None
+    return (
+        first
+        if first.is_whole and any(hit.end <= first.start + 1 for hit in roll.clause.of("party_clause", "whole"))
+        else None
+    )
 
 
 def _is_all(roll: Roll) -> bool:

@@ -7,7 +7,19 @@ from signal_service.message import Message
 from signal_service.rules.party.members import NAME, Member, covered
 
 # A word of these tables is no name.
-_KNOWN = ("glue", "filler", "negation", "member", "company", "party_clause", "person", "item", "wish", "matter", "limit")
+_KNOWN = (
+    "glue",
+    "filler",
+    "negation",
+    "member",
+    "company",
+    "party_clause",
+    "person",
+    "item",
+    "wish",
+    "matter",
+    "limit",
+)
 
 
 def is_unknown_word(message: Message, at: int) -> bool:

@@ -169,7 +169,9 @@ def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
 def _breaks_down(group: Member, member: Member) -> bool:
     """As in "two kids, a boy and a girl"."""
     is_alike = group.generation == member.generation != ""
-    return is_alike and (member.is_guess or (group.size > member.size and group.key in _COUNTED and member.key == "one"))
+    return is_alike and (
+        member.is_guess or (group.size > member.size and group.key in _COUNTED and member.key == "one")
+    )
 
 
 def _opens_a_statement(message: Message, roll: Roll, member: Member, link: str) -> bool:
