@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from signal_service.mentions.amounts import find_amounts, mark_free_numbers
-from signal_service.mentions.dates import find_dates
+from signal_service.mentions.date_finder import find_dates
 from signal_service.mentions.lengths import find_lengths
 from signal_service.mentions.places import PlaceFinder
 from signal_service.mentions.spans import Claim, Words
@@ -21,9 +21,10 @@ def find_mentions(text: str, vocabulary: Vocabulary, atlas: Atlas, known: frozen
     """`known` holds the ids of the trip's places, and `asked` is whether a place was asked for."""
     names = atlas.find(text)
     words = read_words(text, vocabulary, names)
+    dates = list(find_dates(words, vocabulary.topics["festivals"]))
     claims = [
-        *find_dates(words, vocabulary.topics["festivals"]),
-        *find_lengths(words),
+        *dates,
+        *find_lengths(words, dates),
         *find_amounts(words),
         *PlaceFinder(atlas, words, known, asked).find(names),
     ]

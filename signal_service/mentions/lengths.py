@@ -1,10 +1,11 @@
 """Lengths of time in days ("a week", 3天2晚), and days of the trip by their number ("day 4", 最后一天)."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from signal_service.mentions.dates import Dates
 from signal_service.mentions.spans import Claim, Words
 from signal_service.text.phrases import Hit
 
@@ -13,12 +14,14 @@ _DAYS_IN = {"days": 1, "nights": 1, "weeks": 7, "months": 30}
 
 @dataclass(frozen=True, slots=True)
 class Length:
-    """`fewest` is the lower end of a rough length such as "3 or 4 days". `change` is 1 for "two more days", -1 for fewer."""
-
     count: int
     nights: bool = False
+    # The lower end of a rough length, such as "3 or 4 days".
     fewest: int = 0
+    # 1 for "two more days", and -1 for fewer.
     change: int = 0
+    # Set where it was given in whole months, which move a date by the calendar.
+    months: int = 0
 
     @property
     def days(self) -> int:
@@ -32,9 +35,13 @@ class TripDay:
     number: int
 
 
-def find_lengths(words: Words) -> Iterator[Claim]:
-    for hit in words.of("span"):
-        if length := _length(words, hit):
+def find_lengths(words: Words, dates: Sequence[Claim]) -> Iterator[Claim]:
+    spans = words.of("span")
+    # "A weekend" gives way to anything more exact.
+    has_range = any(isinstance(claim.value, Dates) and claim.value.last for claim in dates)
+    is_exact = has_range or len(dates) > 1 or any(not hit.key.startswith("vague") for hit in spans)
+    for hit in spans:
+        if not (is_exact and hit.key.startswith("vague")) and (length := _length(words, hit)):
             yield Claim(hit.start, hit.end, "length", length)
     for hit in words.of("trip_day"):
         numbers = words.numbers(hit)
@@ -43,8 +50,10 @@ def find_lengths(words: Words) -> Iterator[Claim]:
 
 def _length(words: Words, hit: Hit) -> Length | None:
     """A key is a unit of time, a fixed number of days, or one of the compound forms."""
-    if hit.key.isdigit():
-        return Length(int(hit.key))
+    if (fixed := hit.key.removeprefix("vague.")).isdigit():
+        return Length(int(fixed))
+    if hit.key == "short_weeks":
+        return Length(7 * int(words.tokens[hit.start].word[0])) if words.ending("before_span", hit.start) else None
     numbers = words.numbers(hit)
     figures = [token.number or Decimal(0) for token in numbers] or [Decimal(1)]
     if hit.key == "days_and_nights":
@@ -61,4 +70,5 @@ def _length(words: Words, hit: Hit) -> Length | None:
         return None
     change = {"more": 1, "fewer": -1}.get(words.key_inside("span_part", hit), 0)
     whole = math.ceil(count) if size == 1 else int(count)
-    return Length(whole, hit.key == "nights", int(fewest * size) if fewest * size < count else 0, change)
+    months = whole // size if hit.key == "months" and whole % size == 0 else 0
+    return Length(whole, hit.key == "nights", int(fewest * size) if fewest * size < count else 0, change, months)

@@ -22,7 +22,7 @@ def read_words(text: str, vocabulary: Vocabulary, names: Sequence[NameMatch]) ->
         Token(".", len(text), len(text), EDGE),
     ]
     words = Words(text, tokens, vocabulary.mentions.scan(tokens))
-    if not words.of("misspelt"):
+    if not words.of("meant"):
         return words
     tokens = list(_respelt(words))
     return Words(text, tokens, vocabulary.mentions.scan(tokens))
@@ -36,7 +36,7 @@ def _speller(*books: Phrasebook) -> Speller:
 def _respelt(words: Words) -> Iterator[Token]:
     """Rewrites the words that only their neighbours show to be others: "were going", "off 2 Rome"."""
     meant = {}
-    for hit in words.of("misspelt"):
+    for hit in words.of("meant"):
         typed, _, plain = hit.key.partition(".")
         meant[next(at for at in range(hit.start, hit.end) if words.tokens[at].word == typed)] = plain.split()
     for at, token in enumerate(words.tokens):

@@ -4,20 +4,24 @@ from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import Named
 from signal_service.message import Clause
 from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
+from signal_service.rules.surroundings import Surroundings, surroundings
 from tripgraph import keys
 from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Place
 
 _LONGEST_BARE_ANSWER = 120
-# Longer spans are mostly ages, pregnancies and waits.
+# Longer spans are mostly ages, pregnancies and waits; longer time off is a year's allowance.
 _LONGEST_UNCUED = 45
-_SURENESS = {"total": 5, "correct": 4, "stay": 3, "answer": 3, "in a trip's sentence": 2, "alone": 1, "time off": 0}
+_LONGEST_TIME_OFF = 16
+_SURENESS = {"total": 6, "correct": 5, "answer": 4, "stay": 4, "in a trip's sentence": 3, "alone": 2, "time off": 1}
+_SURENESS["beside other matters"] = 0
 _OPERATIONS = {"total": pb.DURATION_OPERATION_TOTAL, "correct": pb.DURATION_OPERATION_CORRECT}
+_NO_LENGTH = frozenset({"unrelated", "later", "earlier", "former"})
 
 
 def adjustment(length: Length, roles: set[str]) -> int:
     """The days that a length adds or takes away, or 0 where it states how many there are."""
-    if roles & {"correct", "total"}:
+    if roles & {"correct", "total"} and not length.change:
         return 0
     if "fewer" in roles:
         return -length.count
@@ -27,74 +31,120 @@ def adjustment(length: Length, roles: set[str]) -> int:
 def read_length(reading: Reading) -> None:
     message = reading.message
     stated: list[tuple[int, str, Length]] = []
+    changes: list[tuple[int, int]] = []
     for at, length in message.mentions(Length):
-        clause = message.clause_at(at)
-        roles = message.roles("length", at)
-        if at in reading.claimed or roles & {"unrelated", "later", "earlier"} or not reading.tells_of_trip(clause):
+        clause, roles = message.clause_at(at), message.roles("length", at)
+        if not _could_be_the_trips(reading, clause, at, roles):
             continue
-        if (message.is_denied(at) and "at_most" not in roles) or clause.index in reading.expense_clauses:
-            continue
-        if "from_now" in roles and (clause.has("when", "start", "leave") or not any(message.mentions(Named, clause))):
-            continue
-        if "at_venue" in roles and (reading.destinations or clause.sentence not in reading.trip_sentences):
-            continue
-        if clause.has("length", "other_matter") and not roles & {"total", "trip"}:
-            continue
+        around = surroundings(message, at, "length")
         if change := adjustment(length, roles):
-            if (
-                length.fewest
-                or not (reading.state.HasField("days") or reading.state.end_date)
-                or reading.has_signal("duration")
-            ):
-                continue
-            command = pb.DurationCommand(operation=pb.DURATION_OPERATION_ADJUST, days=change)
-            reading.emit("days more or fewer", at, at + 1, duration=command)
-            return
-        if cue := _cue(reading, clause, roles, length):
+            if not (length.fewest or around.before or around.after or clause.has("subject", "companion")):
+                changes.append((at, change))
+        elif cue := _cue(reading, clause, roles, length, around):
             stated.append((at, cue, length))
-    if stated:
-        at, cue, length = max(
-            stated, key=lambda each: (_SURENESS[each[1]], each[0] if each[1] == "correct" else -each[0])
-        )
-        _emit(reading, at, cue, length)
+    best = max(stated, key=_rank, default=None)
+    if changes and _can_adjust(reading) and not (best and best[1] in _OPERATIONS and best[0] > changes[0][0]):
+        _adjust(reading, *changes[-1])
+    elif not _read_bare_correction(reading) and best:
+        _emit(reading, *best)
     elif not reading.has_signal("duration", "answer"):
-        _read_bare_figure(reading)
+        _read_bare_answer(reading)
 
 
-def _cue(reading: Reading, clause: Clause, roles: set[str], length: Length) -> str:
-    if "total" in roles:
+def _rank(stated: tuple[int, str, Length]) -> tuple[int, bool, int]:
+    """The surest cue; then any length over one day; then the last correction, or the first statement."""
+    at, cue, length = stated
+    is_part = length.days == 1 and cue not in _OPERATIONS
+    return _SURENESS[cue] - 2 * is_part, not is_part, at if cue == "correct" else -at
+
+
+def _could_be_the_trips(reading: Reading, clause: Clause, at: int, roles: set[str]) -> bool:
+    message = reading.message
+    if at in reading.claimed or roles & _NO_LENGTH or clause.index in reading.expense_clauses:
+        return False
+    if not reading.tells_of_trip(clause) or (_is_refused(reading, clause, at) and "at_most" not in roles):
+        return False
+    if "from_now" in roles and (clause.has("when") or not any(message.mentions(Named, clause))):
+        return False
+    if "at_venue" in roles and (reading.destinations or clause.sentence not in reading.trip_sentences):
+        return False
+    if "at_start" in roles and reading.state.start_date:
+        return False
+    return not clause.has("length", "other_matter") or bool(roles & {"total", "trip"})
+
+
+def _is_refused(reading: Reading, clause: Clause, at: int) -> bool:
+    """In 不是五天是七天 the denial is spent on the first length."""
+    message = reading.message
+    earlier = (other for other, _ in message.mentions(Length, clause) if other < at)
+    return message.is_denied(at) and not any(map(message.is_denied, earlier))
+
+
+def _can_adjust(reading: Reading) -> bool:
+    return bool(reading.state.days or reading.state.end_date) and not reading.has_signal("duration")
+
+
+def _cue(reading: Reading, clause: Clause, roles: set[str], length: Length, around: Surroundings) -> str:
+    """Why a length is the trip's, or nothing if it isn't. Changing a known length takes more than giving the first."""
+    is_new_trip = clause.sentence in reading.trip_sentences
+    if clause.has("subject", "companion") and not is_new_trip and not reading.foreign:
+        return ""
+    if "total" in roles and (is_new_trip or around.before <= 2):
         return "total"
-    loose = reading.message.loose_words(clause, "length")
-    correcting = any(each and each.has("mood", "correction") for each in (clause, reading.message.beside(clause, -1)))
-    if "correct" in roles or (correcting and (roles or loose <= 2)):
+    corrects = any(each and each.has("mood", "correction") for each in (clause, reading.message.beside(clause, -1)))
+    if ("correct" in roles and around.before <= 1 and not around.after) or (corrects and around.is_plain):
         return "correct"
-    if "time_off" in roles:
-        return "time off" if not reading.destinations and reading.places and length.count <= 14 else ""
     if reading.has_signal("duration") and "trip" not in roles:
         return ""
-    opening = (
-        not reading.destinations and clause.sentence in reading.trip_sentences and (clause.has("place") or loose <= 2)
-    )
-    # "One day" is mostly a figure of speech, or one day among the trip's.
-    if (
-        length.count == 1
-        and not (length.nights or opening)
-        and loose > 1
-        and not roles & {"trip", "at_venue"}
-        and "days" not in reading.asked
-    ):
-        return "stay" if clause.has("when", "booking") or clause.has("when", "start") else ""
-    if roles & {"trip", "at_venue"} or (
-        roles & {"stay", "at_most"} and (loose <= 4 or not reading.state.HasField("days"))
-    ):
+    if "days" in reading.asked and (reading.foreign or not (around.before or around.after or clause.has("bygone"))):
+        return "answer" if length.count <= _LONGEST_UNCUED or around.is_plain else ""
+    if reading.foreign and roles & {"trip", "stay"}:
         return "stay"
-    if length.count > _LONGEST_UNCUED and loose:
+    if reading.state.days and not is_new_trip:
+        return _cue_to_change(clause, roles, length, around)
+    return _first_cue(reading, clause, roles, length, around)
+
+
+def _cue_to_change(clause: Clause, roles: set[str], length: Length, around: Surroundings) -> str:
+    """One day is mostly one among the trip's, and time off is no reason to change its length."""
+    if length.days == 1 and (roles or not around.is_plain or clause.has("place")) or "time_off" in roles:
         return ""
-    if "days" in reading.asked and (reading.foreign or loose <= 2):
-        return "answer"
-    if clause.sentence in reading.trip_sentences:
-        return "in a trip's sentence"
-    return "alone" if loose <= (0.5 if reading.state.HasField("days") else 2) else ""
+    if "trip" in roles and not around.before and not around.after:
+        return "stay"
+    if not around.is_plain:
+        return ""
+    return "stay" if roles & {"stay", "at_most"} else "alone"
+
+
+def _first_cue(reading: Reading, clause: Clause, roles: set[str], length: Length, around: Surroundings) -> str:
+    is_new_trip = clause.sentence in reading.trip_sentences or (bool(reading.trip_sentences) and not reading.destinations and length.days > 1)
+    if "time_off" in roles:
+        is_ours = is_new_trip or not around.before
+        return "time off" if length.count <= _LONGEST_TIME_OFF and is_ours and not reading.state.days else ""
+    if length.count > _LONGEST_UNCUED and not around.is_plain:
+        return ""
+    is_cued = bool(roles & {"trip", "stay", "at_most", "at_venue"})
+    if length.days == 1 and not around.is_plain:
+        is_at_place = any(reading.message.mentions(Named, clause))
+        return "stay" if is_new_trip and (is_at_place or "trip" in roles) and not reading.state.days else ""
+    if clause.has("bygone") and not is_new_trip and not clause.has("mood", "intent"):
+        return ""
+    if is_cued and not around.before and (is_new_trip or not around.after or "trip" in roles):
+        return "stay"
+    if is_new_trip:
+        is_beside = around.before > 1 and not is_cued and not clause.has("place")
+        return "" if is_beside else "beside other matters" if around.before else "in a trip's sentence"
+    if not around.before and not around.after:
+        return "alone"
+    # One unknown word, as in "we're budgeting six days", is likelier a verb for planning than another matter.
+    is_wish = clause.has("mood", "intent", "request")
+    has_odd_verb = around.is_ours and around.before <= 1 and not around.after
+    return "beside other matters" if (is_cued and is_wish and not around.after) or has_odd_verb else ""
+
+
+def _adjust(reading: Reading, at: int, days: int) -> None:
+    command = pb.DurationCommand(operation=pb.DURATION_OPERATION_ADJUST, days=days)
+    reading.emit("days more or fewer", at, at + 1, duration=command)
 
 
 def _emit(reading: Reading, at: int, cue: str, length: Length) -> None:
@@ -104,12 +154,15 @@ def _emit(reading: Reading, at: int, cue: str, length: Length) -> None:
     command = pb.DurationCommand(operation=operation, days=length.days)
     if place := _place_asked_about(reading) if cue in ("answer", "stay") else None:
         command = pb.DurationCommand(operation=operation, days=length.count, place=place)
-    if length.fewest:
+    # "From 6 to 8 days" is no rough length when there are 6.
+    if length.fewest and not (cue == "correct" and length.fewest + length.nights == reading.state.days):
         both = (length.fewest + length.nights, length.days)
-        readings = [pb.Signal(duration={"operation": pb.DURATION_OPERATION_TOTAL, "days": days}) for days in both]
-        reading.emit("rough length", at, at + 1, LIKELY, doubt=pb.Doubt(key=keys.DURATION, readings=readings))
+        totals = [pb.DurationCommand(operation=pb.DURATION_OPERATION_TOTAL, days=days) for days in both]
+        doubt = pb.Doubt(key=keys.DURATION, readings=[pb.Signal(duration=total) for total in totals])
+        reading.emit("rough length", at, at + 1, LIKELY, doubt=doubt)
     else:
-        reading.emit(f"length: {cue}", at, at + 1, CUED if _SURENESS[cue] > 2 else IMPLIED, duration=command)
+        confidence = CUED if _SURENESS[cue] >= _SURENESS["stay"] else IMPLIED
+        reading.emit(f"length: {cue}", at, at + 1, confidence, duration=command)
 
 
 def _place_asked_about(reading: Reading) -> Place | None:
@@ -117,22 +170,53 @@ def _place_asked_about(reading: Reading) -> Place | None:
     return next((Place(id=id) for id in reading.destinations if key == keys.stay(id)), None)
 
 
-def _read_bare_figure(reading: Reading) -> None:
-    """A figure without "days": the answer to "how many days?", or "not 4 days, 5"."""
+def _read_bare_correction(reading: Reading) -> bool:
+    """A figure without "days" that its own words tie to the length: "extend it to 8", "make it 8"."""
     message = reading.message
-    for hit in message.of("length", "figure")[:1]:
-        days = message.number_in(hit) or 0
-        if 0 < days <= _LONGEST_BARE_ANSWER and reading.tells_of_trip(message.clause_at(hit.start)):
-            _emit(reading, hit.end - 1, "total", Length(days))
-            return
-    refused = any(message.is_denied(at) for at, _ in message.mentions(Length))
+    for hit in message.of("bare_length", "total", "correct", "more", "fewer", "new"):
+        at = max(at for at in range(hit.start, hit.end) if message.tokens[at].number is not None)
+        token, clause = message.tokens[at], message.clause_at(at)
+        is_open = at not in reading.claimed and reading.tells_of_trip(clause) and not reading.has_signal("duration")
+        if not is_open or token.number != token.count or not 0 < token.count <= _LONGEST_BARE_ANSWER:
+            continue
+        if hit.key != "total" and not (reading.state.days and surroundings(message, at, "length").is_plain):
+            continue
+        if hit.key in ("more", "fewer"):
+            _adjust(reading, at, token.count if hit.key == "more" else -token.count)
+        elif hit.key != "new" or _is_about_length(reading, token.count):
+            _emit(reading, at, "correct", Length(token.count, _counts_nights(reading)))
+        else:
+            continue
+        return True
+    return False
+
+
+def _counts_nights(reading: Reading) -> bool:
+    return any(length.nights for _, length in reading.message.mentions(Length))
+
+
+def _is_about_length(reading: Reading, figure: int) -> bool:
+    """Whether "make it 8" means days: the message speaks of days, or they are what was last set."""
+    state = reading.state
+    if any(reading.message.mentions(Length)):
+        return True
+    turns = {name: evidence.turn for name, evidence in state.evidence.items()}
+    if reading.signals or figure > _LONGEST_UNCUED or turns.get("days") != max(turns.values(), default=0):
+        return False
+    is_nearer_party = abs(figure - state.people) <= abs(figure - state.days)
+    return len(reading.destinations) < 2 and not (turns.get("people") == turns["days"] and is_nearer_party)
+
+
+def _read_bare_answer(reading: Reading) -> None:
+    """The answer to "how many days?", or the 5 of "not 4 days, 5"."""
+    message = reading.message
+    lengths = [at for at, _ in message.mentions(Length)]
+    refused = any(message.is_denied(at) or "former" in message.roles("length", at) for at in lengths)
+    old = [hit.end - 1 for hit in message.of("bare_length", "old")]
+    refused = refused or any(message.tokens[at].count == reading.state.days != reading.state.people for at in old)
     if refused or "days" in reading.asked:
-        for at in reading.bare_figures(_LONGEST_BARE_ANSWER):
+        for at in (at for at in reading.bare_figures(_LONGEST_BARE_ANSWER) if at not in old):
             reading.claimed.add(at)
-            _emit(
-                reading,
-                at,
-                "correct" if refused else "answer",
-                Length(message.tokens[at].count, "nights" in reading.asked),
-            )
+            nights = "nights" in reading.asked or _counts_nights(reading)
+            _emit(reading, at, "correct" if refused else "answer", Length(message.tokens[at].count, nights))
             return

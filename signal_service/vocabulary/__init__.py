@@ -17,7 +17,7 @@ from signal_service.text.tokens import tokenise
 
 _FOLDER = Path(__file__).parent
 # These files are matched against plain words; the others against words and the mentions found in them.
-_MENTION_FILES = frozenset({"mentions", "currencies"})
+_MENTION_FILES = frozenset({"mentions", "currencies", "calendar"})
 _REPLY_FILE = "replies"
 
 

@@ -1,0 +1,124 @@
+"""Finds dates and ranges of dates, and lends each the week or month that the text names elsewhere."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import date
+
+from signal_service.mentions.amounts import is_free
+from signal_service.mentions.dates import Dates, Day
+from signal_service.mentions.day_forms import dotted_day, is_cued, month_in, read_day, read_festival
+from signal_service.mentions.spans import Claim, Words
+from signal_service.text.phrases import Hit
+
+# Each day by its first token, with the position after its last.
+_Days = dict[int, tuple[int, Day]]
+
+
+def find_dates(words: Words, festivals: Mapping[str, list[date]]) -> Iterator[Claim]:
+    days = _framed(words, _days(words, festivals))
+    for start, (end, day) in days.items():
+        if claim := _range_from(words, days, start, end, day):
+            yield claim
+        elif len(days) > 1 or not _is_count_of_days(words, start, end):
+            yield Claim(start, end, "date", Dates(day))
+    yield from _ranges_from_figures(words, days)
+
+
+def _days(words: Words, festivals: Mapping[str, list[date]]) -> _Days:
+    found = {hit.start: (hit, read_festival(words, hit, festivals)) for hit in words.of("festival")}
+    found |= {hit.start: (hit, day) for hit in words.of("calendar") if (day := read_day(words, hit))}
+    days: _Days = {}
+    reached = 0
+    for _, (hit, day) in sorted(found.items()):
+        start, end, offset = _with_offset(words, hit)
+        if hit.start >= reached and (end - start > hit.end - hit.start or _stands_alone(words, hit, bool(days))):
+            days[start], reached = (end, replace(day, offset=day.offset + offset)), end
+    return days
+
+
+def _stands_alone(words: Words, hit: Hit, follows_date: bool) -> bool:
+    """Whether words are a date as they stand. "Christmas" is a season, and the 16 of 16回 needs a date before it."""
+    if hit.key == "bare":
+        return follows_date or "small" not in words.tokens[hit.start].kinds
+    season = words.starting("season", hit.start)
+    return not (season and season.end == hit.end) or is_cued(words, hit)
+
+
+def _with_offset(words: Words, hit: Hit) -> tuple[int, int, int]:
+    """A date's span with words such as "the day after" or 第二天, and the days that they add."""
+    phrase = words.ending("offset_before", hit.start) or words.starting("offset_after", hit.end)
+    if phrase is None:
+        return hit.start, hit.end, 0
+    count = next((min(token.count, 31) for token in words.numbers(phrase)), 1)
+    offset = count - 1 if phrase.key == "nth" else count * int(phrase.key)
+    return min(phrase.start, hit.start), max(phrase.end, hit.end), offset
+
+
+def _framed(words: Words, days: _Days) -> _Days:
+    """In "Denver next week, leaving Thursday" the week is named apart; in 5月10号考完，12号走, by another date."""
+    frame, framed = _frame(words, days), {}
+    for start, (end, day) in days.items():
+        if day.lacks_week:
+            day = replace(day, weeks_ahead=frame.weeks_ahead)
+        elif day.lacks_month and day.day >= frame.day:
+            day = replace(day, month=frame.month, months_ahead=frame.months_ahead, years_ahead=frame.years_ahead)
+        elif day.day and not day.lacks_month and not day.year:
+            frame = replace(day, weeks_ahead=frame.weeks_ahead)
+        framed[start] = (end, day)
+    return framed
+
+
+def _frame(words: Words, days: _Days) -> Day:
+    dated = {at for start, (end, _) in days.items() for at in range(start, end)}
+    frames = [hit for hit in words.of("frame") if hit.end - 1 not in dated]
+    if len(frames) != 1:
+        return Day()
+    if frames[0].key == "named":
+        return Day(month=month_in(words, frames[0]))
+    unit, _, step = frames[0].key.partition(".")
+    return Day(weeks_ahead=int(step)) if unit == "week" else Day(months_ahead=int(step))
+
+
+def _is_count_of_days(words: Words, start: int, end: int) -> bool:
+    """两日 is a length, and so is a 3日 that ends its clause, while 3日出发 is a date."""
+    closed = "edge" in words.tokens[end].kinds and not words.ending("before_date", start)
+    return end - start == 2 and words.starting("span", start) is not None and (words.tokens[start].is_chinese or closed)
+
+
+def _joins(words: Words, joint: Hit, start: int) -> bool:
+    """An "and" makes a range only after "between"."""
+    return joint.key != "and" or any(words.starting("between", at) for at in range(start - 1, joint.start))
+
+
+def _range_from(words: Words, days: _Days, start: int, end: int, first: Day) -> Claim | None:
+    joint = words.starting("until", end)
+    if joint is None or not _joins(words, joint, start):
+        return None
+    closing = words.tokens[joint.end]
+    if joint.end in days:
+        end, last = days[joint.end]
+    elif "small" in closing.kinds and _closes_range(words, joint.end) and (first.day or first.lacks_week):
+        if not first.day and not (closing.is_chinese and closing.count <= 6):
+            return None
+        end, last = joint.end + 1, Day(day=closing.count) if first.day else Day(weekday=closing.count - 1)
+    else:
+        return None
+    if not last.year and (year := words.starting("year_after", end)):
+        end, first = year.end, replace(first, year=words.tokens[year.end - 1].count)
+    return Claim(start, end, "date", Dates(first, last))
+
+
+def _closes_range(words: Words, at: int) -> bool:
+    return is_free(words, at) or words.starting("after_date", at + 1) is not None
+
+
+def _ranges_from_figures(words: Words, days: _Days) -> Iterator[Claim]:
+    """Ranges that open with a mere figure: "12-16 May"."""
+    for joint in words.of("until"):
+        opening = words.tokens[joint.start - 1]
+        if joint.end in days and _joins(words, joint, joint.start - 1) and days[joint.end][1].day:
+            end, last = days[joint.end]
+            if "small" in opening.kinds and not words.ending("numbered", joint.start - 1):
+                yield Claim(joint.start - 1, end, "date", Dates(Day(day=opening.count), last))
+            elif "dotted" in opening.kinds:
+                yield Claim(joint.start - 1, end, "date", Dates(dotted_day(opening.word), last))

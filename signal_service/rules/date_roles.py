@@ -1,0 +1,260 @@
+"""Which of a message's dates are the trip's first and last day, and which belong to other matters."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from signal_service.mentions.dates import Dates
+from signal_service.mentions.lengths import TripDay
+from signal_service.mentions.places import Named
+from signal_service.message import Clause
+from signal_service.reading import Reading
+from signal_service.rules.surroundings import Surroundings, other_words, surroundings
+from signal_service.text.phrases import Hit
+
+# The rule that a start is cited under when it was given as an arrival, after which to leave is to go home.
+ARRIVAL = "day of arrival"
+# How many words may stand between "leaving" and its date.
+_CUE_REACH = 9
+_LONGEST_STAY = 90
+_SPECIFIC = ("arrive", "end", "start", "leave")
+
+
+@dataclass(frozen=True, slots=True)
+class Dated:
+    """A date that is the trip's. `cue` is a key of the vocabulary's `when`, or "move", or empty."""
+
+    at: int
+    dates: Dates
+    cue: str = ""
+
+
+def trip_dates(reading: Reading) -> dict[str, Dated]:
+    """The mention that gives the "start", or a whole range, and the one that gives the "end"."""
+    roles: dict[str, Dated] = {}
+    uncued = []
+    for dated in _candidates(reading):
+        role = _role(reading, dated, roles)
+        if not role:
+            uncued.append(dated)
+        elif role not in roles or _supersedes(reading, dated, roles[role]):
+            roles[role] = dated
+    open_roles = [role for role in ("start", "end") if role not in roles]
+    if len(uncued) == 1 and _repeats_end(reading, uncued[0].dates):
+        return roles
+    if len(uncued) == 1 and "end" in reading.asked and "start" not in reading.asked:
+        open_roles = [role for role in open_roles if role == "end"]
+    elif roles and not reading.asked:
+        uncued = [each for each in uncued if "start" not in roles or each.at > roles["start"].at]
+    return roles | dict(zip(open_roles, sorted(uncued, key=lambda each: each.dates.first.weak), strict=False))
+
+
+def _candidates(reading: Reading) -> Iterator[Dated]:
+    message = reading.message
+    used: set[int] = set()
+    for at, dates in message.mentions(Dates):
+        clause = message.clause_at(at)
+        hit = _cue(reading, clause, at, used)
+        phrases = message.roles("date", at)
+        if at in reading.claimed or phrases & {"unrelated", "former"} or not _is_affirmed(reading, clause, at):
+            continue
+        around = surroundings(message, at, "date")
+        cue = _cue_key(reading, clause, at, hit, phrases)
+        if clause.has("date", "other_matter") and not (hit and cue in _SPECIFIC and not _is_light(clause, hit)):
+            continue
+        if cue and _cue_holds(reading, clause, at, hit, around):
+            yield Dated(at, dates, cue)
+        elif _could_be_travel_date(reading, clause, dates, around):
+            yield Dated(at, dates, _cue_from_last_clause(reading, clause) if around.is_plain else "")
+
+
+def _is_affirmed(reading: Reading, clause: Clause, at: int) -> bool:
+    refused = any(0 <= at - hit.end <= 2 for hit in clause.of("negation"))
+    return reading.tells_of_trip(clause) and not refused
+
+
+def _cue(reading: Reading, clause: Clause, at: int, used: set[int]) -> Hit | None:
+    """The nearest word for starting or ending, before a date or else after it; failing that, one for travelling."""
+    message = reading.message
+    others = [other for other, _ in message.mentions(Dates, clause)]
+    first = max((other for other in others if other < at), default=0)
+    last = min((other for other in others if other > at), default=clause.end)
+    near = [hit for hit in reversed(clause.of("when")) if first < hit.end <= at and hit.start not in used]
+    near = [hit for hit in near if message.weight(range(hit.end, at)) <= _CUE_REACH]
+    after = [hit for hit in clause.of("then") if at < hit.start < last]
+    is_chinese = bool(after) and message.tokens[after[0].start].is_chinese
+    if not is_chinese and last < clause.end:
+        after = []
+    hits = [*near, *after]
+    hit = next((hit for hit in hits if hit.key in _SPECIFIC), after[0] if after else next(iter(near), None))
+    if hit:
+        used.update(range(hit.start, hit.end))
+    return hit
+
+
+def _cue_key(reading: Reading, clause: Clause, at: int, hit: Hit | None, phrases: set[str]) -> str:
+    """A phrase such as "can't go until" stands over its last word, and "the last day is" needs no other."""
+    if hit and hit.key == "end" and phrases >= {"start"} and hit.end == at:
+        return "start"
+    if hit and hit.key in _SPECIFIC:
+        return "end" if hit.key == "leave" and _leaves_destination(reading, hit, at) else hit.key
+    for other, day in reading.message.mentions(TripDay, clause):
+        if abs(other - at) <= 3 and day.number in (1, -1) and not other_words(reading.message, clause, "date"):
+            return "start" if day.number == 1 else "end"
+    if not hit and "start" in phrases:
+        return "start"
+    return "move" if "move" in phrases else "going" if hit else ""
+
+
+def _leaves_destination(reading: Reading, hit: Hit, at: int) -> bool:
+    named = reading.message.tokens[hit.end].value
+    is_ours = isinstance(named, Named) and reading.place(named).id in reading.destinations
+    return is_ours and hit.end < at and reading.state.HasField("start_date") and not reading.has_signal("origin")
+
+
+def _is_light(clause: Clause, hit: Hit) -> bool:
+    return any((light.start, light.end) == (hit.start, hit.end) for light in clause.of("light_cue"))
+
+
+def _cue_holds(reading: Reading, clause: Clause, at: int, hit: Hit | None, around: Surroundings) -> bool:
+    """Whether it is the travellers who leave or return, rather than a sale that ends or a visit to the bank."""
+    if reading.foreign or _is_booking(reading, clause):
+        return True
+    if clause.has("subject", "companion") and (reading.destinations or clause.sentence not in reading.trip_sentences):
+        return False
+    if hit is None:
+        return not around.before
+    if hit.key in _SPECIFIC and not _is_light(clause, hit):
+        others = other_words(reading.message, clause, "date")
+        is_ours = around.is_ours or clause.has("mood", "request") or _opens_trip(reading, clause)
+        return is_ours or hit.start > at or min(others, default=at) >= hit.start
+    if _opens_trip(reading, clause):
+        return True
+    if hit.key not in _SPECIFIC and _is_outing(reading, clause, at, around):
+        return False
+    return not around.before and (hit.start < at or not around.after)
+
+
+def _is_booking(reading: Reading, clause: Clause) -> bool:
+    """Whether a clause that asks for a flight, a room or a trip gives its date."""
+    if not clause.has("when", "booking") or reading.state.start_date or clause.index in reading.expense_clauses:
+        return False
+    return not reading.destinations or clause.has("mood", "request", "intent")
+
+
+def _opens_trip(reading: Reading, clause: Clause) -> bool:
+    names_place = any(reading.message.mentions(Named, clause))
+    return clause.sentence in reading.trip_sentences and (names_place or not reading.destinations)
+
+
+def _is_outing(reading: Reading, clause: Clause, at: int, around: Surroundings) -> bool:
+    """Whether "going to Nara tomorrow" tells of one day of the trip, or "booked it today" of an expense."""
+    if clause.index in reading.expense_clauses:
+        dates = reading.message.tokens[at].value
+        return reading.state.HasField("start_date") or (isinstance(dates, Dates) and dates.first.weak)
+    has_begun = reading.state.HasField("start_date") and "move" not in reading.message.roles("date", at)
+    return has_begun and (bool(around.rest) or (len(reading.places) > 1 and any(reading.message.mentions(Named))))
+
+
+def _could_be_travel_date(reading: Reading, clause: Clause, dates: Dates, around: Surroundings) -> bool:
+    """Whether a date with no cue of its own is the trip's."""
+    state, day, message = reading.state, dates.first, reading.message
+    if clause.index in reading.expense_clauses or (clause.has("subject", "companion") and reading.destinations):
+        return False
+    if reading.foreign and not day.weak and not (state.start_date and around.before + around.rest > 1):
+        return True
+    if {"start", "end"} & set(reading.asked) and (reading.foreign or around.before + around.after <= 1):
+        return True
+    if dates.last and not day.weak and reading.trip_sentences and not reading.destinations:
+        return True
+    if clause.sentence in reading.trip_sentences:
+        if day.days_ahead == 0 and not clause.has("place"):
+            return False
+        if around.is_plain or clause.has("place"):
+            return not (state.start_date and day.weak and not around.is_plain)
+        return not reading.destinations and not around.before and (bool(dates.last) or not around.after)
+    if around.is_plain and _is_apposition(reading, clause):
+        return False
+    if day.weak and not dates.last:
+        is_open = not state.start_date or bool(message.of("mood", "correction", "contrast") or message.of("negation"))
+        return around.is_plain and day.days_ahead != 0 and (is_open or reading.foreign)
+    if around.is_plain:
+        return True
+    # After a full date that opens a short message, one unknown word is likely a verb for setting out.
+    leeway = 1 if day.month and len(message.clauses) == 1 else 0
+    return not (state.start_date or around.before or around.after > leeway or clause.has("event"))
+
+
+def _is_apposition(reading: Reading, clause: Clause) -> bool:
+    """Whether a bare date only tells when another matter is: "it's my birthday soon, May 14"."""
+    before = reading.message.beside(clause, -1)
+    return bool(before and before.has("date", "other_matter") and not any(reading.message.mentions(Dates, before)))
+
+
+def _cue_from_last_clause(reading: Reading, clause: Clause) -> str:
+    """In "we'll come back later, the 19th" a bare date is the end."""
+    before = reading.message.beside(clause, -1)
+    if before is None or other_words(reading.message, before, "date"):
+        return ""
+    is_spent = any(_is_affirmed(reading, before, at) for at, _ in reading.message.mentions(Dates, before))
+    is_spent = is_spent and not (before.has("date", "former") or clause.has("mood", "correction"))
+    return "end" if (before.has("when", "end") or before.has("then", "end")) and not is_spent else ""
+
+
+def _role(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> str:
+    if dated.dates.last or dated.cue in ("start", "arrive"):
+        return "start"
+    if dated.cue in ("", "end"):
+        return dated.cue
+    if dated.cue == "move" and _corrects_end(reading):
+        return "end"
+    only_end_is_open = "end" in reading.asked and "start" not in reading.asked
+    if only_end_is_open and not reading.message.of("when", "end"):
+        return "end"
+    return "end" if _follows_start(reading, dated, roles) else "start"
+
+
+def _corrects_end(reading: Reading) -> bool:
+    """Whether the date that is given up is the last day: "not the 16th, make it the 18th"."""
+    start = reading.state.start_date
+    refused = (
+        dates.first.resolve(reading.today, date.fromisoformat(start))
+        for at, dates in reading.message.mentions(Dates)
+        if start and (reading.message.is_denied(at) or "former" in reading.message.roles("date", at))
+    )
+    return start != reading.state.end_date and any(str(day) == reading.state.end_date for day in refused)
+
+
+def _follows_start(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> bool:
+    """Of "arriving on the 3rd" and "leaving on the 8th", the second is the end."""
+    state, corrections = reading.state, reading.message.of("mood", "correction")
+    if "end" in roles or dated.cue == "move":
+        return False
+    if "start" in roles:
+        first = roles["start"]
+        if first.dates.last or any(hit.start > first.at for hit in corrections):
+            return False
+        start, end = Dates(first.dates.first, dated.dates.first).resolve(reading.today, reading.today)
+    elif dated.cue == "leave" and state.start_date and state.evidence["start_date"].rule == ARRIVAL:
+        start = date.fromisoformat(state.start_date)
+        end = None if corrections and not state.memory.end_stated else dated.dates.first.resolve(reading.today, start)
+    else:
+        return False
+    return bool(start and end and 0 < (end - start).days < _LONGEST_STAY)
+
+
+def _supersedes(reading: Reading, later: Dated, earlier: Dated) -> bool:
+    if reading.message.clause_at(later.at).has("mood", "correction") or later.cue == "move":
+        return True
+    if earlier.dates.first.weak != later.dates.first.weak:
+        return earlier.dates.first.weak
+    is_better_cued = earlier.cue not in _SPECIFIC and later.cue in _SPECIFIC and not earlier.dates.last
+    return is_better_cued or bool(later.dates.last and not earlier.dates.last)
+
+
+def _repeats_end(reading: Reading, dates: Dates) -> bool:
+    state = reading.state
+    if not (reading.foreign and state.end_date):
+        return False
+    first = date.fromisoformat(state.start_date) if state.start_date else reading.today
+    return str(dates.first.resolve(reading.today, first)) == state.end_date

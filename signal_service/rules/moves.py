@@ -1,0 +1,127 @@
+"""Moves of the trip, or of one of its ends, by a length of time: "push it back a week", 晚两天回."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date, timedelta
+
+from signal_service.mentions.dates import Day, months_on
+from signal_service.mentions.lengths import Length
+from signal_service.message import Clause, Message
+from signal_service.reading import Reading
+from signal_service.rules.date_roles import Dated
+from signal_service.rules.lengths import adjustment
+from signal_service.rules.surroundings import other_words, surroundings
+from tripgraph.v1 import signal_pb2 as pb
+
+_WEEKS = {"week_later": 7, "week_earlier": -7}
+
+
+def read_move(reading: Reading, dated: Mapping[str, Dated]) -> bool:
+    """Whether the message moves the dates. A date that it gives for the same end stands over the move."""
+    message = reading.message
+    if "start" in dated and (dated["start"].cue or dated["start"].dates.last):
+        return False
+    if not dated and (_read_start_from_today(reading) or _read_other_month(reading)):
+        return True
+    for clause, days in _moves(reading):
+        end = _end_moved(clause)
+        if "end" in dated and end != "start":
+            return False
+        if command := _command(reading, days, end, keeps_end="end" in dated or bool(message.of("redating", "keep_end"))):
+            if "end" in dated:
+                first = date.fromisoformat(reading.state.start_date)
+                command.end_date = str(dated["end"].dates.first.resolve(reading.today, first) or "")
+            reading.emit("dates moved", clause.start, clause.end, dates=command)
+            return True
+        if end == "end" and reading.state.days and not reading.has_signal("duration"):
+            change = pb.DurationCommand(operation=pb.DURATION_OPERATION_ADJUST, days=days)
+            reading.emit("home sooner or later", clause.start, clause.end, duration=change)
+            return True
+    return False
+
+
+def _moves(reading: Reading) -> Iterator[tuple[Clause, int]]:
+    """Each clause that moves the trip itself, with the days by which it does."""
+    message = reading.message
+    for at, length in message.mentions(Length):
+        clause, roles = message.clause_at(at), message.roles("length", at)
+        if "at_start" in roles:
+            days = -adjustment(length, roles)
+        elif roles & {"later", "earlier"} and "unrelated" not in roles:
+            days = _days(reading, length, -1 if "earlier" in roles else 1)
+        else:
+            continue
+        around = surroundings(message, at, "date")
+        is_ours = not (around.before or around.after or clause.has("length", "other_matter"))
+        if days and is_ours and clause.is_statement and not message.is_denied(at) and at not in reading.claimed:
+            yield clause, days
+    for hit in message.of("redating", *_WEEKS):
+        clause = message.clause_at(hit.start)
+        if clause.is_statement and not other_words(message, clause, "date") and not message.is_denied(hit.start):
+            yield clause, _WEEKS[hit.key]
+
+
+def _days(reading: Reading, length: Length, sign: int) -> int:
+    if length.months and reading.state.start_date:
+        start = date.fromisoformat(reading.state.start_date)
+        return (months_on(start, sign * length.months) - start).days
+    return sign * length.count
+
+
+def _end_moved(clause: Clause) -> str:
+    """Which end a clause moves: "start", "end", or neither for the whole trip."""
+    moving = {at for hit in clause.of("length", "later", "earlier") for at in (hit.end - 1, hit.end - 2, hit.end - 3)}
+    cues = [hit for table in ("when", "then") for hit in clause.of(table)]
+    # The "back" of "push it back" is no return.
+    keys = {hit.key for hit in cues if not (hit.start in moving and hit.table == "when" and hit.end - hit.start == 1)}
+    if clause.has("length", "at_start"):
+        return "front"
+    return "end" if "end" in keys else "start" if keys & {"start", "leave"} else ""
+
+
+def _command(reading: Reading, days: int, end: str, *, keeps_end: bool) -> pb.DatesCommand | None:
+    state = reading.state
+    if state.start_date and not state.end_date and "end" in reading.asked and days > 0:
+        return pb.DatesCommand(end_date=str(date.fromisoformat(state.start_date) + timedelta(days)))
+    if end == "end":
+        return pb.DatesCommand(shift_end_days=days) if state.end_date else None
+    if state.start_date and (keeps_end or end == "front"):
+        return pb.DatesCommand(shift_start_days=days, end_date=state.end_date)
+    if end == "start" and state.start_date and state.memory.end_stated:
+        if not reading.message.of("redating", "keep_length"):
+            return pb.DatesCommand(shift_start_days=days)
+    return pb.DatesCommand(shift_days=days) if state.start_date or state.end_date else None
+
+
+def _read_start_from_today(reading: Reading) -> bool:
+    """ "We leave in two weeks". Once there is a start, such words only count down to it."""
+    message = reading.message
+    for at, length in message.mentions(Length):
+        clause = message.clause_at(at)
+        if "from_now" not in message.roles("length", at) or not clause.is_statement or length.months or length.fewest:
+            continue
+        leaving = clause.has("when", "start", "leave", "going") or clause.has("then", "start") or "start" in reading.asked
+        if leaving and not reading.state.start_date and not surroundings(message, at, "date").before:
+            start = str(reading.today + timedelta(length.count))
+            reading.emit("start from today", at, at + 1, dates=pb.DatesCommand(start_date=start))
+            return True
+    return False
+
+
+def _read_other_month(reading: Reading) -> bool:
+    """ "Same dates, but in June"."""
+    message = reading.message
+    for hit in message.of("redating", "other_month")[:1] if reading.state.start_date else ():
+        clause, start = message.clause_at(hit.end - 1), date.fromisoformat(reading.state.start_date)
+        first = Day(month=month_named(message, clause), day=1).resolve(reading.today, reading.today.replace(day=1))
+        moved = first and months_on(start, 12 * (first.year - start.year) + first.month - start.month)
+        if moved and moved != start and moved >= reading.today and clause.is_statement:
+            command = pb.DatesCommand(start_date=str(moved), move_trip=True)
+            reading.emit("same days of another month", hit.start, hit.end, dates=command)
+            return True
+    return False
+
+
+def month_named(message: Message, clause: Clause) -> int:
+    """The first month that a clause names without a day."""
+    hit = clause.of("month_named")[0]
+    return int(hit.key) if hit.key.isdigit() else min(message.tokens[hit.start].count, 12)
