@@ -127,7 +127,9 @@ def _cue_holds(reading: Reading, clause: Clause, at: int, hit: Hit | None, aroun
     if hit.key in _SPECIFIC and not _is_light(clause, hit):
         others = other_words(reading.message, clause, "date")
         is_ours = around.is_ours or clause.has("mood", "request") or _opens_trip(reading, clause)
-        return is_ours or hit.start > at or min(others, default=at) >= hit.start
+        if hit.start > at:
+            return reading.message.weight(each for each in others if at < each < hit.start) <= 1
+        return is_ours or min(others, default=at) >= hit.start
     if _opens_trip(reading, clause):
         return True
     if hit.key not in _SPECIFIC and _is_outing(reading, clause, at, around):
@@ -209,7 +211,13 @@ def _role(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> str:
     if dated.cue == "move" and _corrects_end(reading):
         return "end"
     only_end_is_open = "end" in reading.asked and "start" not in reading.asked
-    if only_end_is_open and not reading.message.of("when", "end"):
+    if (
+        only_end_is_open
+        and (reading.state.start_date or dated.cue == "leave")
+        and not reading.message.of("when", "end")
+    ):
+        return "end"
+    if dated.cue == "leave" and "start" not in roles and _repeats_end(reading, dated.dates):
         return "end"
     return "end" if _follows_start(reading, dated, roles) else "start"
 

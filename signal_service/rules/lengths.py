@@ -117,14 +117,16 @@ def _cue_to_change(clause: Clause, roles: set[str], length: Length, around: Surr
 
 
 def _first_cue(reading: Reading, clause: Clause, roles: set[str], length: Length, around: Surroundings) -> str:
-    is_new_trip = clause.sentence in reading.trip_sentences or (bool(reading.trip_sentences) and not reading.destinations and length.days > 1)
+    is_new_trip = clause.sentence in reading.trip_sentences or (
+        bool(reading.trip_sentences) and not reading.destinations and length.days > 1
+    )
     if "time_off" in roles:
         is_ours = is_new_trip or not around.before
         return "time off" if length.count <= _LONGEST_TIME_OFF and is_ours and not reading.state.days else ""
     if length.count > _LONGEST_UNCUED and not around.is_plain:
         return ""
     is_cued = bool(roles & {"trip", "stay", "at_most", "at_venue"})
-    if length.days == 1 and not around.is_plain:
+    if length.days == 1 and not (around.is_plain and (roles or is_new_trip or len(reading.message.clauses) <= 2)):
         is_at_place = any(reading.message.mentions(Named, clause))
         return "stay" if is_new_trip and (is_at_place or "trip" in roles) and not reading.state.days else ""
     if clause.has("bygone") and not is_new_trip and not clause.has("mood", "intent"):

@@ -26,7 +26,9 @@ def read_move(reading: Reading, dated: Mapping[str, Dated]) -> bool:
         end = _end_moved(clause)
         if "end" in dated and end != "start":
             return False
-        if command := _command(reading, days, end, keeps_end="end" in dated or bool(message.of("redating", "keep_end"))):
+        if command := _command(
+            reading, days, end, keeps_end="end" in dated or bool(message.of("redating", "keep_end"))
+        ):
             if "end" in dated:
                 first = date.fromisoformat(reading.state.start_date)
                 command.end_date = str(dated["end"].dates.first.resolve(reading.today, first) or "")
@@ -75,7 +77,13 @@ def _end_moved(clause: Clause) -> str:
     keys = {hit.key for hit in cues if not (hit.start in moving and hit.table == "when" and hit.end - hit.start == 1)}
     if clause.has("length", "at_start"):
         return "front"
-    return "end" if "end" in keys else "start" if keys & {"start", "leave"} else ""
+    return (
+        "end"
+        if "end" in keys
+        else "start"
+        if keys & {"start", "leave"} or ("going" in keys and clause.has("then"))
+        else ""
+    )
 
 
 def _command(reading: Reading, days: int, end: str, *, keeps_end: bool) -> pb.DatesCommand | None:
@@ -99,7 +107,9 @@ def _read_start_from_today(reading: Reading) -> bool:
         clause = message.clause_at(at)
         if "from_now" not in message.roles("length", at) or not clause.is_statement or length.months or length.fewest:
             continue
-        leaving = clause.has("when", "start", "leave", "going") or clause.has("then", "start") or "start" in reading.asked
+        leaving = (
+            clause.has("when", "start", "leave", "going") or clause.has("then", "start") or "start" in reading.asked
+        )
         if leaving and not reading.state.start_date and not surroundings(message, at, "date").before:
             start = str(reading.today + timedelta(length.count))
             reading.emit("start from today", at, at + 1, dates=pb.DatesCommand(start_date=start))
