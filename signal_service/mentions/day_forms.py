@@ -78,7 +78,8 @@ def _one_figure(words: Words, hit: Hit) -> Day | None:
         hinted = words.ending("before_dotted", hit.start) or words.starting("after_dotted", hit.end)
         return dotted_day(token.word) if hinted or hit.key == "dotted" or is_cued(words, hit) else None
     if compact := _COMPACT.fullmatch(token.word):
-        return Day(*map(int, compact.groups("0"))) if is_cued(words, hit) else None
+        year, month, day = map(int, compact.groups("0"))
+        return Day(year, month, day) if is_cued(words, hit) else None
     is_day = "small" in token.kinds and token.word.isascii() and words.starting("after_day", hit.end)
     return Day(day=token.count) if is_day else None
 

@@ -107,7 +107,8 @@ def _cue(reading: Reading, clause: Clause, roles: set[str], length: Length, arou
 
 def _cue_to_change(clause: Clause, roles: set[str], length: Length, around: Surroundings) -> str:
     """One day is mostly one among the trip's, and time off is no reason to change its length."""
-    if length.days == 1 and (roles or not around.is_plain or clause.has("place")) or "time_off" in roles:
+    is_one_among_many = length.days == 1 and bool(roles or not around.is_plain or clause.has("place"))
+    if is_one_among_many or "time_off" in roles:
         return ""
     if "trip" in roles and not around.before and not around.after:
         return "stay"

@@ -94,9 +94,9 @@ def _command(reading: Reading, days: int, end: str, *, keeps_end: bool) -> pb.Da
         return pb.DatesCommand(shift_end_days=days) if state.end_date else None
     if state.start_date and (keeps_end or end == "front"):
         return pb.DatesCommand(shift_start_days=days, end_date=state.end_date)
-    if end == "start" and state.start_date and state.memory.end_stated:
-        if not reading.message.of("redating", "keep_length"):
-            return pb.DatesCommand(shift_start_days=days)
+    end_stays = state.memory.end_stated and not reading.message.of("redating", "keep_length")
+    if end == "start" and state.start_date and end_stays:
+        return pb.DatesCommand(shift_start_days=days)
     return pb.DatesCommand(shift_days=days) if state.start_date or state.end_date else None
 
 

@@ -41,7 +41,7 @@ def summary(signal):
         ("佛罗伦萨就拉倒吧", "destination=佛罗伦萨=remove", "REMOVE it/florence"),
         ("We go to Naples as a detour", "destination=Naples=add", "ADD it/naples"),
         ("We are Chicago natives through and through", "origin=Chicago", "origin us/chicago"),
-        ("The whole jaunt clocks nine days door to door", "days=9", "duration 9"),
+        ("The jaunt clocks in at nine days", "days=9", "duration 9"),
         ("Our gang numbers six", "people=6", "party 6"),
         ("Mum has bursitis", "limit=health", "HEALTH bursitis"),
         ("Garlic is something we steer clear of", "limit=diet", "DIET garlic"),
