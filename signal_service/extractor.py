@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from signal_service import replies, vocabulary
+from signal_service.clauses import cut_clauses
 from signal_service.mentions.finder import find_mentions
 from signal_service.message import Message
 from signal_service.moods import mark_moods
@@ -52,7 +53,7 @@ class Extractor:
         else:
             asked = replies.asked_by(request.state.asked)
         reading = self._reading(request.text, request, today, asked)
-        mark_moods(reading.message, answering=bool(asked))
+        mark_moods(reading)
         for rule in _RULES:
             rule(reading)
         if request.foreign_reply:
@@ -64,6 +65,7 @@ class Extractor:
         known = frozenset(place.id for place in (*state.destinations, *state.memory.previous_destinations))
         place_asked = "destination" in asked or "origin" in asked
         tokens = find_mentions(text, self._vocabulary, self._atlas, known, place_asked)
+        tokens = cut_clauses(tokens, self._vocabulary.clauses)
         message = Message(text, tokens, self._vocabulary.cues.scan(tokens))
         return Reading(
             message, state, self._atlas, self._vocabulary.topics, today, request.turn, asked, request.foreign_reply

@@ -6,7 +6,7 @@ from signal_service.mentions.amounts import Amount, Currency
 from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import Named
 from signal_service.reading import IMPLIED, Reading
-from signal_service.rules.sums import currency_code
+from signal_service.rules.money.figures import currency_code
 from tripgraph.atlas import fold
 from tripgraph.v1.signal_pb2 import Answer
 from tripgraph.v1.state_pb2 import Choice

@@ -3,7 +3,7 @@
 from signal_service.mentions.amounts import Currency
 from signal_service.mentions.places import Named
 from signal_service.reading import IMPLIED, Reading
-from signal_service.rules.sums import currency_code
+from signal_service.rules.money.figures import currency_code
 from tripgraph import keys
 from tripgraph.enums import values
 from tripgraph.tags import TAGS
@@ -68,8 +68,8 @@ def read_inquiry(reading: Reading) -> None:
     if asked:
         topic, clause = asked[-1].key, message.clause_at(asked[-1].start)
     elif (
-        questions
-        and not reading.has_signal("answer", "destination", "venue")
+        (questions
+        and not reading.has_signal("answer", "destination", "venue"))
         or (questions and reading.places and _only_focus(reading))
     ):
         topic, clause = "other", questions[-1]

@@ -16,15 +16,19 @@ from signal_service.text.phrases import NONE, Choice, Phrasebook, parse
 from signal_service.text.tokens import tokenise
 
 _FOLDER = Path(__file__).parent
-# These files are matched against plain words; the others against words and the mentions found in them.
-_MENTION_FILES = frozenset({"mentions", "currencies", "calendar"})
-_REPLY_FILE = "replies"
+# The files that are no cues for the rules, with the layer that reads each.
+_BOOKS = {
+    **dict.fromkeys(("mentions", "currencies", "calendar"), "mentions"),
+    "clauses": "clauses",
+    "replies": "replies",
+}
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     spellings: dict[str, list[str]]
     mentions: Phrasebook
+    clauses: Phrasebook
     cues: Phrasebook
     replies: Phrasebook
     topics: dict[str, Any]
@@ -47,7 +51,7 @@ def load() -> Vocabulary:
     named: dict[str, Choice] = defaultdict(Choice)
     books: dict[str, dict[tuple[str, str], Choice]] = defaultdict(lambda: defaultdict(Choice))
     for stem, tables in files:
-        book = books["mentions" if stem in _MENTION_FILES else "replies" if stem == _REPLY_FILE else "cues"]
+        book = books[_BOOKS.get(stem, "cues")]
         for (table, *path), phrase in _entries(tables):
             options = parse(phrase, words, named).options
             for name in _names(table, path):
@@ -56,8 +60,8 @@ def load() -> Vocabulary:
                 book[table, ".".join(path)].options += options
     if unknown := [name for name, choice in named.items() if not choice.options]:
         raise ValueError(f"The vocabulary has no lists named {unknown}")
-    mentions, cues, replies = (Phrasebook(books[name]) for name in ("mentions", "cues", "replies"))
-    return Vocabulary(spellings, mentions, cues, replies, _read(_FOLDER / "topics.toml"))
+    mentions, clauses, cues, replies = (Phrasebook(books[name]) for name in ("mentions", "clauses", "cues", "replies"))
+    return Vocabulary(spellings, mentions, clauses, cues, replies, _read(_FOLDER / "topics.toml"))
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -1,0 +1,70 @@
+"""Brings spoken or unpunctuated text into clauses: mends slips of the tongue, and cuts where a new thought starts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from signal_service.text.phrases import Hit, Phrasebook
+from signal_service.text.tokens import EDGE, Token
+
+_ALWAYS = "always"
+_VALUES = frozenset({"place", "date", "length", "money", "n"})
+# How many words a speaker repeats when mending a slip: "three of us, no, four of us".
+_LONGEST_ECHO = 3
+
+
+def cut_clauses(tokens: list[Token], phrases: Phrasebook) -> list[Token]:
+    hits = phrases.scan(tokens)
+    denied = {hit.end - 1 for hit in hits if hit.table == "denied_value"}
+    found = (_slip(tokens, hit) for hit in hits if hit.table == "slip")
+    if slips := [slip for slip in found if slip and slip.start not in denied]:
+        tokens = _without(tokens, slips)
+        hits = phrases.scan(tokens)
+    cuts, cut = _cuts(hits), []
+    for at, token in enumerate(tokens):
+        if at in cuts and EDGE not in (token.kinds, tokens[at - 1].kinds):
+            cut.append(Token(",", token.start, token.start, EDGE))
+        cut.append(token)
+    return cut
+
+
+def _cuts(hits: Iterable[Hit]) -> set[int]:
+    """Where a phrase always parts clauses, or one that can close a clause meets one that can open the next."""
+    closing: dict[str, set[int]] = defaultdict(set)
+    opening: dict[str, set[int]] = defaultdict(set)
+    bound: set[int] = set()
+    for hit in hits:
+        if hit.table == "closes":
+            closing[hit.key].add(hit.end)
+        elif hit.table == "opens":
+            opening[hit.key].add(hit.start)
+        elif hit.table == "bond":
+            bound.update(range(hit.start + 1, hit.end))
+    meetings = {at for key, ends in closing.items() for at in ends & opening[key]}
+    return (meetings | closing[_ALWAYS] | opening[_ALWAYS]) - bound
+
+
+def _slip(tokens: Sequence[Token], mending: Hit) -> range | None:
+    """The tokens from a value that is taken back up to the one of its kind that takes its place."""
+    second = mending.end - 1
+    for first in range(mending.start - 1, max(mending.start - 2 - _LONGEST_ECHO, 0), -1):
+        if _VALUES.isdisjoint(tokens[first].kinds):
+            continue
+        echo = [token.word for token in tokens[first + 1 : mending.start]]
+        is_echoed = echo == [token.word for token in tokens[second + 1 : second + 1 + len(echo)]]
+        return range(first, second) if is_echoed and _are_alike(tokens[first], tokens[second]) else None
+    return None
+
+
+def _are_alike(first: Token, second: Token) -> bool:
+    """Of one kind, or a figure that was broken off before its unit: "three, no, four days"."""
+    return first.kinds[0] == second.kinds[0] or (first.number is not None and second.kinds[0] in ("length", "money"))
+
+
+def _without(tokens: Sequence[Token], slips: Sequence[range]) -> list[Token]:
+    """The value that stands keeps the slip among its words, as evidence."""
+    mended = list(tokens)
+    for slip in slips:
+        mended[slip.stop] = replace(mended[slip.stop], start=mended[slip.start].start)
+    dropped = {at for slip in slips for at in slip}
+    return [token for at, token in enumerate(mended) if at not in dropped]

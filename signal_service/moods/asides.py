@@ -1,0 +1,144 @@
+"""Clauses that are about something other than this trip: hearsay, past trips, hypotheticals and idle remarks."""
+
+from signal_service.mentions.places import Named
+from signal_service.message import Clause, Message
+from signal_service.reading import Reading
+
+_ASIDES = ("hearsay", "past", "hypothetical", "remark")
+_OWN_PLANS = ("intent", "request", "present")
+# The cues of other tables with which a clause orders a change.
+_DECISIONS = {
+    "amount_role": ("set", "raise_to", "raise_by", "lower_by"),
+    "length": ("correct", "more", "fewer", "later", "earlier"),
+    "place": ("add", "remove", "replacement", "keep_only", "go_back"),
+    "date": ("move",),
+    "party": ("joins", "leaves", "more", "fewer", "ours"),
+    "order": (),
+}
+_EARLIEST_YEAR = 1930
+
+
+def mark_asides(reading: Reading) -> None:
+    message, before = reading.message, None
+    for clause in message.clauses:
+        own = _own_aside(reading, clause)
+        if own is None:
+            own = before.aside if before and before.aside and _runs_on(reading, clause, before) else ""
+        clause.aside = own or ("past" if _is_given_up(message, clause) else "")
+        before = clause
+    _take_back_jokes(message)
+
+
+def _own_aside(reading: Reading, clause: Clause) -> str | None:
+    """What a clause's own words make it: an aside, "" for the speaker's plans, or None where they don't tell."""
+    if _reports_decision(clause):
+        return ""
+    for hit in clause.of("mood"):
+        if hit.key in _ASIDES and not _frames_request(reading, hit.key):
+            return hit.key
+        if hit.key in _OWN_PLANS and clause.subject != "outsider" and not _is_others_trip(reading, clause):
+            return ""
+    if clause.subject == "outsider" and not clause.has("urging"):
+        return "hearsay"
+    if (clause.has("urging") and reading.places) or _is_others_trip(reading, clause):
+        return "hearsay"
+    return "past" if _is_long_ago(reading, clause) else None
+
+
+def _reports_decision(clause: Clause) -> bool:
+    """ "Dad says he isn't coming" and "my wife says to raise the budget" are news of this trip, whoever says so."""
+    if clause.has("mood", "hypothetical", "past"):
+        return False
+    is_news = clause.has("party", "joins", "leaves") or clause.has("amount_role", *_DECISIONS["amount_role"])
+    return (is_news and clause.subject == "companion") or (clause.has("money", "budget") and _decides(clause))
+
+
+def _frames_request(reading: Reading, aside: str) -> bool:
+    """Before there is a trip, "if I go to Rome for three days, what should I see?" asks for one."""
+    message = reading.message
+    asks = bool(message.of("inquiry") or message.of("mood", "question", "request"))
+    return aside == "hypothetical" and not reading.places and asks and message.clauses[0].has("mood", "hypothetical")
+
+
+def _is_others_trip(reading: Reading, clause: Clause) -> bool:
+    """Whether someone else travels, or has travelled, to a place that this trip doesn't go to."""
+    if clause.subject != "companion" or not clause.has("travel") or clause.has("to_us") or _decides(clause):
+        return False
+    if not (reading.places or clause.has("travel", "went")):
+        return False
+    named = _places(reading, clause)
+    is_near = any(_overlap(reading, place, ours) for place in named for ours in reading.places)
+    return bool(named) and not is_near
+
+
+def _is_long_ago(reading: Reading, clause: Clause) -> bool:
+    """Whether a clause names a year gone by, or tells in the past tense of another occasion or another country."""
+    message = reading.message
+    if any(_EARLIEST_YEAR <= (message.number_in(hit) or 0) < reading.today.year for hit in clause.of("in_year")):
+        return True
+    if not clause.has("tense", "past") or message.of("tense", "recent"):
+        return False
+    if clause.has("occasion"):
+        return True
+    if not (reading.places and clause.has("travel", "went")):
+        return False
+    ours = {_country(place) for place in (*reading.places, reading.state.origin.id)}
+    countries = {_country(place) for place in _places(reading, clause)}
+    return bool(countries) and countries.isdisjoint(ours)
+
+
+def _places(reading: Reading, clause: Clause) -> list[str]:
+    return [reading.place(named).id for _, named in reading.message.mentions(Named, clause)]
+
+
+def _overlap(reading: Reading, one: str, other: str) -> bool:
+    return one == other or reading.atlas.contains(one, other) or reading.atlas.contains(other, one)
+
+
+def _country(place_id: str) -> str:
+    return place_id.partition("/")[0]
+
+
+def _runs_on(reading: Reading, clause: Clause, before: Clause) -> bool:
+    """An aside lasts through its sentence, and a story for as long as it is told, until the speaker's plans return."""
+    if before.has("mood", "hypothetical") and clause.sentence == before.sentence:
+        return not clause.has("mood", "contrast")
+    if before.aside == "remark" or clause.has("mood", "correction") or clause.has("upshot"):
+        return False
+    if _goes_on_with_story(clause, before):
+        return True
+    if _decides(clause):
+        return False
+    if clause.sentence != before.sentence or clause.subject == "speaker" or clause.has("mood", "contrast"):
+        return False
+    # In a first message, the bare facts that follow what was heard are the request's.
+    return bool(reading.places) or before.aside != "hearsay" or not before.has("mood", "hearsay")
+
+
+def _goes_on_with_story(clause: Clause, before: Clause) -> bool:
+    if not clause.has("tense", "past") or clause.has("tense", "recent"):
+        return False
+    is_theirs = before.subject in ("companion", "outsider") and clause.subject in (before.subject, "")
+    return before.aside == "past" or (is_theirs and before.has("tense", "past") and not before.has("mood", "hearsay"))
+
+
+def _decides(clause: Clause) -> bool:
+    """Whether a clause orders a change, as the end of 老婆说太多了，减一万 does."""
+    return any(clause.has(table, *keys) for table, keys in _DECISIONS.items())
+
+
+def _is_given_up(message: Message, clause: Clause) -> bool:
+    """A former plan stands until the message goes on to tell of the present one."""
+    if not clause.has("mood", "former"):
+        return False
+    later = message.clauses[clause.index + 1 : clause.index + 5]
+    return any(each.has("mood", "present", "correction", "contrast") or each.has("place") for each in later)
+
+
+def _take_back_jokes(message: Message) -> None:
+    """ "Just kidding" takes back its own clause, or the one before where it stands alone."""
+    for hit in message.of("joke"):
+        clause = message.clause_at(hit.start)
+        clause.aside = "hypothetical"
+        if clause.index and not message.loose_words(clause, "joke", "glue"):
+            message.clauses[clause.index - 1].aside = "hypothetical"
