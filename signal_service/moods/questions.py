@@ -32,7 +32,7 @@ def mark_questions(reading: Reading) -> None:
 
 
 def _is_request(clause: Clause) -> bool:
-    """A question that names a change asks for it, unless it only weighs it up: "would it be cheaper to make it five?"."""
+    """A question that names a change asks for it, unless it only weighs it up: "is it cheaper to make it 5?"."""
     return clause.has("mood", "request") or (clause.has("order") and not clause.has("weighing"))
 
 
