@@ -9,6 +9,7 @@ from signal_service.rules.money.passages import Sum
 from signal_service.rules.money.rates import read_rates
 from signal_service.rules.money.relations import relate
 from signal_service.rules.money.sums import gather_sums, per_phrases
+from tripgraph.likeness import Likeness
 
 
 def read_money(reading: Reading) -> None:
@@ -33,7 +34,14 @@ def _is_told(books: Books, each: Sum) -> bool:
     if clause.question and not clause.aside:
         is_opening = books.reading.tells_of_trip(clause) and not books.budget and not each.is_for_item
         return each.plays("filled_in") or (is_opening and each.has("budget", "enough"))
-    return not clause.aside
+    return not clause.aside or (clause.aside == "hearsay" and _is_sellers_word(books, each))
+
+
+def _is_sellers_word(books: Books, each: Sum) -> bool:
+    """What the other side says or does about our own booking is no hearsay: 司机说涨到2000了."""
+    concerns_us = each.has("paid", "final", "unpaid", "refund") or each.plays("raise_to")
+    is_booked = books.named(each, books.pending, Likeness.RELATED) or each.has("ours") or (each.has("booked", "set_aside") and each.has("unpaid"))
+    return bool(concerns_us and is_booked) and not each.has("theirs")
 
 
 def _read_sum(books: Books, each: Sum, found: list[Sum]) -> None:
@@ -43,4 +51,6 @@ def _read_sum(books: Books, each: Sum, found: list[Sum]) -> None:
         read_expense(books, each)
     if len(reading.signals) > before:
         reading.claimed.update(other.at for other in found if any(other.at in part for part in each.reach))
-        reading.claimed.update(at for hit in per_phrases(each) for at in range(hit.start, hit.end))
+        if reading.state.people > 1 or len(reading.message.of("member")) > 1:
+            # Beside other people, 一个人 says "each" and not "alone".
+            reading.claimed.update(at for hit in per_phrases(each) for at in range(hit.start, hit.end))

@@ -18,9 +18,10 @@ def read_budget(books: Books, each: Sum) -> bool:
     """Reads an amount as the budget or a cap. Returns whether it is spoken for, and so is no expense."""
     if each.has("outlay") and not each.cues & (DEALINGS | {"planned", "cap", "budget"}):
         # "Spend 700" has no tense: it is the budget until there is one.
-        is_spent = (books.budget and not each.plays(*_CHANGES)) or each.is_for_item
+        opens_trip = each.clause.sentence in books.reading.trip_sentences and not each.plays("for_item")
+        is_spent = (books.budget and not each.plays(*_CHANGES)) or (each.is_for_item and not opens_trip)
         each.cues.add("paid" if is_spent else "budget")
-    if _is_dealing(each) or _tells_how_it_stands(books, each):
+    if _is_dealing(books, each) or _tells_how_it_stands(books, each):
         return False
     if is_cap(each):
         emit_cap(books.reading, each)
@@ -35,10 +36,14 @@ def read_budget(books: Books, each: Sum) -> bool:
     return True
 
 
-def _is_dealing(each: Sum) -> bool:
+def _is_dealing(books: Books, each: Sum) -> bool:
     """Money that is given or put by for the trip as a whole is its budget."""
     if each.is_for_item and each.has("set_aside"):
         return True
+    if each.says_itself("cap") and not books.are_kept and not each.thing.hit and not each.has("done"):
+        return False
+    if each.says_itself("budget") and each.cues & DEALINGS == {"booked"} and not each.is_for_item:
+        return False
     if each.has("as_budget", "into_budget") or (each.has("budget") and each.plays("budget", *_CHANGES)):
         return False
     dealings = each.cues & DEALINGS
@@ -48,8 +53,10 @@ def _is_dealing(each: Sum) -> bool:
 
 def _tells_how_it_stands(books: Books, each: Sum) -> bool:
     """What is left of the budget, or all that is spent of it."""
-    is_tally = each.says_itself("running") and each.has("whole_trip") and not each.plays("raise_to", "set", "budget")
-    return bool(books.budget) and (each.plays("left") or (is_tally and books.has_entries))
+    is_tally = each.has("outgoings") and not (each.per or each.has("cap") or each.plays("raise_to", "set"))
+    if is_tally and books.has_entries:
+        each.cues |= {"running", "total"}
+    return (is_tally and books.has_entries) or (each.plays("left") and bool(books.budget))
 
 
 def _is_called_budget(each: Sum) -> bool:
@@ -61,7 +68,7 @@ def _direction(books: Books, each: Sum) -> int:
     """1 or -1 for an amount that the budget moves by, and 0 for one that it is set to."""
     if each.plays("raise_to", "set"):
         return 0
-    if each.plays("raise_by", "lower_by") or (each.has("into_budget") and books.budget):
+    if each.plays("raise_by", "lower_by") or (books.budget and (each.has("into_budget") or each.plays("contributed"))):
         return -1 if each.plays("lower_by") else 1
     if not each.plays("budget") and not each.per and each.value <= books.budget / 2:
         return each.says_itself("up") - each.says_itself("down") or each.has("up") - each.has("down")

@@ -22,7 +22,7 @@ def is_cap(each: Sum) -> bool:
     if each.plays("item_budget") or (each.plays("for_item") and each.is_for_item):
         return True
     is_meal_price = each.thing.category == "food" and each.per == ["person"] and not (each.is_round or each.has("budget"))
-    return is_meal_price or (each.is_for_item and not each.plays("budget") and not each.names("length"))
+    return is_meal_price or (each.is_for_item and not each.plays("budget") and not each.names("length", "place"))
 
 
 def _covers_the_trip(each: Sum) -> bool:

@@ -6,16 +6,16 @@ from decimal import Decimal
 from signal_service.reading import CUED, IMPLIED
 from signal_service.rules.money.books import Books, amount_of
 from signal_service.rules.money.figures import decimal_text, is_trip_currency, money, pers
+from signal_service.rules.money.implied_payments import is_implied_payment
 from signal_service.rules.money.ownership import is_the_trips
-from signal_service.rules.money.passages import DEALINGS, Sum, loose_weight
+from signal_service.rules.money.passages import DEALINGS, Sum
 from signal_service.rules.money.sums import quantity
-from signal_service.rules.money.things import Thing, has_past_form
+from signal_service.rules.money.things import Thing
 from tripgraph.likeness import Likeness
 from tripgraph.v1.ledger_pb2 import LedgerEntry
 
 # A payment of no more than this share of what is pending is a part of it, unless it is said to be the final price.
-_LARGEST_PART = Decimal("0.5")
-_SMALLEST_BARE_PRICE = 15
+_LARGEST_PART = Decimal("0.7")
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,18 +107,19 @@ def _mere_talk(books: Books, each: Sum) -> _Booking | None:
 
 
 def _correction(books: Books, each: Sum) -> _Booking | None:
+    is_slip = each.has("mistake") or bool(each.replaces)
     entries = sorted([*books.paid, *books.pending], key=lambda entry: entry.evidence.turn)
-    if not entries or each.has("running") or (each.says_itself("again") and not each.has("mistake")):
+    if not entries or each.has("running") or (each.says_itself("again") and not is_slip):
         return None
-    if each.has("mistake") or each.replaces:
+    if is_slip:
         entries = [entry for entry in entries if amount_of(entry)] or entries
-    entry = books.named(each, entries, Likeness.SORT if each.has("mistake") else Likeness.RELATED)
-    if entry in books.pending and (each.is_paid or each.has("deposit") or each.has("done") and each.has("final")):
-        return None
+    entry = books.named(each, entries, Likeness.SORT if is_slip else Likeness.RELATED)
     if not (entry or each.thing.hit or each.plays("for_item")) and each.loose <= 2:
-        entry = entries[-1] if each.has("mistake") or each.replaces or books.is_recent(entries[-1]) else None
+        entry = entries[-1] if is_slip or books.is_recent(entries[-1]) else None
     if entry is None:
         return _Booking("correct") if each.has("mistake") and each.thing.hit and not each.has("paid") else None
+    if entry in books.pending and (each.is_paid or each.has("deposit") or {"done", "final"} <= each.cues):
+        return None
     if each.plays("undercounted", "overcounted"):
         return _Booking("correct", entry, amount_of(entry) + (-1 if each.plays("overcounted") else 1) * each.value)
     return _Booking("correct", entry) if _gives_new_amount(books, each, entry) else None
@@ -148,140 +149,66 @@ def _cancellation(books: Books, each: Sum) -> _Booking | None:
 
 
 def _running_total(books: Books, each: Sum) -> _Booking | None:
-    """ "In total" sums up the trip, unless it sums up one thing, one day or this message's purchases."""
-    if (each.thing.hit and not each.has("including")) or each.has("quote", "cap", "deposit", "again") or each.is_unpaid:
+    is_for_one_thing = each.thing.hit and not each.has("including")
+    if is_for_one_thing or each.has("quote", "cap", "deposit") or each.is_unpaid:
         return None
     if each.has("running"):
-        if (each.has("one_day") and not each.has("total")) or (each.plays("for_item") and each.loose):
-            return None
-        return (
-            _Booking("running_total")
-            if each.has("paid", "total", "whole_trip") or (books.are_kept and each.loose <= 1)
-            else None
-        )
-    if not each.has("paid") or each.has("booked", "one_day") or each.names("date", "day") or each.thing.label:
-        return None
-    if books.named(each, books.pending, Likeness.ITEM):
-        return None
-    if each.has("total"):
-        return (
-            _NOTHING
-            if books.reading.has_signal("expense")
-            else _Booking("running_total")
-            if each.value >= books.spent
-            else None
-        )
-    covers_all = each.value > books.spent > 0 and is_trip_currency(books.reading, each.amount)
-    return _Booking("running_total") if each.has("by_now") and covers_all else None
+        is_partial = (each.has("one_day") and not each.has("total")) or (each.plays("for_item") and each.loose)
+        is_money = each.has("paid", "total") or (books.are_kept and each.loose <= 1)
+        is_more = each.says_itself("again") and not each.says_itself("running")
+        return _Booking("running_total") if is_money and not (is_partial or is_more) else None
+    if each.has("total") and each.has("paid") and books.reading.has_signal("expense") and not each.thing.label:
+        return _NOTHING
+    return _Booking("running_total") if _sums_up_trip(books, each) else None
+
+
+def _sums_up_trip(books: Books, each: Sum) -> bool:
+    """ "In total" or "already", where it sums up neither one thing nor one day, and covers all that is booked."""
+    is_partial = each.has("booked", "one_day", "again") or each.names("date", "day") or each.thing.label
+    if not each.has("paid") or is_partial or books.named(each, books.pending, Likeness.ITEM):
+        return False
+    covers_all = each.value >= books.spent and is_trip_currency(books.reading, each.amount)
+    return covers_all and (each.has("total") or (each.has("by_now") and each.value > books.spent > 0))
 
 
 def _debt(books: Books, each: Sum) -> _Booking | None:
     """Money that is still to pay. To speak of it again adds nothing."""
-    is_rest = each.plays("rest", "left") or each.says_itself("rest")
-    if not (each.is_unpaid or (is_rest and not each.is_paid)):
-        return None
-    if each.says_itself("paid", "deposit") and each.has("rest") and not is_rest:
+    leaves_rest = each.says_itself("paid", "deposit") and each.has("rest") and not each.is_rest
+    if leaves_rest or not (each.is_unpaid or (each.is_rest and not each.is_paid)):
         return None
     entry = books.named(each, books.pending, Likeness.ITEM)
-    if is_rest and not entry and not each.thing.hit:
+    if each.is_rest and not entry and not each.thing.hit:
         entry = next(reversed(books.pending), None)
-    if (
-        entry is None
-        or (each.says_itself("again") and not is_rest)
-        or (each.says_itself("booked") and amount_of(entry))
-    ):
+    is_another = entry and ((each.says_itself("again") and not each.is_rest) or (each.says_itself("booked") and amount_of(entry)))
+    if entry is None or is_another:
         return _Booking("reserve") if each.is_unpaid or each.thing.hit else _NOTHING
     return _NOTHING if amount_of(entry) == each.value else _Booking("correct", entry)
 
 
 def _payment(books: Books, each: Sum) -> _Booking | None:
-    is_deposit = each.has("deposit") or (each.has("rest") and each.has("unpaid", "owed") and each.says_itself("paid"))
+    leaves_rest = each.says_itself("paid") and each.has("rest") and each.has("unpaid", "owed")
+    is_deposit = each.has("deposit") or leaves_rest
     if is_deposit and each.has("quote", "priced") and not each.has("paid", "booked", "done"):
         return None
-    if not (each.is_paid or is_deposit or _is_implied_payment(books, each)):
+    if not (each.is_paid or is_deposit or is_implied_payment(books, each)):
         return None
-    is_rest = each.plays("rest") or each.says_itself("rest")
-    is_part = (is_deposit or each.plays("part") or each.has("in_advance")) and not is_rest
-    pending = books.named(each, books.pending, Likeness.SORT if is_part or is_rest else _least_to_settle(each))
-    if (
-        not pending
-        and not each.thing.hit
-        and (is_deposit or is_part and not each.thing.label or is_rest or (each.has("final") and not each.thing.label))
-    ):
-        pending = next(reversed(books.pending), None)
-    if is_deposit and (share := each.share) and not each.price and not pending and not each.says_itself("paid"):
+    pending = _paid_off(books, each)
+    if is_deposit and (share := each.share) and not (each.price or pending or each.says_itself("paid")):
         each.price = replace(each)
         return _Booking("part_pay", None, each.value * share)
-    if is_part and (pending or is_deposit):
-        return _Booking("part_pay", pending)
-    is_small = pending and not each.per and each.value <= amount_of(pending) * _LARGEST_PART
-    return _Booking("part_pay" if is_small and not (is_rest or each.has("final")) else "spend", pending)
+    if each.is_rest:
+        return _Booking("spend", pending)
+    is_small = pending and not each.per and each.value <= amount_of(pending) * _LARGEST_PART and not each.has("final")
+    return _Booking("part_pay" if is_deposit or is_small or (pending and each.is_part) else "spend", pending)
 
 
-def _least_to_settle(each: Sum) -> Likeness:
-    """Lodging goes by many names, but one more tour or meal is likely another."""
-    loosely = each.thing.category == "lodging" or each.has("final") or not each.thing.hit
-    return Likeness.RELATED if loosely and not each.says_itself("booked") else Likeness.ITEM
-
-
-def _is_implied_payment(books: Books, each: Sum) -> bool:
-    """An amount without a word for paying: an answer, "gas was 58", or a line such as 打车35."""
-    message = each.message
-    if "expense" in books.reading.asked and each.loose <= 1 and not each.has("quote", "cap"):
-        return True
-    if (
-        each.has("quote", "cap", "no_refund", "enough")
-        or each.clause.has("mood", "intent")
-        or each.plays("raise_to", "lower_by")
-    ):
-        return False
-    if each.says_itself("done") or each.plays("was") or has_past_form(message, each.own) or each.has("log", "final"):
-        return not each.says_itself("priced") and _is_price_of_something(books, each)
-    after = message.beside(each.clause, 1)
-    if (
-        each.says_itself("priced")
-        or each.clause.has("mood", "request")
-        or (after and after.question and not after.has("inquiry"))
-    ):
-        return False
-    if each.has("done", "again"):
-        return _is_price_of_something(books, each) and not (each.has("opinion") and each.per)
-    return not each.has("opinion", "priced") and _is_ledger_line(books, each)
-
-
-def _is_price_of_something(books: Books, each: Sum) -> bool:
-    if each.thing.hit:
-        return each.loose <= (6 if each.amount.currency or each.plays("for_item") else 3)
-    if each.has("log") or each.plays("for_item"):
-        return books.are_kept
-    return (
-        books.are_kept
-        and bool(each.thing.label or each.has("again"))
-        and each.loose <= (3 if _looks_like_money(books, each) else -1)
-    )
-
-
-def _looks_like_money(books: Books, each: Sum) -> bool:
-    if each.amount.currency or each.value % 1:
-        return True
-    is_last = each.at == each.own.stop - 1 and each.loose <= 2
-    follows_others = books.reading.has_signal("expense") or books.just_booked
-    return is_last and (
-        follows_others or (books.has_entries and each.plays("was") and each.value >= _SMALLEST_BARE_PRICE)
-    )
-
-
-def _is_ledger_line(books: Books, each: Sum) -> bool:
-    """A thing and its price and no more, in a chat that keeps accounts: "pints 27.50"."""
-    if each.message.is_hedged(each.at) or (each.per and quantity(each)[1]) or each.clause.subject:
-        return False
-    if each.thing.hit:
-        is_named_first = each.thing.hit.start < each.own.stop
-        return (
-            books.are_kept and is_named_first and each.loose <= (2 if books.has_entries and each.is_for_item else 0.5)
-        )
-    is_short = sum(loose_weight(each.message, part) for part in each.reach) <= 2 and all(
-        len(part) <= 6 for part in each.reach
-    )
-    terse = each.thing.label and is_short and (each.at == each.own.stop - 1 or each.plays("for_item"))
-    return bool(terse and books.has_entries and _looks_like_money(books, each))
+def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
+    """The pending entry that a payment goes to. Lodging goes by many names, but one more tour is likely another."""
+    if each.is_part or each.is_rest:
+        least = Likeness.SORT
+    else:
+        loosely = each.thing.category == "lodging" or each.has("final") or not each.thing.hit
+        least = Likeness.RELATED if loosely and not each.says_itself("booked") else Likeness.ITEM
+    names_nothing = not each.thing.hit and (not each.loose or each.has("deposit") or each.is_rest)
+    goes_back = names_nothing and (each.is_part or each.is_rest or each.has("final"))
+    return books.named(each, books.pending, least) or (books.pending[-1] if goes_back and books.pending else None)

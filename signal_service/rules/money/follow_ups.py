@@ -105,7 +105,8 @@ def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> Ledger
     if passage.has("rest") and passage.loose <= 1:
         return entries[-1]
     is_about_money = passage.says_itself("paid", "refund", "strike") or not passage.clause.has("party")
-    if passage.loose or not is_about_money or (passage.has("called_off") and not books.is_recent(entries[-1])):
+    is_only_debt = entries is books.pending and len(entries) == 1 and passage.says_itself("paid")
+    if passage.loose > is_only_debt or not is_about_money or (passage.has("called_off") and not books.is_recent(entries[-1])):
         return None
     return entries[-1] if len(entries) == 1 or books.is_recent(entries[-1]) or passage.has("strike") else None
 

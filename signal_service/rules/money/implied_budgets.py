@@ -42,29 +42,31 @@ def _loose(each: Sum) -> float:
 def _is_something_else(reading: Reading, each: Sum) -> bool:
     opens_trip = each.clause.has("place", "visit") and not reading.destinations and not each.plays("for_item")
     is_price = each.is_for_item and not (each.has("total") and each.has("cap")) and not opens_trip
-    is_quoted = each.has("quote") and not (each.has("cap", "for_trip") or each.plays("raise_to"))
+    is_quoted = each.has("quote") and not (each.has("cap", "for_trip", "enough") or each.plays("raise_to"))
     is_tiny = each.value < _SMALLEST_BARE_BUDGET and not (each.amount.currency or each.per)
     was_asked_for = "expense" in reading.asked and not each.has("cap", "whole_trip") and not each.plays("have")
-    is_accounted = each.says_itself("unrelated") or each.has("running", "log") or OF_ONE_THING.intersection(each.per)
+    is_accounted = (each.says_itself("unrelated") and not each.has("for_trip")) or each.has("running", "log") or OF_ONE_THING.intersection(each.per)
     return bool(is_price or is_quoted or is_tiny or was_asked_for or is_accounted)
 
 
 def _is_answer(reading: Reading, each: Sum) -> bool:
     if (each.thing.hit and not each.has("including")) or each.has("unrelated"):
         return False
-    if not each.is_money:
+    if not each.is_money or each.plays("was"):
         return reading.is_short_answer(each.clause)
     is_price = each.says_itself("priced", "opinion") or each.value < _SMALLEST_UNCUED_BUDGET
+    if is_price and not each.per and len(each.message.clauses) > 1 and any(other.question for other in each.message.clauses):
+        return False
     return each.loose <= (0 if is_price else 2)
 
 
 def _why_first(reading: Reading, each: Sum) -> str:
     loose = _loose(each)
-    if each.has("cap", "enough", "whole_trip", "for_trip") and not (each.plays("was") and loose > 1):
+    if each.has("cap", "enough", "whole_trip", "for_trip") and (each.has("for_trip") or not each.plays("was") or loose <= 1):
         is_limit = each.is_money or loose <= 4 or (each.is_round and each.names("place"))
         is_price = each.value < _SMALLEST_UNCUED_BUDGET and not each.per and loose > 1
         return "the most to spend" if is_limit and not is_price else ""
-    if each.plays("have") and loose <= (3 if each.is_money else 1):
+    if each.plays("have", "contributed") and loose <= (3 if each.is_money else 1):
         return "money at hand"
     return IN_A_PLAN if _is_lone_sum(reading, each, loose) else ""
 
@@ -92,7 +94,7 @@ def _why_changed(books: Books, each: Sum) -> str:
     names_entry = books.named(each, [*books.pending, *books.paid], Likeness.RELATED) and each.thing.label
     if _loose(each) > 3 or names_entry or each.plays("undercounted", "overcounted"):
         return ""
-    if each.plays("raise_by", "lower_by"):
+    if each.plays("raise_by", "lower_by", "contributed"):
         is_afterthought = books.just_booked and each.has("again") and each.value < books.budget * _LARGEST_AFTERTHOUGHT
         return "" if is_afterthought or each.plays("for_item") or each.has("priced") else "adjusted"
     return "changed" if could_be_total(books, each) and _is_new_total(books, each) else ""
@@ -104,7 +106,7 @@ def _is_new_total(books: Books, each: Sum) -> bool:
         return False
     if each.has("cap", "whole_trip") or each.plays("raise_to"):
         return True
-    if each.plays("was") or (books.just_booked and not each.per and each.has("correct", "mistake")):
+    if each.plays("was") or each.clause.subject in ("companion", "outsider") or (books.just_booked and not each.per and each.has("correct", "mistake")):
         return False
     if each.plays("set"):
         return bool(each.per) or not books.just_booked or each.value > books.budget / 2

@@ -3,6 +3,7 @@
 from signal_service.mentions.places import Named
 from signal_service.rules.money.books import Books
 from signal_service.rules.money.passages import Passage
+from tripgraph.likeness import Likeness
 
 
 def is_the_trips(books: Books, passage: Passage) -> bool:
@@ -21,7 +22,7 @@ def is_the_trips(books: Books, passage: Passage) -> bool:
 
 def _is_paid_for_us(books: Books, passage: Passage) -> bool:
     """Somebody else's payment counts if the words say so, or if it is for what a fellow traveller would buy."""
-    if passage.has("ours", "refund") or (passage.has("paid") and not passage.thing.label and books.pending):
+    if passage.has("ours", "refund") or (books.pending and _names_pending(books, passage)):
         return True
     reading = books.reading
     elsewhere = any(
@@ -31,3 +32,7 @@ def _is_paid_for_us(books: Books, passage: Passage) -> bool:
     if elsewhere or passage.has("theirs") or reading.state.people == 1:
         return False
     return passage.thing.hit is not None and not passage.clause.has("acquaintance")
+
+
+def _names_pending(books: Books, passage: Passage) -> bool:
+    return not passage.has("theirs") and (not passage.thing.label or bool(books.named(passage, books.pending, Likeness.RELATED)))

@@ -24,6 +24,11 @@ ABOUT_MONEY = (
     "member",
 )
 _SMALLEST_ROUND_SUM = 500
+_LARGEST_ROUND_SUM = 500_000
+
+
+def whole(clause: Clause) -> range:
+    return range(clause.start, clause.end)
 
 
 def cues_in(message: Message, part: range) -> set[str]:
@@ -112,13 +117,21 @@ class Sum(Passage):
     @property
     def is_round(self) -> bool:
         """Whether it is of the size and shape of a whole trip's money."""
-        return self.value >= _SMALLEST_ROUND_SUM and not self.value % 50 and not self.names("year")
+        return _SMALLEST_ROUND_SUM <= self.value <= _LARGEST_ROUND_SUM and not self.value % 50 and not self.names("year")
 
     @property
     def is_money(self) -> bool:
         """Whether it is plainly money: it has a currency, is given per something, or is said as "6k" or 两万 is."""
         is_spoken = any(map(str.isalpha, self.message.tokens[self.at].word))
         return bool(self.amount.currency or self.per or (is_spoken and self.is_round))
+
+    @property
+    def is_part(self) -> bool:
+        return self.has("deposit", "in_advance") or self.plays("part")
+
+    @property
+    def is_rest(self) -> bool:
+        return self.plays("rest", "left") or (self.says_itself("rest") and not self.says_itself("deposit"))
 
     def plays(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)

@@ -69,7 +69,7 @@ def _without_total(sums: list[Sum]) -> list[Sum]:
     values = [each.value * quantity(each)[0] for each in sums]
     total = sums[values.index(max(values))]
     parts = [each for each in sums if each is not total]
-    if sum(values) != 2 * max(values) or total.has("budget") or any(_is_instalment(each) for each in parts):
+    if sum(values) != 2 * max(values) or total.has("budget") or any(each.is_part or each.is_rest for each in parts):
         return sums
     if not all(each.thing.label for each in parts):
         return [total] if total.cues & DEALINGS else sums
@@ -78,38 +78,23 @@ def _without_total(sums: list[Sum]) -> list[Sum]:
     return parts
 
 
-def _is_instalment(each: Sum) -> bool:
-    return each.has("deposit", "in_advance") or each.plays("part", "rest") or each.says_itself("rest")
-
-
 def _with_part_payment(sums: list[Sum]) -> list[Sum]:
     """A deposit takes in the whole price or the rest that is named with it."""
-    if len(sums) < 2 or not any(_is_instalment(each) or each.has("rest") for each in sums):
+    payments = [each for each in sums if (each.says_itself("deposit", "paid") or each.plays("part")) and not each.is_rest]
+    if not payments or not any(each.is_part or each.is_rest or each.has("rest") for each in sums):
         return sums
-    paid = [each for each in sums if (each.says_itself("deposit", "paid") or each.plays("part")) and not _is_rest(each)]
-    part = min(paid, key=lambda each: (not each.says_itself("deposit"), each.value), default=None)
-    others = [each for each in sums if part and each is not part and _is_same_thing(each, part)]
-    others = [each for each in others if not each.has("budget", "refund")]
-    if part is None or not others:
-        return sums
-    rest = next((each for each in others if _is_rest(each) or (each.at > part.at and each.is_unpaid)), None)
+    part = min(payments, key=lambda each: (not each.says_itself("deposit"), each.value))
+    others = [each for each in sums if each is not part and _is_same_thing(each, part) and not each.has("budget", "refund")]
+    rest = next((each for each in others if each.is_rest or (each.at > part.at and each.is_unpaid)), None)
     price = next((each for each in others if each is not rest and each.value * quantity(each)[0] > part.value), None)
-    if rest and rest.is_paid and rest.says_itself("paid"):
+    if price is None and rest:
+        price = replace(rest, amount=replace(part.amount, value=part.value + rest.value))
+    if price is None or (rest and rest.is_paid and rest.says_itself("paid")):
         return sums
-    for each in filter(None, (price, rest)):
-        part.thing = (
-            part.thing
-            if part.thing.hit or not each.thing.label or (each is rest and not each.thing.hit)
-            else each.thing
-        )
-    if price or rest:
-        part.cues = part.cues - DECISIVE - {"total"} | {"paid", "deposit"}
-        part.price = price or replace(part, amount=replace(part.amount, value=part.value + rest.value))  # type: ignore[union-attr]
+    part.thing = max(part.thing, price.thing, key=lambda thing: (thing.hit is not None, bool(thing.label)))
+    part.cues = part.cues - DECISIVE - {"total"} | {"paid", "deposit"}
+    part.price = price
     return [each for each in sums if each not in (price, rest)]
-
-
-def _is_rest(each: Sum) -> bool:
-    return each.plays("rest", "left") or (each.says_itself("rest") and not each.says_itself("deposit"))
 
 
 def _is_same_thing(each: Sum, other: Sum) -> bool:
@@ -121,14 +106,13 @@ def _is_same_thing(each: Sum, other: Sum) -> bool:
 
 def _restatement(reading: Reading, first: Sum, second: Sum) -> Sum | None:
     """Where two amounts in a row are one payment or one budget told twice, the one that stands."""
-    same_thing = second.thing.label in ("", first.thing.label) or (
-        not second.thing.hit and not second.plays("for_item")
-    )
+    is_unnamed = not (second.thing.hit or second.plays("for_item")) or not (first.thing.label or first.plays("for_item"))
+    same_thing = is_unnamed or second.thing.label in ("", first.thing.label)
     if not same_thing or second.has("refund") != first.has("refund") or second.plays("left", "fee"):
         return None
     if second.says_itself("again") or second.plays("raise_by", "lower_by") or _is_budget_and_spending(first, second):
         return None
-    is_nameless = second.loose <= 1 and (not second.thing.hit or second.thing.label == first.thing.label)
+    is_nameless = second.loose <= 1 and (not second.thing.hit or first.thing.label in ("", second.thing.label))
     if first.amount.currency and second.amount.currency and is_nameless:
         ours = [each for each in (first, second) if is_trip_currency(reading, each.amount)]
         if len(ours) == 1 and first.amount.currency != second.amount.currency:

@@ -1,30 +1,29 @@
 """Gathers around each amount the words that tell what it is: its cues, what it is for, and what it is given per."""
 
+from dataclasses import replace
 from itertools import pairwise
 
-from signal_service.mentions.amounts import Amount
+from signal_service.mentions.amounts import Amount, Currency
 from signal_service.mentions.lengths import Length
-from signal_service.message import Clause, Message
+from signal_service.message import Message
 from signal_service.reading import Reading
-from signal_service.rules.money.passages import ABOUT_MONEY, DEALINGS, DECISIVE, Sum, cues_in, loose_weight
-from signal_service.rules.money.things import hits_in, is_weak, name_thing, unexplained
+from signal_service.rules.money.neighbours import look_around
+from signal_service.rules.money.passages import ABOUT_MONEY, DEALINGS, DECISIVE, Sum, cues_in, loose_weight, whole
+from signal_service.rules.money.things import hits_in, name_thing, unexplained
 from signal_service.text.phrases import Hit
 
 _MOST_SUMS = 200
 _LARGEST_COUNT = 20
-_FURTHEST_CLAUSE = 3
 _PURCHASES = frozenset({"paid", "booked", "set_aside"})
 # The cues that one amount of a list passes to the next: "paid 400 for flights and 240 for the hotel".
 _CARRIED = frozenset({"paid", "booked", "unpaid", "set_aside", "quote", "priced", "refund", "planned", "unrelated"})
-# What a neighbouring clause can still add to an amount whose own words settle what it is.
-_REMARKS = frozenset({"all", "correct", "mistake", "running", "rest", "final", "ours", "again", "opinion"})
 
 
 def gather_sums(reading: Reading) -> list[Sum]:
     message = reading.message
     found = [(at, amount) for at, amount in message.mentions(Amount) if at not in reading.claimed][:_MOST_SUMS]
     sums = [
-        Sum(message, [_whole(message.clause_at(at))], at=at, amount=amount, roles=message.roles("amount_role", at))
+        Sum(message, [whole(message.clause_at(at))], at=at, amount=amount, roles=message.roles("amount_role", at))
         for at, amount in found
     ]
     sums = [each for each in sums if each.amount.currency or not _is_count(each)]
@@ -37,17 +36,14 @@ def gather_sums(reading: Reading) -> list[Sum]:
     occupied = {each.clause.index for each in sums}
     for each in sums:
         each.cues = cues_in(message, each.own)
-        _look_around(each, occupied)
+        look_around(each, occupied)
         each.thing = name_thing(message, each.reach, each.at, follows=each.plays("for_item"))
+        each.amount = _with_later_currency(each)
         each.per = list(
             dict.fromkeys([*each.amount.per, *(hit.key for hit in per_phrases(each)), *_daily(reading, each)])
         )
     _carry_cues(sums)
     return sums
-
-
-def _whole(clause: Clause) -> range:
-    return range(clause.start, clause.end)
 
 
 def _is_count(each: Sum) -> bool:
@@ -103,67 +99,12 @@ def _stands_alone(message: Message, part: range) -> bool:
     return "cancel" in cues or bool(cues & {"paid", "refund"} and hits_in(message, [part], "item"))
 
 
-def _look_around(each: Sum, occupied: set[int]) -> None:
-    """Clauses without an amount tell of the one beside them: 机票买好了，一共2600; "320, haven't paid"."""
-    clauses = each.message.clauses
-    settled = each.cues & DECISIVE - {"booked", "quote", "owed"}
-    for step in (-1, 1):
-        for distance in range(1, _FURTHEST_CLAUSE + 1):
-            index = each.clause.index + step * distance
-            if not 0 <= index < len(clauses) or index in occupied or _is_another_matter(each, clauses[index]):
-                break
-            part = _whole(clauses[index])
-            cues = _lent(each, cues_in(each.message, part), step, settled)
-            if distance > 1 or clauses[index].has("negation"):
-                cues.discard("opinion")
-            each.cues |= cues
-            if cues & DEALINGS or _goes_with(each, clauses[index], step * distance):
-                each.reach.append(part)
-
-
-def _goes_with(each: Sum, other: Clause, offset: int) -> bool:
-    """Whether a clause that tells of no dealing may still name what an amount is for, or how many of it."""
-    loose = loose_weight(each.message, _whole(other))
-    if other.has("item") and not each.hits("item"):
-        is_nameless = not each.loose and not each.has("budget", "cap", "whole_trip")
-        return (offset == -1 and is_nameless) or (
-            abs(offset) < _FURTHEST_CLAUSE and loose <= 1 and not other.has("wish")
-        )
-    return loose <= 4 - abs(offset)
-
-
-def _is_another_matter(each: Sum, other: Clause) -> bool:
-    """Whether a clause asks something, is about another thing, or undoes something before a new purchase."""
-    if not other.is_statement or _tells_of_trip(each.message, other):
-        return True
-    own, theirs = ({hit.key for hit in hits if not is_weak(each.message, hit)} for hits in (each.hits("item"), other.of("item")))
-    categories = {key.partition(".")[0] for key in own | theirs}
-    if own and theirs and not own & theirs and categories not in ({"lodging"}, {"food"}):
-        return True
-    return other.has("money", "cancel", "called_off", "refund") and each.says_itself("booked", "unpaid", "set_aside")
-
-
-def _tells_of_trip(message: Message, clause: Clause) -> bool:
-    names_place = any("place" in message.tokens[at].kinds for at in _whole(clause))
-    return names_place and not clause.has("money") and (clause.has("place") or not clause.has("item"))
-
-
-def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:
-    """Those of a neighbouring clause's cues that bear on an amount. `step` is -1 for an earlier clause."""
-    if cues & {"as_budget", "into_budget"} and step > 0 and not each.hits("item"):
-        return cues & {"as_budget", "into_budget", "budget"}
-    if "budget" in settled:
-        return cues & {"set_aside", "correct", "mistake"} if each.hits("item") else cues & {"correct", "mistake"}
-    if settled and not each.plays("fee"):
-        elsewhere = set() if each.hits("item") else {"unrelated"}
-        return cues & (_REMARKS | elsewhere | ({"unpaid", "owed"} if step > 0 else {"deposit"}))
-    if each.has("booked"):
-        cues -= {"quote", "planned", "budget", "refund"}
-    if each.has("quote") and step < 0:
-        cues -= DEALINGS
-    if "as_budget" not in cues and (each.hits("item") or each.loose > 2 or (step > 0 and each.has("done"))):
-        cues -= {"budget"}
-    return cues - {"cap", "including", "total"} if step < 0 else cues
+def _with_later_currency(each: Sum) -> Amount:
+    """ "$150 a day, Australian"."""
+    message = each.message
+    following = (at for at in range(each.at + 1, min(each.at + 3, len(message.tokens) - 1)) if "edge" in message.tokens[at + 1].kinds)
+    named = next((value for at in following if isinstance(value := message.tokens[at].value, Currency)), None)
+    return replace(each.amount, currency=named.key) if named and not each.amount.currency.isupper() else each.amount
 
 
 def _carry_cues(sums: list[Sum]) -> None:

@@ -74,7 +74,8 @@ def name_thing(message: Message, reach: Sequence[range], at: int, *, follows: bo
         return Thing(_described(message, hit), hit)
     for hit in hits_in(message, reach, "seller")[:1]:
         return Thing(hit=hit)
-    runs = [run for part in reach for run in _runs(unexplained(message, part, *_NOT_IN_A_LABEL))]
+    naming = [part for part in reach if part is reach[0] or part.stop + 1 == reach[0].start or hits_in(message, [part], "money")]
+    runs = [run for part in naming for run in _runs(unexplained(message, part, *_NOT_IN_A_LABEL))]
     if not runs:
         return Thing()
     run = min(runs, key=rank)[-_LONGEST_LABEL:]

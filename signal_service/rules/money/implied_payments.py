@@ -1,0 +1,63 @@
+"""An amount that was paid though no word says so: an answer, "gas was 58", or a line such as 打车35."""
+
+from signal_service.rules.money.books import Books
+from signal_service.rules.money.passages import Sum, loose_weight
+from signal_service.rules.money.sums import quantity
+from signal_service.rules.money.things import has_past_form
+
+_SMALLEST_BARE_PRICE = 15
+_LONGEST_LINE = 6
+
+
+def is_implied_payment(books: Books, each: Sum) -> bool:
+    if each.has("log"):
+        return books.are_kept or each.thing.hit is not None
+    if each.has("quote", "cap", "no_refund") or each.plays("raise_to", "lower_by"):
+        return False
+    if "expense" in books.reading.asked and each.loose <= 1:
+        return True
+    if each.clause.has("mood", "intent") or each.says_itself("priced") or (each.has("enough") and not each.is_for_item):
+        return False
+    if each.says_itself("done") or each.plays("was") or each.has("final") or has_past_form(each.message, each.own):
+        return _is_price_of_something(books, each)
+    if each.clause.has("mood", "request") or _is_asked_about(each):
+        return False
+    if each.has("done", "again"):
+        return _is_price_of_something(books, each) and not (each.has("opinion") and each.per)
+    return not each.has("opinion", "priced") and _is_ledger_line(books, each)
+
+
+def _is_asked_about(each: Sum) -> bool:
+    """A price that a question goes with is one that the traveller only weighs."""
+    beside = (each.message.beside(each.clause, step) for step in (-1, 1, 2))
+    return any(other and other.question and not other.has("inquiry", "money") for other in beside)
+
+
+def _is_price_of_something(books: Books, each: Sum) -> bool:
+    if each.thing.hit:
+        return each.loose <= (6 if each.amount.currency or each.plays("for_item") else 3)
+    if each.plays("for_item"):
+        return books.are_kept
+    is_named = bool(each.thing.label) or each.has("again")
+    return books.are_kept and is_named and each.loose <= 3 and _looks_like_money(books, each)
+
+
+def _looks_like_money(books: Books, each: Sum) -> bool:
+    if each.amount.currency or each.value % 1:
+        return True
+    is_last = each.at == each.own.stop - 1 and each.loose <= 2
+    follows_others = books.reading.has_signal("expense") or books.just_booked
+    is_past_price = books.has_entries and each.plays("was") and each.value >= _SMALLEST_BARE_PRICE
+    return is_last and (follows_others or is_past_price)
+
+
+def _is_ledger_line(books: Books, each: Sum) -> bool:
+    """A thing and its price and no more, in a chat that keeps accounts: "pints 27.50"."""
+    if each.message.is_hedged(each.at) or (each.per and quantity(each)[1]) or each.clause.subject:
+        return False
+    if each.thing.hit:
+        most_words = 2 if books.has_entries and each.is_for_item else 0.5
+        return books.are_kept and each.thing.hit.start < each.own.stop and each.loose <= most_words
+    is_short = sum(loose_weight(each.message, part) for part in each.reach) <= 2 and max(map(len, each.reach)) <= _LONGEST_LINE
+    is_line = each.thing.label and is_short and (each.at == each.own.stop - 1 or each.plays("for_item"))
+    return bool(is_line and books.has_entries and _looks_like_money(books, each))

@@ -1,0 +1,77 @@
+"""Clauses without an amount tell of the one beside them: 机票买好了，一共2600; "320, haven't paid"."""
+
+from signal_service.message import Clause, Message
+from signal_service.rules.money.passages import DEALINGS, DECISIVE, Sum, cues_in, loose_weight, whole
+from signal_service.rules.money.things import is_weak
+
+_FURTHEST_CLAUSE = 3
+# What a neighbouring clause can still add to an amount whose own words settle what it is.
+_REMARKS = frozenset({"all", "correct", "mistake", "running", "rest", "final", "ours", "opinion", "in_advance"})
+# What counts even from a clause that says much else; and what counts only from the very next one.
+_WEIGHTY = DEALINGS | {"budget", "as_budget", "into_budget", "correct", "mistake", "unrelated", "planned"}
+_CLOSE = frozenset({"quote", "priced", "opinion", "done", "again"})
+
+
+def look_around(each: Sum, occupied: set[int]) -> None:
+    """Adds to an amount's reach and cues. `occupied` are the clauses that have amounts of their own."""
+    clauses = each.message.clauses
+    settled = each.cues & DECISIVE - {"booked", "quote", "owed"}
+    for step in (-1, 1):
+        for offset in range(step, step * (_FURTHEST_CLAUSE + 1), step):
+            index = each.clause.index + offset
+            if not 0 <= index < len(clauses) or index in occupied or _is_another_matter(each, clauses[index]):
+                break
+            part = whole(clauses[index])
+            cues = _lent(each, cues_in(each.message, part), step, settled)
+            belongs = bool(cues & DEALINGS) or _goes_with(each, clauses[index], offset)
+            cues = cues if belongs else cues & (_WEIGHTY | _CLOSE)
+            each.cues |= cues if abs(offset) == 1 else cues - _CLOSE
+            if belongs:
+                each.reach.append(part)
+
+
+def _is_another_matter(each: Sum, other: Clause) -> bool:
+    """Whether a clause asks something, is about another thing, or undoes something before a new purchase."""
+    message = each.message
+    if not other.is_statement or _tells_of_trip(message, other):
+        return True
+    own, theirs = ({hit.key for hit in hits if not is_weak(message, hit)} for hits in (each.hits("item"), other.of("item")))
+    categories = {key.partition(".")[0] for key in own | theirs}
+    if own and theirs and not own & theirs and categories not in ({"lodging"}, {"food"}):
+        return True
+    return other.has("money", "cancel", "called_off", "refund") and each.says_itself("booked", "unpaid", "set_aside")
+
+
+def _tells_of_trip(message: Message, clause: Clause) -> bool:
+    names_place = any("place" in message.tokens[at].kinds for at in whole(clause))
+    return names_place and not clause.has("money", "budget", *DEALINGS) and (clause.has("place") or not clause.has("item"))
+
+
+def _goes_with(each: Sum, other: Clause, offset: int) -> bool:
+    """Whether a clause that tells of no dealing may still name what an amount is for, or how many of it."""
+    loose = loose_weight(each.message, whole(other))
+    if not other.has("item") or each.hits("item"):
+        return loose <= 4 - abs(offset)
+    if each.says_itself("budget", "cap", "whole_trip", "total") and not each.per and not each.cues & DEALINGS:
+        return offset == -1 and loose <= 1 and not each.names("length") and not other.has("wish")
+    return (offset == -1 and not each.loose) or (abs(offset) < _FURTHEST_CLAUSE and loose <= 1 and not other.has("wish"))
+
+
+def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:
+    """Those of a neighbouring clause's cues that bear on an amount. `step` is -1 for an earlier clause."""
+    has_item = bool(each.hits("item"))
+    if cues & {"as_budget", "into_budget"} and step > 0 and not has_item:
+        return cues & {"as_budget", "into_budget", "budget"}
+    if "budget" in settled:
+        return cues & {"correct", "mistake", *(["set_aside"] if has_item else [])}
+    if settled and not each.plays("fee"):
+        return cues & {*_REMARKS, *([] if has_item else ["unrelated"]), *(["unpaid", "owed"] if step > 0 else ["deposit"])}
+    if each.has("booked"):
+        cues -= {"quote", "planned", "budget", "refund"}
+    if each.has("quote") and step < 0:
+        cues -= DEALINGS
+    if has_item or each.loose > 2 or (step > 0 and each.has("done")):
+        cues -= {"budget"}
+    if each.plays("set", "raise_to") and not has_item:
+        cues -= {"cancel", "unrelated"}
+    return cues - {"cap", "including", "total"} if step < 0 else cues
