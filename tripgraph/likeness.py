@@ -27,24 +27,20 @@ def likeness(command: ExpenseCommand, entry: LedgerEntry) -> Likeness:
     asked, booked = _words(command.label), _words(entry.label)
     if asked and asked == booked:
         return Likeness.LABEL
-    if command.item and entry.item and command.category != entry.category:
-        may_be_fares = "ticket" in (command.item, entry.item) and CATEGORY_TRANSPORT in (
-            command.category,
-            entry.category,
-        )
-        return (
-            Likeness.RELATED
-            if may_be_fares and (asked <= booked or booked <= asked or len(asked) == 1)
-            else Likeness.NONE
-        )
+    items, categories = {command.item, entry.item}, {command.category, entry.category}
+    may_be_fares = "ticket" in items and CATEGORY_TRANSPORT in categories
+    if "" not in items and len(categories) > 1 and not may_be_fares:
+        return Likeness.NONE
     if asked and booked and (asked < booked or booked < asked):
         return Likeness.PART_OF_LABEL
+    if may_be_fares and "" not in items and len(categories) > 1:
+        return Likeness.RELATED if len(asked) == 1 else Likeness.NONE
     if command.item and command.item == entry.item:
         return Likeness.SORT if asked & booked else Likeness.ITEM
-    if asked & booked:
+    if asked & booked or (len(command.label) == 1 and command.label in entry.label):
         return Likeness.RELATED
-    same_category = command.category == entry.category and command.category not in (0, CATEGORY_OTHER)
-    interchangeable = command.category == CATEGORY_LODGING or {"", "ticket", "meal"} & {command.item, entry.item}
+    same_category = len(categories) == 1 and command.category not in (0, CATEGORY_OTHER)
+    interchangeable = command.category == CATEGORY_LODGING or {"", "ticket", "meal"} & items
     return Likeness.RELATED if same_category and interchangeable else Likeness.NONE
 
 

@@ -32,7 +32,11 @@ def _is_told(books: Books, each: Sum) -> bool:
     """A question books nothing, but the one that opens a trip can name its budget: 北京3天2000元够吗."""
     clause = each.clause
     if clause.question and not clause.aside:
-        is_opening = books.reading.tells_of_trip(clause) and not books.budget and not each.is_for_item
+        is_opening = (
+            (books.reading.tells_of_trip(clause) or not books.reading.places)
+            and not books.budget
+            and not each.is_for_item
+        )
         return each.plays("filled_in") or (is_opening and each.has("budget", "enough"))
     return not clause.aside or (clause.aside == "hearsay" and _is_sellers_word(books, each))
 
@@ -40,7 +44,11 @@ def _is_told(books: Books, each: Sum) -> bool:
 def _is_sellers_word(books: Books, each: Sum) -> bool:
     """What the other side says or does about our own booking is no hearsay: 司机说涨到2000了."""
     concerns_us = each.has("paid", "final", "unpaid", "refund") or each.plays("raise_to")
-    is_booked = books.named(each, books.pending, Likeness.RELATED) or each.has("ours") or (each.has("booked", "set_aside") and each.has("unpaid"))
+    is_booked = (
+        books.named(each, books.pending, Likeness.RELATED)
+        or each.has("ours")
+        or (each.has("booked", "set_aside") and each.has("unpaid"))
+    )
     return bool(concerns_us and is_booked) and not each.has("theirs")
 
 

@@ -48,6 +48,13 @@ class Books:
     def are_kept(self) -> bool:
         return bool(self.budget or self.has_entries)
 
+    @property
+    def awaiting_refund(self) -> LedgerEntry | None:
+        """The cancelled purchase of which the last reply asked whether its money came back."""
+        offered = (signal.expense for choice in self.reading.state.asked.choices for signal in choice.signals)
+        ids = {expense.entry.id for expense in offered if expense.operation == pb.EXPENSE_OPERATION_REFUND}
+        return next((entry for entry in self.paid if entry.id in ids), None)
+
     def is_recent(self, entry: LedgerEntry) -> bool:
         return entry.evidence.turn == self.reading.turn - 1
 

@@ -40,14 +40,14 @@ def _is_dealing(books: Books, each: Sum) -> bool:
     """Money that is given or put by for the trip as a whole is its budget."""
     if each.is_for_item and each.has("set_aside"):
         return True
-    if each.says_itself("cap") and not books.are_kept and not each.thing.hit and not each.has("done"):
+    if each.says_itself("cap") and not books.are_kept and not each.is_for_item and not each.has("done"):
         return False
     if each.says_itself("budget") and each.cues & DEALINGS == {"booked"} and not each.is_for_item:
         return False
     if each.has("as_budget", "into_budget") or (each.has("budget") and each.plays("budget", *_CHANGES)):
         return False
     dealings = each.cues & DEALINGS
-    is_put_by = dealings == {"set_aside"} and each.has("whole_trip", "for_trip", "budget") and not each.thing.hit
+    is_put_by = dealings == {"set_aside"} and each.has("whole_trip", "for_trip", "budget") and not each.is_for_item
     return bool(dealings) and not is_put_by
 
 

@@ -1,6 +1,5 @@
 """A limit on the price of one thing, such as a night or a meal, which is no budget."""
 
-
 from signal_service.reading import Reading
 from signal_service.rules.money.figures import money, pers
 from signal_service.rules.money.passages import Sum
@@ -21,7 +20,9 @@ def is_cap(each: Sum) -> bool:
         return False
     if each.plays("item_budget") or (each.plays("for_item") and each.is_for_item):
         return True
-    is_meal_price = each.thing.category == "food" and each.per == ["person"] and not (each.is_round or each.has("budget"))
+    is_meal_price = (
+        each.thing.category == "food" and each.per == ["person"] and not (each.is_round or each.has("budget"))
+    )
     return is_meal_price or (each.is_for_item and not each.plays("budget") and not each.names("length", "place"))
 
 
@@ -29,7 +30,8 @@ def _covers_the_trip(each: Sum) -> bool:
     """The things in "5000 for flights and hotels", or in "5000 including flights", are not what the amount is for."""
     categories = {hit.key.partition(".")[0] for hit in each.hits("item") if hit.start in each.own}
     is_total = each.has("total") and each.loose and not each.plays("item_budget", "for_item")
-    return bool(len(categories) > 1 or each.has("whole_trip", "including") or is_total)
+    is_whole = each.has("whole_trip") and not each.plays("item_budget")
+    return bool(len(categories) > 1 or each.has("including") or is_whole or is_total)
 
 
 def emit_cap(reading: Reading, each: Sum) -> None:

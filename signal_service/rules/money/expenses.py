@@ -16,6 +16,8 @@ from tripgraph.v1.ledger_pb2 import LedgerEntry
 
 # A payment of no more than this share of what is pending is a part of it, unless it is said to be the final price.
 _LARGEST_PART = Decimal("0.7")
+# "The insurance was 140" corrects an entry for insurance that is off by less than this share.
+_LARGEST_SLIP = Decimal("0.25")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +69,7 @@ def _refund(books: Books, each: Sum) -> _Booking | None:
         or (each.is_unpaid and each.has("set_aside"))
     ):
         return None
-    if each.has("no_refund", "unpaid", "planned"):
+    if each.has("no_refund", "refund_awaited", "unpaid", "planned"):
         return _NOTHING
     purchase = books.named(each, books.paid, Likeness.SORT)
     if not purchase and (pending := books.named(each, books.pending, Likeness.RELATED)):
@@ -100,7 +102,12 @@ def _mere_talk(books: Books, each: Sum) -> _Booking | None:
     if each.has("planned") and not each.has("set_aside") and not (each.has("booked") and each.is_unpaid):
         return _NOTHING
     looks_back = each.plays("known") or each.has("opinion") or (each.thing.is_one_off and not each.is_paid)
-    if not looks_back or each.has("again", "cancel") or each.replaces or books.named(each, books.pending, Likeness.ITEM):
+    if (
+        not looks_back
+        or each.has("again", "cancel")
+        or each.replaces
+        or books.named(each, books.pending, Likeness.ITEM)
+    ):
         return None
     entry = books.named(each, books.paid, Likeness.ITEM)
     return _NOTHING if entry and amount_of(entry) == each.value and not each.is_unpaid else None
@@ -132,7 +139,13 @@ def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
         return False
     if entry in books.pending:
         return each.plays("set", "raise_to") or each.has("final") or _prices_it(each, entry)
-    return (each.plays("set") and not each.has("priced", "quote")) or (each.has("final") and each.thing.is_one_off)
+    is_close = abs(each.value - amount_of(entry)) < amount_of(entry) * _LARGEST_SLIP
+    is_restated = (
+        each.plays("was") and is_close and not each.is_paid and each.thing.label.lower() in entry.label.lower()
+    )
+    return (each.plays("set") and not each.has("priced", "quote")) or (
+        each.thing.is_one_off and (each.has("final") or is_restated)
+    )
 
 
 def _prices_it(each: Sum, entry: LedgerEntry) -> bool:
@@ -179,7 +192,9 @@ def _debt(books: Books, each: Sum) -> _Booking | None:
     entry = books.named(each, books.pending, Likeness.ITEM)
     if each.is_rest and not entry and not each.thing.hit:
         entry = next(reversed(books.pending), None)
-    is_another = entry and ((each.says_itself("again") and not each.is_rest) or (each.says_itself("booked") and amount_of(entry)))
+    is_another = entry and (
+        (each.says_itself("again") and not each.is_rest) or (each.says_itself("booked") and amount_of(entry))
+    )
     if entry is None or is_another:
         return _Booking("reserve") if each.is_unpaid or each.thing.hit else _NOTHING
     return _NOTHING if amount_of(entry) == each.value else _Booking("correct", entry)

@@ -25,7 +25,12 @@ def gather_follow_ups(books: Books, sums: list[Sum]) -> Iterator[Passage]:
     read: set[int] = set()
     for hit in message.of("money", *_NEWS)[:_MOST_FOLLOW_UPS]:
         clause = message.clause_at(hit.start)
-        if hit.start in owned or hit.start in read or (hit.start in borrowed and hit.key != "cancel") or not clause.is_statement:
+        if (
+            hit.start in owned
+            or hit.start in read
+            or (hit.start in borrowed and hit.key != "cancel")
+            or not clause.is_statement
+        ):
             continue
         passage = _passage(books, _free_stretch(clause, hit.start, owned), holding)
         read.update(at for part in passage.reach for at in part)
@@ -53,8 +58,10 @@ def _passage(books: Books, own: range, holding: set[int]) -> Passage:
         if _names_something(books, beside) and not _names_something(books, passage):
             passage.thing = beside.thing
             passage.reach += beside.reach
-        elif index > clause.index and not other.has("money", "booked") and (
-            beside.thing.label == passage.thing.label or not _names_something(books, beside)
+        elif (
+            index > clause.index
+            and not other.has("money", "booked")
+            and (beside.thing.label == passage.thing.label or not _names_something(books, beside))
         ):
             passage.reach += beside.reach
     passage.cues = {cue for part in passage.reach for cue in cues_in(message, part)}
@@ -66,7 +73,9 @@ def _names_something(books: Books, passage: Passage) -> bool:
 
 
 def read_follow_up(books: Books, passage: Passage) -> None:
-    if passage.has("planned") or (passage.says_itself("budget") and not passage.has("cancel")):
+    if (passage.has("planned") and not passage.has("strike")) or (
+        passage.says_itself("budget") and not passage.has("cancel")
+    ):
         return
     pending, paid = (_meant(books, passage, entries) for entries in (books.pending, books.paid))
     if passage.has("strike"):
@@ -98,7 +107,8 @@ def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> Ledger
     """The entry that the words name; or, where they only say "it", the only one or the one just spoken of."""
     if passage.thing.hit:
         return books.named(passage, entries, Likeness.RELATED if passage.names("place") else Likeness.SORT)
-    if not entries or passage.names("place", "date", "day", "length"):
+    is_dated = passage.names("date", "day") and not passage.says_itself("paid", "refund")
+    if not entries or is_dated or passage.names("place", "length"):
         return None
     if named := books.named(passage, entries, Likeness.RELATED):
         return named
@@ -106,23 +116,28 @@ def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> Ledger
         return entries[-1]
     is_about_money = passage.says_itself("paid", "refund", "strike") or not passage.clause.has("party")
     is_only_debt = entries is books.pending and len(entries) == 1 and passage.says_itself("paid")
-    if passage.loose > is_only_debt or not is_about_money or (passage.has("called_off") and not books.is_recent(entries[-1])):
+    if (
+        passage.loose > is_only_debt
+        or not is_about_money
+        or (passage.has("called_off") and not books.is_recent(entries[-1]))
+    ):
         return None
     return entries[-1] if len(entries) == 1 or books.is_recent(entries[-1]) or passage.has("strike") else None
 
 
 def _read_undoing(books: Books, passage: Passage, pending: LedgerEntry | None, paid: LedgerEntry | None) -> None:
     cancels = passage.has("cancel", "called_off")
-    refunds = passage.has("refund") and not passage.has("no_refund", "unpaid")
+    refunds = passage.has("refund") and not passage.has("no_refund", "refund_awaited", "unpaid")
     if books.reading.has_signal("destination") and not passage.thing.label:
         return
-    if pending and (cancels or (refunds and not paid)):
+    if refunds and not passage.thing.hit and passage.loose <= 1:
+        paid = books.awaiting_refund or paid
+    if pending and (cancels or (refunds and not paid and passage.thing.label)):
         _emit(books, "cancel", passage, pending)
-    if paid and refunds and (not pending or paid.label == pending.label):
+    if paid and refunds and (not (pending and cancels) or paid.label == pending.label):
         _emit(books, "refund", passage, paid)
-    elif (
-        paid and not pending and passage.thing.hit and passage.has("cancel") and not passage.has("no_refund", "refund")
-    ):
+    elif paid and not pending and passage.thing.label and passage.has("cancel") and not passage.has("no_refund"):
+        # With nothing pending, this asks whether the money came back.
         _emit(books, "cancel", passage, None)
 
 

@@ -41,11 +41,18 @@ def _loose(each: Sum) -> float:
 
 def _is_something_else(reading: Reading, each: Sum) -> bool:
     opens_trip = each.clause.has("place", "visit") and not reading.destinations and not each.plays("for_item")
-    is_price = each.is_for_item and not (each.has("total") and each.has("cap")) and not opens_trip
+    is_price = (
+        each.is_for_item and not (each.has("total") and each.has("cap")) and not opens_trip and not each.has("for_trip")
+    )
     is_quoted = each.has("quote") and not (each.has("cap", "for_trip", "enough") or each.plays("raise_to"))
+    is_price |= each.plays("attribute") and not each.is_round
     is_tiny = each.value < _SMALLEST_BARE_BUDGET and not (each.amount.currency or each.per)
     was_asked_for = "expense" in reading.asked and not each.has("cap", "whole_trip") and not each.plays("have")
-    is_accounted = (each.says_itself("unrelated") and not each.has("for_trip")) or each.has("running", "log") or OF_ONE_THING.intersection(each.per)
+    is_accounted = (
+        (each.says_itself("unrelated") and not each.has("for_trip"))
+        or each.has("running", "log")
+        or OF_ONE_THING.intersection(each.per)
+    )
     return bool(is_price or is_quoted or is_tiny or was_asked_for or is_accounted)
 
 
@@ -55,16 +62,23 @@ def _is_answer(reading: Reading, each: Sum) -> bool:
     if not each.is_money or each.plays("was"):
         return reading.is_short_answer(each.clause)
     is_price = each.says_itself("priced", "opinion") or each.value < _SMALLEST_UNCUED_BUDGET
-    if is_price and not each.per and len(each.message.clauses) > 1 and any(other.question for other in each.message.clauses):
+    if (
+        is_price
+        and not each.per
+        and len(each.message.clauses) > 1
+        and any(other.question for other in each.message.clauses)
+    ):
         return False
     return each.loose <= (0 if is_price else 2)
 
 
 def _why_first(reading: Reading, each: Sum) -> str:
     loose = _loose(each)
-    if each.has("cap", "enough", "whole_trip", "for_trip") and (each.has("for_trip") or not each.plays("was") or loose <= 1):
+    if each.has("cap", "enough", "whole_trip", "for_trip") and (
+        each.has("for_trip") or not each.plays("was") or loose <= 1
+    ):
         is_limit = each.is_money or loose <= 4 or (each.is_round and each.names("place"))
-        is_price = each.value < _SMALLEST_UNCUED_BUDGET and not each.per and loose > 1
+        is_price = each.value < _SMALLEST_UNCUED_BUDGET and "day" not in each.per and loose > 1
         return "the most to spend" if is_limit and not is_price else ""
     if each.plays("have", "contributed") and loose <= (3 if each.is_money else 1):
         return "money at hand"
@@ -73,18 +87,26 @@ def _why_first(reading: Reading, each: Sum) -> str:
 
 def _is_lone_sum(reading: Reading, each: Sum, loose: float) -> bool:
     """Before there is a budget, a round sum that is the price of nothing is likely to be it."""
-    if not (each.is_money or each.is_round) or each.plays("was", "for_item") or (each.is_for_item and not each.names("place")):
+    if (
+        not (each.is_money or each.is_round)
+        or each.plays("was", "for_item")
+        or (each.is_for_item and not each.names("place"))
+    ):
         return False
     if each.clause.sentence in reading.trip_sentences and (each.is_round or not each.thing.hit):
         is_price = each.says_itself("opinion") or (each.says_itself("priced") and loose)
         return not is_price and loose <= (6 if each.is_money else 3)
+    if not each.is_round and not each.per and any(other.question for other in each.message.clauses):
+        return False
     is_others = each.clause.subject in ("companion", "outsider") or each.has("unrelated", "opinion")
     if is_others or (each.thing.hit and not each.has("including")):
         return False
     if each.has("priced", "done") or (each.plays("price") and loose > 1):
         return bool(each.per) and not loose
     is_ours = each.clause.subject == "speaker" or each.has("total")
-    return loose <= (not reading.places) + is_ours + each.is_round * (1 + each.is_money) - (not is_ours and not each.is_money)
+    return loose <= (not reading.places) + is_ours + each.is_round * (1 + each.is_money) - (
+        not is_ours and not each.is_money
+    )
 
 
 def _why_changed(books: Books, each: Sum) -> str:
@@ -95,7 +117,9 @@ def _why_changed(books: Books, each: Sum) -> str:
     if _loose(each) > 3 or names_entry or each.plays("undercounted", "overcounted"):
         return ""
     if each.plays("raise_by", "lower_by", "contributed"):
-        is_afterthought = books.just_booked and each.has("again") and each.value < books.budget * _LARGEST_AFTERTHOUGHT
+        is_afterthought = (
+            each.thing.label or books.just_booked and each.has("again")
+        ) and each.value < books.budget * _LARGEST_AFTERTHOUGHT
         return "" if is_afterthought or each.plays("for_item") or each.has("priced") else "adjusted"
     return "changed" if could_be_total(books, each) and _is_new_total(books, each) else ""
 
@@ -106,11 +130,17 @@ def _is_new_total(books: Books, each: Sum) -> bool:
         return False
     if each.has("cap", "whole_trip") or each.plays("raise_to"):
         return True
-    if each.plays("was") or each.clause.subject in ("companion", "outsider") or (books.just_booked and not each.per and each.has("correct", "mistake")):
+    if (
+        each.plays("was")
+        or each.clause.subject in ("companion", "outsider")
+        or (books.just_booked and not each.per and each.has("correct", "mistake"))
+    ):
         return False
     if each.plays("set"):
         return bool(each.per) or not books.just_booked or each.value > books.budget / 2
     if each.per:
         return loose <= bool(books.reading.state.budget.per) and not each.has("opinion")
-    is_alone = each.is_round and not (books.just_booked or each.has("opinion", "unrelated") or each.has("total") and books.has_entries)
+    is_alone = each.is_round and not (
+        books.just_booked or each.has("opinion", "unrelated", "priced") or each.has("total") and books.has_entries
+    )
     return not loose and (is_alone or each.plays("have") or each.has("correct", "mistake", "up", "down"))

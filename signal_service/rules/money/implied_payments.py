@@ -12,7 +12,7 @@ _LONGEST_LINE = 6
 def is_implied_payment(books: Books, each: Sum) -> bool:
     if each.has("log"):
         return books.are_kept or each.thing.hit is not None
-    if each.has("quote", "cap", "no_refund") or each.plays("raise_to", "lower_by"):
+    if each.has("quote", "cap", "no_refund", "refund_awaited") or each.plays("raise_to", "lower_by"):
         return False
     if "expense" in books.reading.asked and each.loose <= 1:
         return True
@@ -22,7 +22,7 @@ def is_implied_payment(books: Books, each: Sum) -> bool:
         return _is_price_of_something(books, each)
     if each.clause.has("mood", "request") or _is_asked_about(each):
         return False
-    if each.has("done", "again"):
+    if each.has("done", "again") or (not each.loose and any(has_past_form(each.message, part) for part in each.reach)):
         return _is_price_of_something(books, each) and not (each.has("opinion") and each.per)
     return not each.has("opinion", "priced") and _is_ledger_line(books, each)
 
@@ -58,6 +58,8 @@ def _is_ledger_line(books: Books, each: Sum) -> bool:
     if each.thing.hit:
         most_words = 2 if books.has_entries and each.is_for_item else 0.5
         return books.are_kept and each.thing.hit.start < each.own.stop and each.loose <= most_words
-    is_short = sum(loose_weight(each.message, part) for part in each.reach) <= 2 and max(map(len, each.reach)) <= _LONGEST_LINE
+    is_short = (
+        sum(loose_weight(each.message, part) for part in each.reach) <= 2 and max(map(len, each.reach)) <= _LONGEST_LINE
+    )
     is_line = each.thing.label and is_short and (each.at == each.own.stop - 1 or each.plays("for_item"))
     return bool(is_line and books.has_entries and _looks_like_money(books, each))

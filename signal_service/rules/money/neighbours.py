@@ -35,7 +35,9 @@ def _is_another_matter(each: Sum, other: Clause) -> bool:
     message = each.message
     if not other.is_statement or _tells_of_trip(message, other):
         return True
-    own, theirs = ({hit.key for hit in hits if not is_weak(message, hit)} for hits in (each.hits("item"), other.of("item")))
+    own, theirs = (
+        {hit.key for hit in hits if not is_weak(message, hit)} for hits in (each.hits("item"), other.of("item"))
+    )
     categories = {key.partition(".")[0] for key in own | theirs}
     if own and theirs and not own & theirs and categories not in ({"lodging"}, {"food"}):
         return True
@@ -44,7 +46,9 @@ def _is_another_matter(each: Sum, other: Clause) -> bool:
 
 def _tells_of_trip(message: Message, clause: Clause) -> bool:
     names_place = any("place" in message.tokens[at].kinds for at in whole(clause))
-    return names_place and not clause.has("money", "budget", *DEALINGS) and (clause.has("place") or not clause.has("item"))
+    return (
+        names_place and not clause.has("money", "budget", *DEALINGS) and (clause.has("place") or not clause.has("item"))
+    )
 
 
 def _goes_with(each: Sum, other: Clause, offset: int) -> bool:
@@ -52,9 +56,15 @@ def _goes_with(each: Sum, other: Clause, offset: int) -> bool:
     loose = loose_weight(each.message, whole(other))
     if not other.has("item") or each.hits("item"):
         return loose <= 4 - abs(offset)
-    if each.says_itself("budget", "cap", "whole_trip", "total") and not each.per and not each.cues & DEALINGS:
-        return offset == -1 and loose <= 1 and not each.names("length") and not other.has("wish")
-    return (offset == -1 and not each.loose) or (abs(offset) < _FURTHEST_CLAUSE and loose <= 1 and not other.has("wish"))
+    if each.says_itself("budget", "whole_trip", "for_trip") or (
+        each.says_itself("total", "cap") and each.is_round and not each.has("done")
+    ):
+        return offset == -1 and not (
+            loose or other.has("negation") or each.names("length") or each.has("whole_trip", "for_trip")
+        )
+    return (offset == -1 and not each.loose) or (
+        abs(offset) < _FURTHEST_CLAUSE and loose <= 1 and not other.has("wish")
+    )
 
 
 def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:
@@ -65,7 +75,11 @@ def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:
     if "budget" in settled:
         return cues & {"correct", "mistake", *(["set_aside"] if has_item else [])}
     if settled and not each.plays("fee"):
-        return cues & {*_REMARKS, *([] if has_item else ["unrelated"]), *(["unpaid", "owed"] if step > 0 else ["deposit"])}
+        return cues & {
+            *_REMARKS,
+            *([] if has_item else ["unrelated"]),
+            *(["unpaid", "owed"] if step > 0 else ["deposit"]),
+        }
     if each.has("booked"):
         cues -= {"quote", "planned", "budget", "refund"}
     if each.has("quote") and step < 0:

@@ -35,4 +35,6 @@ def _is_paid_for_us(books: Books, passage: Passage) -> bool:
 
 
 def _names_pending(books: Books, passage: Passage) -> bool:
-    return not passage.has("theirs") and (not passage.thing.label or bool(books.named(passage, books.pending, Likeness.RELATED)))
+    return not passage.has("theirs") and (
+        not passage.thing.label or bool(books.named(passage, books.pending, Likeness.RELATED))
+    )

@@ -117,7 +117,9 @@ class Sum(Passage):
     @property
     def is_round(self) -> bool:
         """Whether it is of the size and shape of a whole trip's money."""
-        return _SMALLEST_ROUND_SUM <= self.value <= _LARGEST_ROUND_SUM and not self.value % 50 and not self.names("year")
+        return (
+            _SMALLEST_ROUND_SUM <= self.value <= _LARGEST_ROUND_SUM and not self.value % 50 and not self.names("year")
+        )
 
     @property
     def is_money(self) -> bool:

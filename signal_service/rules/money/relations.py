@@ -48,7 +48,7 @@ def _without_former(sums: list[Sum]) -> list[Sum]:
     """In 酒店不是1500，是2500 or "was 800, got it for 640", the first amount's words tell what the other is for."""
     former = [each for each in sums if each.plays("mistaken", "aside")]
     if any(not each.plays("earlier") for each in sums):
-        former += [each for each in sums if each.plays("earlier") and not each.has("for_trip", "budget")]
+        former += [each for each in sums if each.plays("earlier")]
     standing = [each for each in sums if each not in former]
     for each in former if standing else ():
         right = min(standing, key=lambda other: (other.clause is not each.clause, abs(other.at - each.at)))
@@ -80,11 +80,15 @@ def _without_total(sums: list[Sum]) -> list[Sum]:
 
 def _with_part_payment(sums: list[Sum]) -> list[Sum]:
     """A deposit takes in the whole price or the rest that is named with it."""
-    payments = [each for each in sums if (each.says_itself("deposit", "paid") or each.plays("part")) and not each.is_rest]
+    payments = [
+        each for each in sums if (each.says_itself("deposit", "paid") or each.plays("part")) and not each.is_rest
+    ]
     if not payments or not any(each.is_part or each.is_rest or each.has("rest") for each in sums):
         return sums
     part = min(payments, key=lambda each: (not each.says_itself("deposit"), each.value))
-    others = [each for each in sums if each is not part and _is_same_thing(each, part) and not each.has("budget", "refund")]
+    others = [
+        each for each in sums if each is not part and _is_same_thing(each, part) and not each.has("budget", "refund")
+    ]
     rest = next((each for each in others if each.is_rest or (each.at > part.at and each.is_unpaid)), None)
     price = next((each for each in others if each is not rest and each.value * quantity(each)[0] > part.value), None)
     if price is None and rest:
@@ -106,7 +110,9 @@ def _is_same_thing(each: Sum, other: Sum) -> bool:
 
 def _restatement(reading: Reading, first: Sum, second: Sum) -> Sum | None:
     """Where two amounts in a row are one payment or one budget told twice, the one that stands."""
-    is_unnamed = not (second.thing.hit or second.plays("for_item")) or not (first.thing.label or first.plays("for_item"))
+    is_unnamed = not (second.thing.hit or second.plays("for_item")) or not (
+        first.thing.label or first.plays("for_item")
+    )
     same_thing = is_unnamed or second.thing.label in ("", first.thing.label)
     if not same_thing or second.has("refund") != first.has("refund") or second.plays("left", "fee"):
         return None
@@ -121,6 +127,13 @@ def _restatement(reading: Reading, first: Sum, second: Sum) -> Sum | None:
         return _unit_or_total(reading, *((first, second) if first.per else (second, first)))
     if first.value == second.value and is_nameless and not (first.says_itself("paid") and second.says_itself("paid")):
         return second if second.cues & DEALINGS else first
+    if (
+        first.has("budget", "outlay")
+        and second.has("cap")
+        and is_nameless
+        and first.value < second.value < 2 * first.value
+    ):
+        return second
     is_outcome = second.says_itself("paid", "booked", "final", "mistake") and not second.says_itself("running")
     if (
         is_outcome

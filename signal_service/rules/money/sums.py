@@ -13,6 +13,8 @@ from signal_service.rules.money.things import hits_in, name_thing, unexplained
 from signal_service.text.phrases import Hit
 
 _MOST_SUMS = 200
+# "Booked a room for 4" counts people.
+_SMALLEST_PRICE_FOR = 10
 _LARGEST_COUNT = 20
 _PURCHASES = frozenset({"paid", "booked", "set_aside"})
 # The cues that one amount of a list passes to the next: "paid 400 for flights and 240 for the hotel".
@@ -50,11 +52,12 @@ def _is_count(each: Sum) -> bool:
     """A figure that counts or numbers something, as the 2 of "2 x 38" does."""
     tokens = each.message.tokens
     counts = (at for hit in each.clause.of("counted")[:1] for at in range(hit.start, hit.end))
-    return (
-        each.plays("count")
-        or _counts_next_word(each)
-        or each.at == next((at for at in counts if "small" in tokens[at].kinds), None)
-    )
+    if each.plays("count") or each.at == next((at for at in counts if "small" in tokens[at].kinds), None):
+        return True
+    if each.plays("likely_count"):
+        is_dealt_in = each.clause.has("money", "budget", *DEALINGS) or each.clause.has("counted")
+        return not is_dealt_in or (each.value < _SMALLEST_PRICE_FOR and each.clause.has("item"))
+    return _counts_next_word(each)
 
 
 def _counts_next_word(each: Sum) -> bool:
@@ -65,7 +68,9 @@ def _counts_next_word(each: Sum) -> bool:
     is_unknown = bool(unexplained(message, after, *ABOUT_MONEY))
     if each.value < _LARGEST_COUNT:
         return is_unknown or bool(hits_in(message, [after], "item"))
-    return is_unknown and not (each.clause.has("money", "budget", *DEALINGS) or each.clause.has("item") and each.plays("was"))
+    return is_unknown and not (
+        each.clause.has("money", "budget", *DEALINGS) or each.clause.has("item") and each.plays("was")
+    )
 
 
 def _border(first: Sum, second: Sum) -> int:
@@ -102,7 +107,11 @@ def _stands_alone(message: Message, part: range) -> bool:
 def _with_later_currency(each: Sum) -> Amount:
     """ "$150 a day, Australian"."""
     message = each.message
-    following = (at for at in range(each.at + 1, min(each.at + 3, len(message.tokens) - 1)) if "edge" in message.tokens[at + 1].kinds)
+    following = (
+        at
+        for at in range(each.at + 1, min(each.at + 3, len(message.tokens) - 1))
+        if "edge" in message.tokens[at + 1].kinds
+    )
     named = next((value for at in following if isinstance(value := message.tokens[at].value, Currency)), None)
     return replace(each.amount, currency=named.key) if named and not each.amount.currency.isupper() else each.amount
 

@@ -44,7 +44,7 @@ class Thing:
     @property
     def is_one_off(self) -> bool:
         """Whether a trip seldom pays for it twice."""
-        return self.category == "lodging" or self.item == "flight"
+        return self.category == "lodging" or self.item in ("flight", "insurance", "visa")
 
     def command(self) -> ExpenseCommand:
         category = Category.ValueType(_CATEGORIES.get(self.category, 0))
@@ -74,7 +74,11 @@ def name_thing(message: Message, reach: Sequence[range], at: int, *, follows: bo
         return Thing(_described(message, hit), hit)
     for hit in hits_in(message, reach, "seller")[:1]:
         return Thing(hit=hit)
-    naming = [part for part in reach if part is reach[0] or part.stop + 1 == reach[0].start or hits_in(message, [part], "money")]
+    naming = [
+        part
+        for part in reach
+        if part is reach[0] or part.stop + 1 == reach[0].start or hits_in(message, [part], "money")
+    ]
     runs = [run for part in naming for run in _runs(unexplained(message, part, *_NOT_IN_A_LABEL))]
     if not runs:
         return Thing()
