@@ -97,7 +97,7 @@ def _in_full(turn: Turn, entry: LedgerEntry) -> str:
         workings.append(f"{entry.quantity} × {unit}")
     if entry.HasField("rate"):
         rate, converted = exchange(entry.rate, turn.language), _shown(turn, entry.converted)
-        if entry.rate.source == ledger_pb2.RATE_SOURCE_BUNDLED:
+        if entry.rate.source == ledger_pb2.RATE_SOURCE_BUNDLED and not _is_source_told(turn, entry):
             source, day = (
                 wording.rate_source(entry.rate.source, turn.language),
                 wording.calendar_date(entry.rate.date, turn.language),
@@ -107,6 +107,13 @@ def _in_full(turn: Turn, entry: LedgerEntry) -> str:
     if not workings:
         return name(turn, entry)
     return name(turn, entry) + turn.say(f" ({'; '.join(workings)})", f"（{'；'.join(workings)}）")
+
+
+def _is_source_told(turn: Turn, entry: LedgerEntry) -> bool:
+    """Whether a recent entry was converted at the same rate, so that the traveller knows where it comes from."""
+    before = turn.before.budget
+    earlier = (*before.latest_entries, *before.pending_entries, *turn.entries)
+    return any(other.rate == entry.rate and other.id != entry.id for other in earlier)
 
 
 def _with_label(turn: Turn, entry: LedgerEntry, amount: str) -> str:

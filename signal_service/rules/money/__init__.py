@@ -1,6 +1,7 @@
 """Decides what each amount is: the budget or a change to it, a price cap, an expense, or nothing of the trip's."""
 
 from signal_service.reading import Reading
+from signal_service.rules.money.afterthoughts import read_afterthought
 from signal_service.rules.money.books import Books
 from signal_service.rules.money.budgets import read_budget, read_budget_without_amount
 from signal_service.rules.money.expenses import read_expense
@@ -24,6 +25,7 @@ def read_money(reading: Reading) -> None:
             read_follow_up(books, passage)
     if not reading.has_signal("budget"):
         read_budget_without_amount(books)
+    read_afterthought(books)
     if not reading.destinations:
         reading.expense_clauses -= {each.index for each in reading.message.clauses if each.has("place", "visit")}
 

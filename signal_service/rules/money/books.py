@@ -65,9 +65,10 @@ class Books:
     def named(self, passage: Passage, entries: Sequence[LedgerEntry], least: Likeness) -> LedgerEntry | None:
         """The entry that a passage names by its words, or by its amount where the words don't speak against it."""
         command, figure = passage.thing.command(), _figure(passage)
+        others = [pb.ExpenseCommand(label=name) for name in passage.thing.candidates]
 
         def closeness(entry: LedgerEntry) -> tuple[Likeness, bool]:
-            close = likeness(command, entry)
+            close = max(likeness(each, entry) for each in (command, *others))
             same_amount = figure in (amount_of(entry), amount_of(entry) / max(entry.quantity, 1))
             unopposed = close or not ((command.item and entry.item) or _is_new_thing(passage))
             return max(close, Likeness.ITEM) if same_amount and unopposed else close, same_amount

@@ -141,7 +141,7 @@ def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
         return each.plays("set", "raise_to") or each.has("final") or _prices_it(each, entry)
     is_close = abs(each.value - amount_of(entry)) < amount_of(entry) * _LARGEST_SLIP
     is_restated = (
-        each.plays("was") and is_close and not each.is_paid and each.thing.label.lower() in entry.label.lower()
+        is_close and not each.is_paid and each.thing.label.lower() in entry.label.lower()
     )
     return (each.plays("set") and not each.has("priced", "quote")) or (
         each.thing.is_one_off and (each.has("final") or is_restated)

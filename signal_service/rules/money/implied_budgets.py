@@ -110,6 +110,8 @@ def _is_lone_sum(reading: Reading, each: Sum, loose: float) -> bool:
 
 
 def _why_changed(books: Books, each: Sum) -> str:
+    if each.value == books.budget and not is_trip_currency(books.reading, each.amount) and not each.loose:
+        return "in another currency"
     if each.replaces:
         was_budget = each.replaces in (books.budget, Decimal(books.reading.state.budget.each or 0))
         return "corrected" if was_budget else ""
@@ -117,9 +119,8 @@ def _why_changed(books: Books, each: Sum) -> str:
     if _loose(each) > 3 or names_entry or each.plays("undercounted", "overcounted"):
         return ""
     if each.plays("raise_by", "lower_by", "contributed"):
-        is_afterthought = (
-            each.thing.label or books.just_booked and each.has("again")
-        ) and each.value < books.budget * _LARGEST_AFTERTHOUGHT
+        follows_purchase = (each.loose and not each.per) or (books.just_booked and each.has("again"))
+        is_afterthought = follows_purchase and each.value < books.budget * _LARGEST_AFTERTHOUGHT
         return "" if is_afterthought or each.plays("for_item") or each.has("priced") else "adjusted"
     return "changed" if could_be_total(books, each) and _is_new_total(books, each) else ""
 

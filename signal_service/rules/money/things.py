@@ -32,6 +32,8 @@ class Thing:
     label: str = ""
     # Its phrase under [item], if the vocabulary has one.
     hit: Hit | None = None
+    # Every run of words nearby that could name it.
+    candidates: tuple[str, ...] = ()
 
     @property
     def category(self) -> str:
@@ -68,22 +70,23 @@ def name_thing(message: Message, reach: Sequence[range], at: int, *, follows: bo
     def rank(span: range) -> tuple[bool, bool, int]:
         return span.start not in reach[0], (span.start > at) != follows, abs(span.start - at)
 
-    items = _heads(hits_in(message, reach, "item"))
-    if items:
+    runs = sorted((run for part in _naming(message, reach) for run in _runs(_free(message, part))), key=rank)
+    names = tuple(message.said(*_with_place(message, max(run.start, run.stop - _LONGEST_LABEL), run.stop)) for run in runs)
+    if items := _heads(hits_in(message, reach, "item")):
         hit = min(items, key=lambda hit: (is_weak(message, hit), rank(range(hit.start, hit.end))))
-        return Thing(_described(message, hit), hit)
-    for hit in hits_in(message, reach, "seller")[:1]:
-        return Thing(hit=hit)
-    naming = [
-        part
-        for part in reach
-        if part is reach[0] or part.stop + 1 == reach[0].start or hits_in(message, [part], "money")
-    ]
-    runs = [run for part in naming for run in _runs(unexplained(message, part, *_NOT_IN_A_LABEL))]
-    if not runs:
-        return Thing()
-    run = min(runs, key=rank)[-_LONGEST_LABEL:]
-    return Thing(message.said(*_with_place(message, run.start, run.stop)))
+        return Thing(_described(message, hit), hit, names if hit.key.endswith(".ticket") else ())
+    sellers = hits_in(message, reach, "seller")
+    return Thing("", sellers[0], names) if sellers else Thing(names[0] if names else "", None, names)
+
+
+def _naming(message: Message, reach: Sequence[range]) -> list[range]:
+    """The stretches whose unknown words may be a thing's name: those nearest, and those that tell of money."""
+    own = reach[0]
+    return [part for part in reach if own.start - 1 <= part.stop <= own.stop + 3 or hits_in(message, [part], "money")]
+
+
+def _free(message: Message, part: range) -> list[int]:
+    return unexplained(message, part, *_NOT_IN_A_LABEL)
 
 
 def _heads(items: list[Hit]) -> list[Hit]:
@@ -108,7 +111,7 @@ def _described(message: Message, hit: Hit) -> str:
     """A thing with the words that tell it from others of its sort: "husky tour"."""
     clause, tokens = message.clause_at(hit.start), message.tokens
     nearby = range(max(clause.start, hit.end - _LONGEST_LABEL), min(clause.end, hit.end + 1))
-    free = {*unexplained(message, nearby, *_NOT_IN_A_LABEL), *(at for at in nearby if tokens[at].kinds in _NAMES)}
+    free = {*_free(message, nearby), *(at for at in nearby if tokens[at].kinds in _NAMES)}
     start, end = hit.start, hit.end
     while start - 1 in free and not _is_past_form(tokens[start - 1].word):
         start -= 1
