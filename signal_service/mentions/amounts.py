@@ -131,7 +131,7 @@ def is_free(words: Words, at: int) -> bool:
     if following.is_chinese and token.is_chinese and (token.number or 0) <= 10:
         return words.starting("after_figure", at + 1) is not None
     if words.starting("unit", at + 1):
-        return False
+        return (token.number or 0) >= 100 and words.starting("unit_of_few", at + 1) is not None
     if not (following.word.isascii() and following.word.isalpha()) or words.starting("after_figure", at + 1):
         return True
     # A word that the vocabulary lacks may be what is counted: "7 kinds", "2 lovely hours".

@@ -7,8 +7,9 @@ from signal_service.rules.money.books import Books
 from signal_service.rules.money.caps import emit_cap, is_cap
 from signal_service.rules.money.figures import money, pers
 from signal_service.rules.money.implied_budgets import IN_A_PLAN, could_be_total, why_budget
-from signal_service.rules.money.passages import DEALINGS, Sum
+from signal_service.rules.money.passages import DEALINGS, Passage, Sum
 from tripgraph.v1 import signal_pb2 as pb
+from tripgraph.v1.facts_pb2 import Per
 
 _SMALLEST_BUDGET = 10
 _CHANGES = ("raise_to", "raise_by", "lower_by")
@@ -68,11 +69,22 @@ def _direction(books: Books, each: Sum) -> int:
     """1 or -1 for an amount that the budget moves by, and 0 for one that it is set to."""
     if each.plays("raise_to", "set"):
         return 0
+    if each.plays("undercounted", "overcounted"):
+        return -1 if each.plays("overcounted") else 1
     if each.plays("raise_by", "lower_by") or (books.budget and (each.has("into_budget") or each.plays("contributed"))):
         return -1 if each.plays("lower_by") else 1
     if not each.plays("budget") and not each.per and each.value <= books.budget / 2:
         return each.says_itself("up") - each.says_itself("down") or each.has("up") - each.has("down")
     return 0
+
+
+def _kept_basis(books: Books, each: Sum) -> list["Per.ValueType"]:
+    """After "900 each", "make it 1000" is for each too: the figure is nearer to that one than to the total."""
+    budget = books.reading.state.budget
+    if not budget.each or each.has("total", "whole_trip") or not is_trip_currency(books.reading, each.amount):
+        return []
+    is_nearer = each.value**2 < Decimal(budget.each) * books.budget
+    return list(budget.per) if is_nearer and (not each.has("budget") or each.value < books.budget / 2) else []
 
 
 def _emit(books: Books, each: Sum, why: str, confidence: float) -> None:
@@ -84,7 +96,7 @@ def _emit(books: Books, each: Sum, why: str, confidence: float) -> None:
     command = pb.BudgetCommand(
         operation=pb.BUDGET_OPERATION_ADJUST if sign else pb.BUDGET_OPERATION_SET,
         amount=money(reading, each.amount, sign or 1),
-        per=pers(unit for unit in each.per if unit in ("person", "day")),
+        per=pers(unit for unit in each.per if unit in ("person", "day")) or ([] if sign else _kept_basis(books, each)),
     )
     reading.emit(f"budget: {why}", each.own.start, each.own.stop, confidence, budget=command)
 
@@ -98,8 +110,8 @@ def read_budget_without_amount(books: Books) -> None:
         if hit.key == "clear":
             reading.emit("budget: none", hit.start, hit.end, budget={"operation": pb.BUDGET_OPERATION_CLEAR})
             return
-        share = Decimal(message.number_in(hit) or 0) / 100
-        factor = {"up": 1 + share, "down": 1 - share}.get(hit.key) if hit.key.isalpha() else Decimal(hit.key)
-        if factor and factor > 0:
+        share = Passage(message, [range(hit.start, hit.end)]).share or Decimal(0)
+        factor = {"up": 1 + share, "down": 1 - share, "to": share}[hit.key] if hit.key.isalpha() else Decimal(hit.key)
+        if factor != 1 and factor > 0:
             command = pb.BudgetCommand(operation=pb.BUDGET_OPERATION_SCALE, factor=str(factor))
             reading.emit("budget: scaled", hit.start, hit.end, budget=command)

@@ -140,9 +140,7 @@ def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
     if entry in books.pending:
         return each.plays("set", "raise_to") or each.has("final") or _prices_it(each, entry)
     is_close = abs(each.value - amount_of(entry)) < amount_of(entry) * _LARGEST_SLIP
-    is_restated = (
-        is_close and not each.is_paid and each.thing.label.lower() in entry.label.lower()
-    )
+    is_restated = is_close and not each.is_paid and each.thing.label.lower() in entry.label.lower()
     return (each.plays("set") and not each.has("priced", "quote")) or (
         each.thing.is_one_off and (each.has("final") or is_restated)
     )
@@ -210,7 +208,7 @@ def _payment(books: Books, each: Sum) -> _Booking | None:
     pending = _paid_off(books, each)
     if is_deposit and (share := each.share) and not (each.price or pending or each.says_itself("paid")):
         each.price = replace(each)
-        return _Booking("part_pay", None, each.value * share)
+        return _Booking("part_pay", None, round(each.value * share, 2))
     if each.is_rest:
         return _Booking("spend", pending)
     is_small = pending and not each.per and each.value <= amount_of(pending) * _LARGEST_PART and not each.has("final")

@@ -161,6 +161,9 @@ def _named_alone(books: Books, passage: Passage) -> LedgerEntry | None:
 def _emit(books: Books, operation: str, passage: Passage, entry: LedgerEntry | None) -> None:
     command = passage.thing.command()
     if entry and operation in ("part_pay", "refund") and (share := passage.share):
-        command.amount.amount, command.amount.currency = decimal_text(amount_of(entry) * share), entry.original.currency
+        command.amount.amount, command.amount.currency = (
+            decimal_text(round(amount_of(entry) * share, 2)),
+            entry.original.currency,
+        )
     books.take_clauses(passage)
     books.emit(operation, passage, command, entry, IMPLIED)

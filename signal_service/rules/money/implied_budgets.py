@@ -116,9 +116,9 @@ def _why_changed(books: Books, each: Sum) -> str:
         was_budget = each.replaces in (books.budget, Decimal(books.reading.state.budget.each or 0))
         return "corrected" if was_budget else ""
     names_entry = books.named(each, [*books.pending, *books.paid], Likeness.RELATED) and each.thing.label
-    if _loose(each) > 3 or names_entry or each.plays("undercounted", "overcounted"):
+    if _loose(each) > 3 or names_entry or (each.plays("undercounted", "overcounted") and not each.plays("have")):
         return ""
-    if each.plays("raise_by", "lower_by", "contributed"):
+    if each.plays("raise_by", "lower_by", "contributed", "undercounted"):
         follows_purchase = (each.loose and not each.per) or (books.just_booked and each.has("again"))
         is_afterthought = follows_purchase and each.value < books.budget * _LARGEST_AFTERTHOUGHT
         return "" if is_afterthought or each.plays("for_item") or each.has("priced") else "adjusted"
@@ -144,4 +144,8 @@ def _is_new_total(books: Books, each: Sum) -> bool:
     is_alone = each.is_round and not (
         books.just_booked or each.has("opinion", "unrelated", "priced") or each.has("total") and books.has_entries
     )
-    return not loose and (is_alone or each.plays("have") or each.has("correct", "mistake", "up", "down"))
+    return (
+        (loose <= 1 and each.plays("have") and each.is_round)
+        or not loose
+        and (is_alone or each.has("correct", "mistake", "up", "down"))
+    )

@@ -46,7 +46,9 @@ def _looks_like_money(books: Books, each: Sum) -> bool:
     if each.amount.currency or each.value % 1:
         return True
     is_last = each.at == each.own.stop - 1 and each.loose <= 2
-    follows_others = books.reading.has_signal("expense") or books.just_booked or (books.has_entries and each.has("done"))
+    follows_others = (
+        books.reading.has_signal("expense") or books.just_booked or (books.has_entries and each.has("done"))
+    )
     is_past_price = books.has_entries and each.plays("was") and each.value >= _SMALLEST_BARE_PRICE
     return is_last and (follows_others or is_past_price)
 

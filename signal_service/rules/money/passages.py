@@ -23,6 +23,7 @@ ABOUT_MONEY = (
     "glue",
     "member",
 )
+_PARTS = {"percent": 100, "tenths": 10}
 _SMALLEST_ROUND_SUM = 500
 _LARGEST_ROUND_SUM = 500_000
 
@@ -90,8 +91,8 @@ class Passage:
     def share(self) -> Decimal | None:
         """The part of a price that the words name: "half", "30%"."""
         for hit in self.hits("share"):
-            percent = self.message.number_in(hit) or 0
-            part = Decimal("0.5") if hit.key == "half" else Decimal(percent) / (10 if hit.key == "tenths" else 100)
+            count = Decimal(self.message.number_in(hit) or 0)
+            part = count / _PARTS[hit.key] if hit.key in _PARTS else 1 / Decimal(hit.key)
             return part if 0 < part < 1 else None
         return None
 

@@ -71,7 +71,9 @@ def name_thing(message: Message, reach: Sequence[range], at: int, *, follows: bo
         return span.start not in reach[0], (span.start > at) != follows, abs(span.start - at)
 
     runs = sorted((run for part in _naming(message, reach) for run in _runs(_free(message, part))), key=rank)
-    names = tuple(message.said(*_with_place(message, max(run.start, run.stop - _LONGEST_LABEL), run.stop)) for run in runs)
+    names = tuple(
+        message.said(*_with_place(message, max(run.start, run.stop - _LONGEST_LABEL), run.stop)) for run in runs
+    )
     if items := _heads(hits_in(message, reach, "item")):
         hit = min(items, key=lambda hit: (is_weak(message, hit), rank(range(hit.start, hit.end))))
         return Thing(_described(message, hit), hit, names if hit.key.endswith(".ticket") else ())
