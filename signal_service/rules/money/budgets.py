@@ -5,7 +5,7 @@ from decimal import Decimal
 from signal_service.reading import CUED, IMPLIED, LIKELY
 from signal_service.rules.money.books import Books
 from signal_service.rules.money.caps import emit_cap, is_cap
-from signal_service.rules.money.figures import money, pers
+from signal_service.rules.money.figures import is_trip_currency, money, pers
 from signal_service.rules.money.implied_budgets import IN_A_PLAN, could_be_total, why_budget
 from signal_service.rules.money.passages import DEALINGS, Passage, Sum
 from tripgraph.v1 import signal_pb2 as pb
