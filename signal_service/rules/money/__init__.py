@@ -9,7 +9,8 @@ from signal_service.rules.money.follow_ups import gather_follow_ups, read_follow
 from signal_service.rules.money.passages import Sum
 from signal_service.rules.money.rates import read_rates
 from signal_service.rules.money.relations import relate
-from signal_service.rules.money.sums import gather_sums, per_phrases
+from signal_service.rules.money.sums import gather_sums
+from signal_service.rules.money.units import per_phrases
 from tripgraph.likeness import Likeness
 
 

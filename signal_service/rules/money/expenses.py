@@ -9,8 +9,8 @@ from signal_service.rules.money.figures import decimal_text, is_trip_currency, m
 from signal_service.rules.money.implied_payments import is_implied_payment
 from signal_service.rules.money.ownership import is_the_trips
 from signal_service.rules.money.passages import DEALINGS, Sum
-from signal_service.rules.money.sums import quantity
 from signal_service.rules.money.things import Thing
+from signal_service.rules.money.units import quantity
 from tripgraph.likeness import Likeness
 from tripgraph.v1.ledger_pb2 import LedgerEntry
 

@@ -2,8 +2,8 @@
 
 from signal_service.rules.money.books import Books
 from signal_service.rules.money.passages import Sum, loose_weight
-from signal_service.rules.money.sums import quantity
 from signal_service.rules.money.things import has_past_form
+from signal_service.rules.money.units import quantity
 
 _SMALLEST_BARE_PRICE = 15
 _LONGEST_LINE = 6
@@ -47,7 +47,11 @@ def _looks_like_money(books: Books, each: Sum) -> bool:
         return True
     is_last = each.at == each.own.stop - 1 and each.loose <= 2
     follows_others = (
-        books.reading.has_signal("expense") or books.just_booked or (books.has_entries and each.has("done"))
+        books.reading.has_signal("expense")
+        or books.just_booked
+        or len(books.paid) > 1
+        and each.value >= _SMALLEST_BARE_PRICE
+        or (books.has_entries and each.has("done"))
     )
     is_past_price = books.has_entries and each.plays("was") and each.value >= _SMALLEST_BARE_PRICE
     return is_last and (follows_others or is_past_price)

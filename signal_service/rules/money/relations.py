@@ -1,12 +1,12 @@
 """How the amounts of one message bear on each other, so that one payment is booked once."""
 
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain, pairwise, permutations
 
 from signal_service.reading import Reading
 from signal_service.rules.money.figures import is_trip_currency
 from signal_service.rules.money.passages import DEALINGS, DECISIVE, Sum
-from signal_service.rules.money.sums import quantity
+from signal_service.rules.money.units import quantity
 
 _MOST_UNITS = 60
 
@@ -36,7 +36,8 @@ def _share_currency(sums: list[Sum]) -> None:
 
 def _absorb(each: Sum, other: Sum) -> None:
     """Gives an amount what the words around another say of the same matter."""
-    each.cues |= other.cues - (DECISIVE if each.cues & DEALINGS - {"booked"} else {"quote"}) - {"planned", "total"}
+    is_settled = each.cues & (DEALINGS - {"booked"})
+    each.cues |= other.cues - (DECISIVE if is_settled else {"quote"}) - {"planned", "total"}
     each.reach += other.reach
     if (other.thing.hit and not each.thing.hit) or not each.thing.label:
         each.thing = other.thing
@@ -110,42 +111,45 @@ def _is_same_thing(each: Sum, other: Sum) -> bool:
 
 def _restatement(reading: Reading, first: Sum, second: Sum) -> Sum | None:
     """Where two amounts in a row are one payment or one budget told twice, the one that stands."""
-    is_unnamed = not (second.thing.hit or second.plays("for_item")) or not (
-        first.thing.label or first.plays("for_item")
-    )
-    same_thing = is_unnamed or second.thing.label in ("", first.thing.label)
-    if not same_thing or second.has("refund") != first.has("refund") or second.plays("left", "fee"):
+    if _are_two_matters(first, second):
         return None
-    if second.says_itself("again") or second.plays("raise_by", "lower_by") or _is_budget_and_spending(first, second):
-        return None
-    is_nameless = second.loose <= 1 and (not second.thing.hit or first.thing.label in ("", second.thing.label))
-    if first.amount.currency and second.amount.currency and is_nameless:
-        ours = [each for each in (first, second) if is_trip_currency(reading, each.amount)]
-        if len(ours) == 1 and first.amount.currency != second.amount.currency:
-            return ours[0] if reading.state.budget.HasField("total") else first
-    if bool(first.per) != bool(second.per) and is_nameless:
+    if second.loose > 1 or (second.thing.hit and first.thing.label not in ("", second.thing.label)):
+        return second if second.has("final") and _is_outcome(first, second) else None
+    if converted := _converted(reading, first, second):
+        return converted
+    if bool(first.per) != bool(second.per):
         return _unit_or_total(reading, *((first, second) if first.per else (second, first)))
-    if first.value == second.value and is_nameless and not (first.says_itself("paid") and second.says_itself("paid")):
+    if first.value == second.value and not (first.says_itself("paid") and second.says_itself("paid")):
         return second if second.cues & DEALINGS else first
-    if (
-        first.has("budget", "outlay")
-        and second.has("cap")
-        and is_nameless
-        and first.value < second.value < 2 * first.value
-    ):
-        return second
-    is_outcome = second.says_itself("paid", "booked", "final", "mistake") and not second.says_itself("running")
-    if (
-        is_outcome
-        and not first.says_itself("paid", "booked", "refund", "unpaid")
-        and (is_nameless or second.has("final"))
-    ):
-        return second
-    return second if second.says_itself("mistake", "correct") and not second.thing.label else None
+    is_ceiling = first.has("budget", "outlay") and second.has("cap") and first.value < second.value < 2 * first.value
+    is_correction = second.says_itself("mistake", "correct") and not second.thing.label
+    return second if is_ceiling or is_correction or _is_outcome(first, second) else None
 
 
-def _is_budget_and_spending(first: Sum, second: Sum) -> bool:
-    return any(one.has("budget") and other.cues & DEALINGS for one, other in ((first, second), (second, first)))
+def _are_two_matters(first: Sum, second: Sum) -> bool:
+    both_named = (first.thing.label or first.plays("for_item")) and (second.thing.hit or second.plays("for_item"))
+    if both_named and second.thing.label not in ("", first.thing.label):
+        return True
+    if second.says_itself("again") or second.plays("left", "fee", "raise_by", "lower_by"):
+        return True
+    is_spent_of_budget = any(
+        one.has("budget") and other.cues & DEALINGS for one, other in permutations((first, second))
+    )
+    return is_spent_of_budget or first.has("refund") != second.has("refund")
+
+
+def _converted(reading: Reading, first: Sum, second: Sum) -> Sum | None:
+    """Of "2,000 yen, about $13", what it came to in the trip's currency; but a new budget is as it was first said."""
+    ours = [each for each in (first, second) if is_trip_currency(reading, each.amount)]
+    if not (first.amount.currency and second.amount.currency) or len(ours) != 1:
+        return None
+    return ours[0] if reading.state.budget.HasField("total") else first
+
+
+def _is_outcome(price: Sum, paid: Sum) -> bool:
+    """ "It was 800, but I paid 640"."""
+    is_told = paid.says_itself("paid", "booked", "final", "mistake") and not paid.says_itself("running")
+    return is_told and not price.says_itself("paid", "booked", "refund", "unpaid")
 
 
 def _unit_or_total(reading: Reading, unit: Sum, total: Sum) -> Sum | None:

@@ -1,0 +1,32 @@
+"""Figures without a currency that count something, and so are no money."""
+
+from signal_service.rules.money.passages import ABOUT_MONEY, DEALINGS, Sum
+from signal_service.rules.money.things import hits_in, unexplained
+
+# "Booked a room for 4" counts people.
+_SMALLEST_PRICE_FOR = 10
+_LARGEST_COUNT = 20
+
+
+def is_count(each: Sum) -> bool:
+    """A figure that counts or numbers something, as the 2 of "2 x 38" does."""
+    tokens = each.message.tokens
+    counts = (at for hit in each.clause.of("counted")[:1] for at in range(hit.start, hit.end))
+    if each.plays("count") or each.at == next((at for at in counts if "small" in tokens[at].kinds), None):
+        return True
+    if each.plays("likely_count"):
+        is_dealt_in = each.clause.has("money", "budget", *DEALINGS) or each.clause.has("counted")
+        return not is_dealt_in or (each.value < _SMALLEST_PRICE_FOR and each.clause.has("item"))
+    return _counts_next_word(each)
+
+
+def _counts_next_word(each: Sum) -> bool:
+    """ "12 elk" and "3 cruise ships" are no money, though "paid 25 rupiahs" and "a 200 deposit" are."""
+    message, after = each.message, range(each.at + 1, min(each.at + 2, each.clause.end))
+    if not after or message.tokens[after.start].is_chinese or each.value % 1 or each.amount.per or each.plays("budget"):
+        return False
+    is_unknown = bool(unexplained(message, after, *ABOUT_MONEY))
+    if each.value < _LARGEST_COUNT:
+        return is_unknown or bool(hits_in(message, [after], "item"))
+    is_price = each.clause.has("item") and each.plays("was")
+    return is_unknown and not (is_price or each.clause.has("money", "budget", *DEALINGS))
