@@ -41,21 +41,24 @@ def read_limits(reading: Reading) -> None:
     message = reading.message
     stated: list[_Limit] = []
     ended: list[_Limit] = []
+    is_smaller = any(each.party.joined < 0 or 0 < each.party.people < reading.state.people for each in reading.signals)
     for limit in _named(reading, "limit"):
         if not is_ours(reading, limit.phrase):
             continue
-        has_left = is_a_leavers(message, limit.phrase) and any(each.party.joined < 0 for each in reading.signals)
+        has_left = is_smaller and is_a_leavers(message, limit.phrase)
         if has_left or is_denied(message, limit.phrase) or is_over(message, limit.phrase):
             ended.append(limit)
-        elif limit.topic not in _WHOLE_KIND and (
-            limit.topic in _FOR_LIFE or message.clause_at(limit.phrase.start).aside != "past"
-        ):
+        elif limit.topic not in _WHOLE_KIND and (limit.topic in _FOR_LIFE or not _is_past(reading, limit)):
             stated.append(limit)
     if reading.state.constraints:
         ended += _ended_matters(reading, stated)
         _lift(reading, ended, stated)
     for limit in _distinct(stated):
         _add(reading, limit)
+
+
+def _is_past(reading: Reading, limit: _Limit) -> bool:
+    return reading.message.clause_at(limit.phrase.start).aside == "past"
 
 
 def _named(reading: Reading, table: str) -> Iterator[_Limit]:
@@ -84,7 +87,7 @@ def _ended_matters(reading: Reading, stated: list[_Limit]) -> Iterator[_Limit]:
     message = reading.message
     for matter in _named(reading, "matter"):
         is_restated = any(limit.phrase.start <= matter.phrase.start < limit.phrase.end for limit in stated)
-        is_plain = message.clause_at(matter.phrase.start).aside != "past" and not is_restated
+        is_plain = not (_is_past(reading, matter) or is_restated)
         if is_plain and is_over(message, matter.phrase) and is_ours(reading, matter.phrase):
             yield matter
 

@@ -21,15 +21,17 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
         return clause.subject != "outsider" and (is_reported or is_before or is_over(message, limit))
     if clause.question:
         return clause.has("stance", "has") and (clause.has("member") or clause.has("we") or not reading.destinations)
-    return not clause.has("stance", "remark") or clause.has("stance", "has", "firm", "soft") or clause.has("we")
+    is_borne = clause.has("stance", "has", "firm", "soft") or clause.has("we")
+    opens_with_person = any(hit.start == clause.start for hit in clause.of("member", "one", "two", "several"))
+    return is_borne or opens_with_person or not clause.has("stance", "remark")
 
 
 def _is_an_outsiders(reading: Reading, clause: Clause) -> bool:
     """A coworker is on the trip only where the party may have one: it was given as a figure, or lists one."""
     if not clause.has("subject", "outsider") or reading.has_signal("party"):
         return False
-    party = reading.state.evidence["people"] if "people" in reading.state.evidence else None
-    if not party or reading.state.people < 2:
+    party = reading.state.evidence.get("people")
+    if party is None or reading.state.people < 2:
         return True
     noun = reading.message.tokens[clause.of("subject", "outsider")[0].end - 1].word
     return party.rule.endswith("who comes") and noun not in party.words

@@ -1,10 +1,11 @@
 """How many travel: a stated count, a list of who comes, and people who join or drop out."""
 
-from signal_service.message import Clause, Message
+from signal_service.message import Message
 from signal_service.reading import CUED, IMPLIED, Reading
 from signal_service.rules.party.answers import bare_answer, corrected_figure, worded_answer
 from signal_service.rules.party.changes import Change, find_changes, is_counted
 from signal_service.rules.party.counts import Count, head_count
+from signal_service.rules.party.relevance import tells_of_party
 from signal_service.rules.party.rolls import Roll, find_rolls
 from tripgraph.v1.signal_pb2 import PartyCommand
 
@@ -15,47 +16,48 @@ def read_party(reading: Reading) -> None:
     message = reading.message
     rolls = find_rolls(message)
     changes = find_changes(reading, rolls)[:_MOST_CHANGES]
-    if not reading.state.HasField("people"):
+    if not reading.state.people:
         changes = [change for change in changes if not _is_listing(change, rolls)]
-    staying = [roll for roll in rolls if _is_about_party(reading, roll.clause) and not _changes(message, roll, changes)]
-    count = head_count(reading, staying, after_change=bool(changes))
-    if not count and "people" in reading.asked and not reading.has_signal("answer"):
-        count = bare_answer(reading) or (None if changes else worded_answer(reading))
-    if not (count or changes or reading.signals):
-        count = corrected_figure(reading)
-    if count:
+    unchanged = [roll for roll in rolls if not _is_changing(message, roll, changes)]
+    party = [roll for roll in unchanged if tells_of_party(reading, roll, after_change=bool(changes))]
+    if count := head_count(message, party) or _lone_figure(reading, changes):
         _set(reading, count)
-        changes = [change for change in changes if _follows(reading, change, count, staying)]
-    elif not reading.state.HasField("people"):
+        changes = [change for change in changes if _follows(reading, change, count, party)]
+    elif not reading.state.people:
         changes = _begin_with_speaker(reading, changes)
     for change in changes:
         if change.people < 0 or not (change.who and is_counted(reading, change.who)):
             _change(reading, change)
 
 
-def _is_about_party(reading: Reading, clause: Clause) -> bool:
-    is_expense = clause.index in reading.expense_clauses and bool(reading.places or reading.state.HasField("people"))
-    return reading.tells_of_trip(clause) and not is_expense and not clause.has("party_clause", "other_matter")
+def _lone_figure(reading: Reading, changes: list[Change]) -> Count | None:
+    if "people" in reading.asked and not reading.has_signal("answer"):
+        return bare_answer(reading) or (None if changes else worded_answer(reading))
+    return None if changes or reading.signals else corrected_figure(reading)
 
 
 def _is_listing(change: Change, rolls: list[Roll]) -> bool:
-    """With no count yet, 我们老两口加上闺女 lists the party, and tells of no change."""
-    listed = (
-        roll for roll in rolls if (roll is change.who or roll.clause is change.clause) and "and" in roll.links[1:]
-    )
-    return change.people > 0 and any(roll.members[0].is_speaker or roll.members[0].is_whole for roll in listed)
+    """With no count yet, 我们老两口加上闺女 and 两对情侣想一起去 list the party, and tell of no change."""
+    clause = change.clause
+    own = [roll for roll in rolls if roll is change.who or roll.clause is clause]
+    if change.people < 0 or not own:
+        return False
+    if any((roll.is_ours or roll.has_figure) and "and" in roll.links[1:] for roll in own):
+        return True
+    first = own[0]
+    is_everybody = first is rolls[0] and (first.has_figure or first.has("couples") or first.is_roll_call)
+    is_addition = change.is_echo or clause.has("adding") or clause.has("member", "speaker")
+    return (first.members[0].is_speaker and len(first.members) > 1) or (is_everybody and not is_addition)
 
 
-def _changes(message: Message, roll: Roll, changes: list[Change]) -> bool:
+def _is_changing(message: Message, roll: Roll, changes: list[Change]) -> bool:
     """Whether a list names those who join or drop out, rather than the party."""
     if roll.total and (roll.has_speaker or roll.clause.has("party_clause", "whole")):
         return False
     if message.roles("party", roll.start) & {"more", "fewer"} and not roll.has_speaker:
         return True
-    last = message.clause_at(roll.end - 1)
-    return any(
-        change.who is roll or (change.clause in (roll.clause, last) and not roll.has("ours")) for change in changes
-    )
+    clauses = () if roll.has("ours") else (roll.clause, message.clause_at(roll.end - 1))
+    return any(change.who is roll or change.clause in clauses for change in changes)
 
 
 def _follows(reading: Reading, change: Change, count: Count, rolls: list[Roll]) -> bool:

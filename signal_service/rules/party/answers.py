@@ -35,11 +35,8 @@ def corrected_figure(reading: Reading) -> Count | None:
     last = message.clauses[-1]
     people = figure_in(message, last.start, last.end)
     is_bare = last.is_statement and message.loose_words(last, "glue", "mood", "slot") == 0
-    return (
-        Count(last.start, last.end, people, is_stated=True)
-        if is_bare and 0 < people <= 2 * reading.state.people + 2
-        else None
-    )
+    is_near = 0 < people <= 2 * reading.state.people + 2
+    return Count(last.start, last.end, people, is_stated=True) if is_bare and is_near else None
 
 
 def _stands_alone(message: Message, at: int) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
-from signal_service.rules.party.counts import says_little_else
+from signal_service.rules.party.relevance import says_little_else
 from signal_service.rules.party.members import covered, figure_in
 from signal_service.rules.party.names import is_capitalised, is_unknown_word
 from signal_service.rules.party.rolls import Roll
@@ -163,7 +163,7 @@ def _unlisted(message: Message, clause: Clause, cue: Hit) -> int:
         return figure if says_little_else(message, clause, 4) else 0
     idle = covered(clause, "glue", "filler", "party_clause", "mood", "company", "negation", "member", "we")
     words = [at for at in subject if at not in idle and not message.tokens[at].kinds]
-    if not words or len(words) > _LONGEST_SUBJECT:
+    if not words or len(words) > _LONGEST_SUBJECT + 4 * clause.has("person", "excuse"):
         return 0
     if message.tokens[words[0]].is_chinese:
         is_mine = any(hit.start == clause.start and hit.end <= words[0] for hit in clause.of("member", "speaker"))

@@ -7,6 +7,7 @@ from signal_service.text.phrases import Hit
 
 # Keys of the vocabulary's [member] and [party] tables.
 _SIZES = {"speaker": 1, "one": 1, "pronoun": 1, "child": 1, "friend": 1, "alone": 1, "two": 2, "couple": 2, "pair": 2}
+_SIZES |= {"four": 4}
 _UNCOUNTED = frozenset({"several", "them"})
 _TOTALS = ("ours", "total", "tickets", "others", "alone", "pair")
 _WHOLE = frozenset({"people", "tally", "couple", *_TOTALS})
@@ -56,7 +57,7 @@ def find_members(message: Message) -> list[Member]:
     for hit in hits:
         if not kept or hit.start >= kept[-1].end:
             kept.append(hit)
-        elif hit.end > kept[-1].end and _shares_figure(message, kept[-1], hit):
+        elif hit.end > kept[-1].end and kept[-1].key != "adults" and _shares_figure(message, kept[-1], hit):
             is_total = kept[-1].key in _TOTALS and hit.key != "adults"
             kept[-1] = kept[-1]._replace(end=hit.end) if is_total else hit
         elif hit.end > kept[-1].end and (kept[-1].key in ("speaker", "pronoun") or hit.key in ("ours", "pair")):
@@ -66,7 +67,7 @@ def find_members(message: Message) -> list[Member]:
 
 
 def _names_a_member(message: Message, hit: Hit) -> bool:
-    return any(message.roles("member", at) - {"tally"} for at in range(hit.start, hit.end))
+    return any(message.roles("member", at) - {"tally"} or "pair" in message.roles("party", at) for at in range(hit.start, hit.end))
 
 
 def _is_ours(message: Message, hit: Hit) -> bool:

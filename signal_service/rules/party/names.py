@@ -68,7 +68,8 @@ def _name_after(message: Message, member: Member) -> Iterator[int]:
         if is_capitalised(message, name) or (is_beside_a_person and _opens(message, member.start, or_follows=True)):
             yield name
     elif has_comma and (member.is_speaker or member.key == NAME or is_capitalised(message, at)):
-        goes_on = tokens[at + 1].word == "," or "and" in message.roles("company", at + 1)
+        has_next_comma = tokens[at + 1].word == "," and at + 2 < len(tokens) and not tokens[at + 2].kinds
+        goes_on = "and" in message.roles("company", at + 1 + has_next_comma) or (has_next_comma and member.key != "one")
         yield from [at] if goes_on else []
 
 

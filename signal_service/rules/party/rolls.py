@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from signal_service.message import Clause, Message
 from signal_service.rules.party.members import NAME, Member, find_members
 from signal_service.rules.party.names import with_names
-from signal_service.text.phrases import Hit
+from signal_service.text.tokens import EDGE
 
 _LONGEST_LINK = 9
 _LONGEST_ROLL = 24
@@ -17,12 +17,13 @@ _COUNTED = ("dependants", "counted", "adults")
 _PLAIN = ("people", "tally")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Roll:
     """`links` holds what stands before each member: a key of [company], a comma, or nothing."""
 
     clause: Clause
     is_english: bool
+    opens_with_figure: bool
     members: list[Member] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
 
@@ -46,6 +47,18 @@ class Roll:
     @property
     def has_speaker(self) -> bool:
         return any(member.is_speaker for member in self.members)
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether it can only be the speaker's own party."""
+        return self.has("speaker", "ours", "couple")
+
+    @property
+    def is_roll_call(self) -> bool:
+        """ "Three friends" and 两老一小 name everybody; "two kids" and "my two friends" don't."""
+        generations = {member.generation for member in self.members}
+        is_group = self.has("counted", "role") or len(generations) > 1
+        return self.opens_with_figure and is_group and self.size() != 1
 
     @property
     def others(self) -> list[Member]:
@@ -93,9 +106,9 @@ def find_rolls(message: Message) -> list[Roll]:
             last.members[-1] = replace(last.members[-1], end=member.end)
             continue
         if not (last and link is not None and _continues(message, last, member, link)):
-            clause = message.clause_at(member.start)
-            rolls.append(Roll(clause, not message.tokens[member.end - 1].is_chinese))
-            link = next((hit.key for hit in clause.of("company", "for", *_LINKS) if _leads(hit, member)), "")
+            clause, is_english = message.clause_at(member.start), not message.tokens[member.end - 1].is_chinese
+            rolls.append(Roll(clause, is_english, message.tokens[member.start].number is not None))
+            link = _lead(message, member)
         if member.is_pronoun and any(each.generation == "young" for each in rolls[-1].members):
             continue
         rolls[-1].members.append(_referred(member, rolls) if member.is_pronoun else member)
@@ -103,8 +116,12 @@ def find_rolls(message: Message) -> list[Roll]:
     return rolls
 
 
-def _leads(link: Hit, member: Member) -> bool:
-    return link.start < member.start <= link.end
+def _lead(message: Message, member: Member) -> str:
+    """The word that brings a list in, even where a clause was cut off between the two."""
+    before = message.tokens[member.start - 1]
+    at = member.start - 1 - (before.word == _COMMA and before.start == before.end)
+    keys = set() if message.tokens[at].kinds == EDGE else message.roles("company", at)
+    return next((key for key in (*_LINKS, "for") if key in keys), "")
 
 
 def _referred(pronoun: Member, rolls: list[Roll]) -> Member:
@@ -161,7 +178,7 @@ def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
     if member.is_whole:
         is_after_list = len(roll.members) > 1 and member.size > 1
         return is_after_list or (link != _COMMA and not last.is_speaker)
-    if last.is_speaker and (member.key == "adults" or (not link and len(roll.members) == 1 and member.is_guess)):
+    if last.is_speaker and (member.key == "adults" or (not link and len(roll.members) == 1 and last.end < member.start)):
         return False
     return not _opens_a_statement(message, roll, member, link)
 
@@ -169,9 +186,8 @@ def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
 def _breaks_down(group: Member, member: Member) -> bool:
     """As in "two kids, a boy and a girl"."""
     is_alike = group.generation == member.generation != ""
-    return is_alike and (
-        member.is_guess or (group.size > member.size and group.key in _COUNTED and member.key == "one")
-    )
+    is_one_of_them = group.key in _COUNTED and member.key == "one" and group.size > 1
+    return is_alike and (member.is_guess or is_one_of_them)
 
 
 def _opens_a_statement(message: Message, roll: Roll, member: Member, link: str) -> bool:
@@ -183,6 +199,6 @@ def _opens_a_statement(message: Message, roll: Roll, member: Member, link: str) 
     if not says_more or any(hit.start == member.end for hit in clause.of("company", *_LINKS)):
         return False
     if member.is_speaker:
-        return link != "and" or roll.start > roll.clause.start + 1
+        return link != "and" or roll.has_figure or roll.start > roll.clause.start + 1
     is_tally = member.key in _COUNTED and last.key in _COUNTED
     return clause.has("limit") or clause.has("negation") or not (link == "and" or is_tally)

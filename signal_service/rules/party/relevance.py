@@ -1,0 +1,130 @@
+"""Which lists of people tell who travels, and which only mention somebody."""
+
+from signal_service.message import Clause, Message
+from signal_service.reading import Reading
+from signal_service.rules.party.members import NAME
+from signal_service.rules.party.rolls import Roll
+
+_ABOUT_PEOPLE = ("member", "unlisted", "company", "party", "party_clause", "no_count", "we")
+# A larger figure in passing is more likely a wedding's or a conference's.
+_USUAL_MOST = 30
+# How many words from a figure another matter, such as a queue or a table, still claims it.
+_OTHER_MATTERS_REACH = 4
+_TOKENS_TO_A_SHARE = 5
+
+
+def tells_of_party(reading: Reading, roll: Roll, after_change: bool) -> bool:
+    """`after_change` is whether the message also tells of somebody who joins or drops out."""
+    if not reading.tells_of_trip(roll.clause) or _is_other_matter(reading, roll) or not _travels(reading, roll):
+        return False
+    if "people" in reading.asked and reading.foreign:
+        return True
+    if roll.clause.has("party_clause", "part") and not (roll.is_ours or roll.is_escorted):
+        return False
+    if not reading.state.people:
+        return _is_first_count(reading, roll)
+    if roll.clause.has("limit") or roll.clause.has("party_clause", "outing"):
+        return False
+    return _is_new_total(reading, roll, after_change) if roll.has_figure else _is_new_list(reading, roll)
+
+
+def says_little_else(message: Message, clause: Clause, words: float = 1) -> bool:
+    return message.loose_words(clause, *_ABOUT_PEOPLE) <= words
+
+
+def _is_other_matter(reading: Reading, roll: Roll) -> bool:
+    """The message that opens a trip may run its party and its money together."""
+    message, clause = reading.message, roll.clause
+    is_opening = not (reading.destinations or reading.state.people)
+    if is_opening and roll.is_ours and not roll.is_english:
+        return False
+    if _is_a_share(message, roll):
+        return not is_opening or bool(message.of("we"))
+    if clause.index in reading.expense_clauses and (reading.places or reading.state.people):
+        return True
+    if roll.end - 1 in reading.claimed and not roll.has("ours", "alone"):
+        return True
+    matters = clause.of("party_clause", "other_matter")
+    gaps = (range(min(hit.end, roll.end), max(hit.start, roll.start)) for hit in matters)
+    return any(not is_opening or message.weight(gap) <= _OTHER_MATTERS_REACH for gap in gaps)
+
+
+def _is_a_share(message: Message, roll: Roll) -> bool:
+    """In 一个人预算四千, 一个人 means each."""
+    is_one = [(member.key, member.size) for member in roll.members] == [("people", 1)]
+    following = message.tokens[roll.end : min(roll.end + _TOKENS_TO_A_SHARE, roll.clause.end)]
+    return is_one and not roll.is_english and any("money" in token.kinds for token in following)
+
+
+def _travels(reading: Reading, roll: Roll) -> bool:
+    """Whether a list is worded as the people on a trip, and not merely as people."""
+    message, first = reading.message, roll.members[0]
+    if _is_denied(roll):
+        return False
+    if first.key == NAME and reading.foreign and "people" not in reading.asked:
+        return "idle" in message.roles("company", roll.end)  # "Delta and I need a window seat" names an airline.
+    if roll.has_speaker:
+        is_beside_me = roll.links[1:] == ["with"] and roll.members[1].is_speaker
+        return len(roll.members) > 1 and (not is_beside_me or _is_going(roll))
+    if roll.is_escorted or roll.has_figure or roll.has("couples"):
+        return True
+    if roll.lead == "for":
+        return first.key == "two" and (_is_going(roll) or roll.clause.has("party_clause", "arranging"))
+    if says_little_else(message, roll.clause, 0) and _is_terse_list(reading, roll):
+        return True
+    is_opening = not reading.destinations and roll.clause.sentence in reading.trip_sentences
+    return roll.is_roll_call and says_little_else(message, roll.clause, 8 if is_opening else 1)
+
+
+def _is_terse_list(reading: Reading, roll: Roll) -> bool:
+    """ "Wife and two kids" leaves the speaker unsaid."""
+    is_addition = roll.lead == "and" and not reading.destinations
+    is_asked = "people" in reading.asked and not roll.members[0].is_pronoun
+    return not roll.has(NAME) and (is_asked or is_addition or len(roll.members) > 1)
+
+
+def _is_going(roll: Roll) -> bool:
+    return roll.clause.has("party_clause", "travelling", "more_too")
+
+
+def _is_denied(roll: Roll) -> bool:
+    """The "no" of "wait no four of us" corrects, and denies nothing."""
+    corrections = {hit.end for hit in roll.clause.of("mood", "correction")}
+    denials = [hit for hit in roll.clause.of("negation") if hit.start not in corrections]
+    return any(0 <= roll.start - hit.end <= 1 + (roll.is_english and bool(roll.lead)) for hit in denials)
+
+
+def _is_first_count(reading: Reading, roll: Roll) -> bool:
+    message, clause = reading.message, roll.clause
+    if not reading.destinations or reading.foreign or clause.sentence in reading.trip_sentences:
+        return True
+    if roll.members[0].size > _USUAL_MOST:
+        return len(message.clauses) == 1 and says_little_else(message, clause, 0)
+    is_cued = _is_recount(clause) or clause.has("party_clause", "travelling") or clause.has("mood", "intent")
+    return is_cued or says_little_else(message, clause, 3 if roll.has_figure else 2)
+
+
+def _is_new_total(reading: Reading, roll: Roll, after_change: bool) -> bool:
+    """A figure below the count that stands may be a part of the party: "two of us want to surf"."""
+    message, clause = reading.message, roll.clause
+    if reading.foreign or says_little_else(message, clause, 2 if after_change else 0):
+        return True
+    if roll.size() > reading.state.people and roll.has("ours"):
+        return says_little_else(message, clause, 4)
+    if _is_recount(clause):
+        return says_little_else(message, clause, 3)
+    is_going = clause.has("party_clause", "travelling") and says_little_else(message, clause, 0.5 + roll.is_english)
+    return is_going or clause.sentence in reading.trip_sentences
+
+
+def _is_new_list(reading: Reading, roll: Roll) -> bool:
+    """A list replaces a count that stands only when it is said to: "my wife and I love port" does not."""
+    message, clause = reading.message, roll.clause
+    if roll.has_speaker or reading.state.people == 1:
+        is_trip = clause.sentence in reading.trip_sentences or reading.foreign
+        return is_trip or says_little_else(message, clause, 3 if _is_recount(clause) else 1)
+    return _is_recount(clause) and not clause.has("we") and says_little_else(message, clause)
+
+
+def _is_recount(clause: Clause) -> bool:
+    return clause.has("party_clause", "recount", "only", "whole") or clause.has("mood", "correction")
