@@ -2,6 +2,7 @@
 
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
+from signal_service.rules.party.standing import RELATIONS
 from signal_service.text.phrases import Hit
 
 _ENDINGS = ("lifted", "over")
@@ -34,7 +35,7 @@ def _is_an_outsiders(reading: Reading, clause: Clause) -> bool:
     if party is None or reading.state.people < 2:
         return True
     noun = reading.message.tokens[clause.of("subject", "outsider")[0].end - 1].word
-    return party.rule.endswith("who comes") and noun not in party.words
+    return party.rule == RELATIONS and noun not in party.words
 
 
 def _is_bought(reading: Reading, clause: Clause) -> bool:

@@ -3,10 +3,11 @@
 from signal_service.message import Message
 from signal_service.reading import CUED, IMPLIED, Reading
 from signal_service.rules.party.answers import bare_answer, corrected_figure, worded_answer
-from signal_service.rules.party.changes import Change, find_changes, is_counted
+from signal_service.rules.party.changes import Change, find_changes
 from signal_service.rules.party.counts import Count, head_count
 from signal_service.rules.party.relevance import tells_of_party
 from signal_service.rules.party.rolls import Roll, find_rolls
+from signal_service.rules.party.standing import RELATIONS
 from tripgraph.v1.signal_pb2 import PartyCommand
 
 _MOST_CHANGES = 4
@@ -26,8 +27,7 @@ def read_party(reading: Reading) -> None:
     elif not reading.state.people:
         changes = _begin_with_speaker(reading, changes)
     for change in changes:
-        if change.people < 0 or not (change.who and is_counted(reading, change.who)):
-            _change(reading, change)
+        _change(reading, change)
 
 
 def _lone_figure(reading: Reading, changes: list[Change]) -> Count | None:
@@ -57,7 +57,8 @@ def _is_changing(message: Message, roll: Roll, changes: list[Change]) -> bool:
     if message.roles("party", roll.start) & {"more", "fewer"} and not roll.has_speaker:
         return True
     clauses = () if roll.has("ours") else (roll.clause, message.clause_at(roll.end - 1))
-    return any(change.who is roll or change.clause in clauses for change in changes)
+    is_subject = roll.has("people") and any(hit.start >= roll.end for hit in roll.clause.of("party", "leaves", "out"))
+    return is_subject or any(change.who is roll or change.clause in clauses for change in changes)
 
 
 def _follows(reading: Reading, change: Change, count: Count, rolls: list[Roll]) -> bool:
@@ -92,9 +93,10 @@ def _begin_with_speaker(reading: Reading, changes: list[Change]) -> list[Change]
 
 
 def _set(reading: Reading, count: Count) -> None:
-    rule, confidence = ("stated", CUED) if count.is_stated else ("who comes", IMPLIED)
+    rule = RELATIONS if count.names_everybody else "party: head count"
+    confidence = CUED if count.is_stated else IMPLIED
     reading.claimed.update(range(count.start, count.end))
-    reading.emit(f"party: {rule}", count.start, count.end, confidence, party=PartyCommand(people=count.people))
+    reading.emit(rule, count.start, count.end, confidence, party=PartyCommand(people=count.people))
 
 
 def _change(reading: Reading, change: Change) -> None:

@@ -8,6 +8,7 @@ from signal_service.rules.party.members import figure_in
 
 # A larger figure among other words is more likely a price.
 _USUAL_PARTY = 12
+_NEAR = 2
 
 
 def bare_answer(reading: Reading) -> Count | None:
@@ -26,17 +27,18 @@ def bare_answer(reading: Reading) -> Count | None:
 
 
 def corrected_figure(reading: Reading) -> Count | None:
-    """As in "sorry, it's seven", where the turn before gave the head count and no other figure."""
+    """As in "sorry, it's seven", where the head count is named, was just given, or is the only figure that is near."""
     message, evidence = reading.message, reading.state.evidence
     just_given = {name for name, words in evidence.items() if words.turn == reading.turn - 1}
     is_named = bool(message.of("slot", "people"))
-    if not (message.of("mood", "correction") and reading.state.people and (is_named or just_given == {"people"})):
+    if not (reading.state.people and (message.of("mood", "correction") or message.of("party_clause", "recount"))):
         return None
     last = message.clauses[-1]
     people = figure_in(message, last.start, last.end)
-    is_bare = last.is_statement and message.loose_words(last, "glue", "mood", "slot") == 0
-    is_near = 0 < people <= 2 * reading.state.people + 2
-    return Count(last.start, last.end, people, is_stated=True) if is_bare and is_near else None
+    is_bare = last.is_statement and message.loose_words(last, "glue", "mood", "slot", "party_clause") == 0
+    is_near = abs(people - reading.state.people) <= _NEAR < abs(people - reading.state.days)
+    is_meant = 0 < people <= 2 * reading.state.people + _NEAR and (is_named or just_given == {"people"} or is_near)
+    return Count(last.start, last.end, people, is_stated=True) if is_bare and is_meant else None
 
 
 def _stands_alone(message: Message, at: int) -> bool:

@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
-from signal_service.rules.party.relevance import says_little_else
-from signal_service.rules.party.members import covered, figure_in
+from signal_service.rules.party.members import Member, covered, figure_in
 from signal_service.rules.party.names import is_capitalised, is_unknown_word
+from signal_service.rules.party.relevance import says_little_else
 from signal_service.rules.party.rolls import Roll
+from signal_service.rules.party.standing import is_counted, is_stranger
 from signal_service.text.phrases import Hit
-from tripgraph.atlas import fold
 
 # Keys of the vocabulary's [party] table.
 _JOINING = ("joins", "in", "more")
 _LEAVING = ("leaves", "out", "fewer")
 _FIGURED = ("more", "fewer")
 _ALSO_OF_THINGS = ("in", "out")
+_IDLE = ("glue", "filler", "party_clause", "mood", "company", "negation")
 _CLAUSES_TO_A_SUBJECT = 3
 _LONGEST_SUBJECT = 4
 
@@ -72,7 +73,9 @@ def _told(reading: Reading, rolls: Sequence[Roll]) -> Iterator[Change]:
 
 def _is_settled(reading: Reading, clause: Clause) -> bool:
     """What a companion says of their own coming is no hearsay."""
-    if clause.question or clause.aside not in ("", "hearsay") or clause.index in reading.expense_clauses:
+    if clause.question or clause.aside not in ("", "hearsay"):
+        return False
+    if clause.index in reading.expense_clauses and not clause.has("party", "leaves", "joins"):
         return False
     return not clause.has("party_clause", "unsure", "outing", "other_matter")
 
@@ -81,21 +84,37 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
     message = reading.message
     clause = message.clause_at(cue.start)
     denied = any(0 <= cue.start - hit.end <= 1 for hit in clause.of("negation"))
-    if (denied and cue.key not in ("joins", "in")) or _goes_elsewhere(reading, clause, cue):
+    if (
+        (denied and cue.key not in ("joins", "in"))
+        or _goes_elsewhere(reading, clause, cue)
+        or _joins_an_outing(message, cue)
+    ):
         return None
     sign = -1 if cue.key in _LEAVING or denied else 1
     if cue.key in _FIGURED:
         return Change(clause, sign * (figure_in(message, cue.start, cue.end) or 1), None, is_echo=True)
     if who := _subject(message, cue, rolls):
-        people = _size(who)
+        is_no_news = is_counted if sign > 0 else is_stranger
+        people = sum(member.size for member in _changing(who) if not is_no_news(reading, member))
         is_echo = not _reaches(message, who, clause) or who.members[0].is_pronoun
         return Change(clause, sign * people, who, is_echo, cue.key == "likewise") if people else None
     people = _unlisted(message, clause, cue)
+    if cue.key in _ALSO_OF_THINGS and reading.state.people == 2 and not message.tokens[cue.start].is_chinese:
+        return None  # The other of two has been named by now.
     return Change(clause, sign * people, None) if people else None
 
 
 def _reaches(message: Message, roll: Roll, clause: Clause) -> bool:
     return message.clause_at(roll.end - 1).index >= clause.index
+
+
+def _joins_an_outing(message: Message, cue: Hit) -> bool:
+    """Whether a verb of joining has an object other than the trip: "joined a tour", 也想去看樱花."""
+    clause = message.clause_at(cue.start)
+    idle = covered(clause, *_IDLE, "member", "we", "party")
+    rest = [at for at in range(cue.end, clause.end) if at not in idle and "place" not in message.tokens[at].kinds]
+    with_us = any(hit.end >= cue.end for hit in (*clause.of("we"), *clause.of("member", "speaker")))
+    return cue.key in ("joins", "in") and not with_us and message.weight(iter(rest)) >= 1
 
 
 def _goes_elsewhere(reading: Reading, clause: Clause, cue: Hit) -> bool:
@@ -136,39 +155,45 @@ def _is_interrupted(message: Message, roll: Roll, cue: Hit) -> bool:
 
 
 def _says_before(message: Message, clause: Clause, cue: Hit) -> bool:
-    idle = covered(clause, "glue", "filler", "party_clause", "mood", "company", "negation") - covered(clause, "we")
+    idle = covered(clause, *_IDLE) - covered(clause, "we")
     return message.weight(at for at in range(clause.start, cue.start) if at not in idle) > 0
 
 
-def _size(roll: Roll) -> int:
-    """0 for a list with the speaker as its subject, whose going is no news."""
+def _changing(roll: Roll) -> list[Member]:
+    """Who of a list joins or leaves: nobody where their number is unknown, or where the speaker is its subject."""
     if roll.members[0].is_speaker or (roll.has_speaker and roll.links[-1] == "and"):
-        return 0
+        return []
     named = [member for member in roll.members if not member.is_speaker and member.key != "couple"]
     if "with" in roll.links[1:] and roll.is_english:
         named = named[: roll.links.index("with", 1)]
     if roll.total and roll.others:
         named = roll.others
-    return sum(member.size for member in named) if all(member.size for member in named) else 0
+    return named if all(member.size for member in named) else []
 
 
 def _unlisted(message: Message, clause: Clause, cue: Hit) -> int:
     """How many a subject stands for that the vocabulary has no word for: "two more", "Gaz", 我上铺."""
-    subject = range(clause.start, cue.start)
+    start = max([clause.start, *(hit.end for hit in clause.of("party") if hit.end <= cue.start)])
+    subject = range(start, cue.start)
     if any(message.tokens[at].value and message.tokens[at].number is None for at in subject):
         return int(cue.key == "leaves" and len(subject) == 1 and is_capitalised(message, clause.start))
     if clause.has("item") or clause.has("wish") or clause.has("person", "thing"):
         return 0
-    if figure := figure_in(message, clause.start, cue.start):
+    if figure := figure_in(message, start, cue.start):
         return figure if says_little_else(message, clause, 4) else 0
-    idle = covered(clause, "glue", "filler", "party_clause", "mood", "company", "negation", "member", "we")
+    idle = covered(clause, *_IDLE, "member", "we")
     words = [at for at in subject if at not in idle and not message.tokens[at].kinds]
     if not words or len(words) > _LONGEST_SUBJECT + 4 * clause.has("person", "excuse"):
         return 0
     if message.tokens[words[0]].is_chinese:
         is_mine = any(hit.start == clause.start and hit.end <= words[0] for hit in clause.of("member", "speaker"))
         is_mine &= cue.key != "out"
-        is_person = is_mine or bool(message.roles("person", words[-1])) or clause.has("person", "excuse")
+        is_person = (
+            is_mine
+            or "role" in message.roles("person", words[-1])
+            or clause.has("person", "surname")
+            or clause.has("person", "excuse")
+        )
         return int(is_person or (len(words) > 1 and cue.key not in _ALSO_OF_THINGS))
     return _names(message, words, cue)
 
@@ -178,7 +203,7 @@ def _names(message: Message, words: Sequence[int], cue: Hit) -> int:
     if not all(is_unknown_word(message, at) for at in words):
         return 0
     clause = message.clause_at(cue.start)
-    if clause.subject == "speaker" or message.roles("person", words[0] - 1):
+    if clause.subject == "speaker" or "article" in message.roles("person", words[0] - 1):
         return 0
     if cue.key in _ALSO_OF_THINGS and not all(is_capitalised(message, at) for at in words):
         return 0
@@ -198,18 +223,7 @@ def _brought(reading: Reading, clause: Clause, rolls: Sequence[Roll]) -> Iterato
 
 def _is_news(reading: Reading, clause: Clause, roll: Roll) -> bool:
     """A bare "I'll take my son" may be about one outing."""
-    if is_counted(reading, roll) or (clause.has("party_clause", "only") and roll.has_speaker):
+    if is_counted(reading, roll.members[-1]) or (clause.has("party_clause", "only") and roll.has_speaker):
         return False
     is_anothers_guest = clause.subject == "companion" or (roll.lead != "bring" and not roll.has_speaker)
     return is_anothers_guest or clause.has("party_clause", "more_too", "recount") or clause.has("we")
-
-
-def is_counted(reading: Reading, roll: Roll) -> bool:
-    """Whether the words behind the head count that stands name the last person of a list already."""
-    last = (roll.others or roll.members)[-1]
-    if last.key not in ("one", "two") or "people" not in reading.state.evidence:
-        return False
-    evidence = reading.state.evidence["people"]
-    return evidence.rule.endswith("who comes") and fold(reading.message.said(last.start, last.end)) in fold(
-        evidence.words
-    )

@@ -22,6 +22,8 @@ class Count:
     is_stated: bool
     # Whether it is said to be everybody: 一共五个人.
     is_final: bool = False
+    # Whether its words say what each person is to the speaker.
+    names_everybody: bool = False
 
 
 def head_count(message: Message, rolls: Sequence[Roll]) -> Count | None:
@@ -61,7 +63,9 @@ def _count(roll: Roll) -> Count | None:
     people = total.size if total and _is_all(roll) else roll.size(unnamed)
     is_stated = total is not None or not (roll.has_speaker or roll.is_escorted)
     is_final = total is not None and people > 1 and roll.clause.has("party_clause", "whole", "only")
-    return Count(roll.start, roll.end, people, is_stated, is_final) if 0 < people <= LARGEST_PARTY else None
+    names_everybody = people == 1 + sum(member.size for member in roll.others if member.generation)
+    count = Count(roll.start, roll.end, people, is_stated, is_final, names_everybody)
+    return count if 0 < people <= LARGEST_PARTY else None
 
 
 def _opening_total(roll: Roll) -> Member | None:

@@ -67,7 +67,10 @@ def find_members(message: Message) -> list[Member]:
 
 
 def _names_a_member(message: Message, hit: Hit) -> bool:
-    return any(message.roles("member", at) - {"tally"} or "pair" in message.roles("party", at) for at in range(hit.start, hit.end))
+    return any(
+        message.roles("member", at) - {"tally"} or "pair" in message.roles("party", at)
+        for at in range(hit.start, hit.end)
+    )
 
 
 def _is_ours(message: Message, hit: Hit) -> bool:
@@ -97,7 +100,7 @@ def figure_in(message: Message, start: int, end: int) -> int:
     """The first whole figure among some tokens that is no age and no part of a word, or 0."""
     for at in range(start, end):
         token = message.tokens[at]
-        if token.number and token.number == token.count and not message.roles("no_count", at):
+        if token.count == token.number and "nth" not in token.kinds and not message.roles("no_count", at):
             return token.count
     return 0
 

@@ -49,9 +49,12 @@ def with_names(message: Message, members: list[Member]) -> list[Member]:
 
 
 def _with_own_name(message: Message, member: Member) -> Member:
-    """Takes in the name of "Uncle Ray"."""
-    is_named = member.key == "one" and is_unknown_word(message, member.end) and is_capitalised(message, member.end)
-    return replace(member, end=member.end + 1) if is_named else member
+    """Takes in the name of "Uncle Ray", and the first of "our friends Bo and Li"."""
+    if not (is_unknown_word(message, member.end) and is_capitalised(message, member.end)):
+        return member
+    if member.key == "several":
+        return Member(NAME, member.start, member.end + 1, 1)
+    return replace(member, end=member.end + 1) if member.key == "one" else member
 
 
 def _name_after(message: Message, member: Member) -> Iterator[int]:

@@ -107,12 +107,15 @@ def _is_first_count(reading: Reading, roll: Roll) -> bool:
 def _is_new_total(reading: Reading, roll: Roll, after_change: bool) -> bool:
     """A figure below the count that stands may be a part of the party: "two of us want to surf"."""
     message, clause = reading.message, roll.clause
+    if clause.subject == "companion" and not (after_change or roll.has_speaker or says_little_else(message, clause, 0)):
+        return False
     if reading.foreign or says_little_else(message, clause, 2 if after_change else 0):
         return True
     if roll.size() > reading.state.people and roll.has("ours"):
         return says_little_else(message, clause, 4)
     if _is_recount(clause):
-        return says_little_else(message, clause, 3)
+        is_weak = clause.keys("party_clause") <= {"only", "travelling"} and not clause.has("mood", "correction")
+        return says_little_else(message, clause, 1 if is_weak else 3)
     is_going = clause.has("party_clause", "travelling") and says_little_else(message, clause, 0.5 + roll.is_english)
     return is_going or clause.sentence in reading.trip_sentences
 

@@ -169,6 +169,8 @@ def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
         return False  # In "a family of four with two kids", the kids are among the four.
     if last.is_speaker and len(roll.members) == 1 and member.is_pronoun and not is_same_clause:
         return False
+    if link in _ESCORTING and not is_same_clause and not (roll.lead or roll.is_ours or roll.has_figure):
+        return False
     if link in _LINKS:
         return not _opens_a_statement(message, roll, member, link)
     if last.is_whole or _breaks_down(last, member) or member.is_pronoun:
@@ -178,7 +180,9 @@ def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
     if member.is_whole:
         is_after_list = len(roll.members) > 1 and member.size > 1
         return is_after_list or (link != _COMMA and not last.is_speaker)
-    if last.is_speaker and (member.key == "adults" or (not link and len(roll.members) == 1 and last.end < member.start)):
+    if last.is_speaker and (
+        member.key == "adults" or (not link and len(roll.members) == 1 and last.end < member.start)
+    ):
         return False
     return not _opens_a_statement(message, roll, member, link)
 

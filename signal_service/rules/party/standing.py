@@ -1,0 +1,36 @@
+"""Who is in the party that stands, as far as the words behind its head count name them."""
+
+from signal_service import vocabulary
+from signal_service.reading import Reading
+from signal_service.rules.party.members import Member
+from signal_service.text.tokens import tokenise
+from tripgraph.atlas import fold
+
+# The rule of a head count whose words say what each person is to the speaker.
+RELATIONS = "party: who comes"
+_GENERATIONS = frozenset({"partner", "elder", "young", "peer"})
+
+
+def is_counted(reading: Reading, member: Member) -> bool:
+    """Whether somebody is in the party already, and so can't join it. Nobody has two partners."""
+    words, said = _naming_words(reading), reading.message.said(member.start, member.end)
+    if member.generation == "partner" and member.key == "one":
+        is_own = _generations(said) == {"partner"} and "anothers" not in reading.message.roles("person", member.start)
+        return is_own and "partner" in _generations(words)
+    return member.key in ("one", "two") and fold(said) in fold(words)
+
+
+def is_stranger(reading: Reading, member: Member) -> bool:
+    """Whether somebody was never in the party, and so can't leave it, as the kids can't "my wife and I"."""
+    generations = _generations(_naming_words(reading))
+    return bool(generations) and member.generation in _GENERATIONS - generations
+
+
+def _naming_words(reading: Reading) -> str:
+    evidence = reading.state.evidence.get("people")
+    return evidence.words if evidence is not None and evidence.rule == RELATIONS else ""
+
+
+def _generations(words: str) -> set[str]:
+    known = vocabulary.load()
+    return {hit.key for hit in known.cues.scan(tokenise(words, known.spellings)) if hit.table == "generation"}
