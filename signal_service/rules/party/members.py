@@ -67,10 +67,8 @@ def find_members(message: Message) -> list[Member]:
 
 
 def _names_a_member(message: Message, hit: Hit) -> bool:
-    return any(
-        message.roles("member", at) - {"tally"} or "pair" in message.roles("party", at)
-        for at in range(hit.start, hit.end)
-    )
+    inside = range(hit.start, hit.end)
+    return any(message.roles("member", at) - {"tally"} or "pair" in message.roles("party", at) for at in inside)
 
 
 def _is_ours(message: Message, hit: Hit) -> bool:

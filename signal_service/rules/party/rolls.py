@@ -126,7 +126,7 @@ def _lead(message: Message, member: Member) -> str:
 
 def _referred(pronoun: Member, rolls: list[Roll]) -> Member:
     """A pronoun stands for who was last named apart from the speaker: 宝宝一岁了，我和老公想带她去."""
-    earlier = [roll.others[-1] for roll in rolls[-5:-1] if roll.others and not roll.has_speaker]
+    earlier = [roll.others[-1] for roll in sorted(rolls[-5:-1], key=lambda roll: not roll.has_speaker) if roll.others]
     earlier = [member for member in earlier if member.generation not in ("pronoun", "them")]
     if earlier and (pronoun.key == "pronoun") == (earlier[-1].size == 1):
         return replace(pronoun, size=earlier[-1].size, generation=earlier[-1].generation)
