@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from datetime import date
 
-from signal_service import replies, vocabulary
+from signal_service import vocabulary
+from signal_service.assent import Assent, assent_in
 from signal_service.clauses import cut_clauses
 from signal_service.mentions.finder import find_mentions
 from signal_service.message import Message
 from signal_service.moods import mark_moods
 from signal_service.reading import Reading
+from signal_service.replies import proposals
+from signal_service.replies.asked import asked_by, asked_in
+from signal_service.replies.sentences import TAIL, Sentence, sentences_of
 from signal_service.rules.answers import read_answer
 from signal_service.rules.commands import read_default_currency, read_inquiry, read_marks, read_rewind
 from signal_service.rules.dates import read_dates
@@ -48,16 +52,15 @@ class Extractor:
         self._vocabulary = vocabulary.load()
 
     def read(self, request: ExtractRequest, today: date) -> Reading:
-        if request.foreign_reply:
-            asked = replies.asked_in(request.previous_reply, self._vocabulary, request.state.HasField("start_date"))
-        else:
-            asked = replies.asked_by(request.state.asked)
+        state = request.state
+        reply = sentences_of(request.previous_reply, self._vocabulary) if request.foreign_reply else []
+        asked = asked_in(reply, start_known=state.HasField("start_date")) if reply else asked_by(state.asked)
         reading = self._reading(request.text, request, today, asked)
         mark_moods(reading)
         for rule in _RULES:
             rule(reading)
-        if request.foreign_reply:
-            reading.signals[:0] = self._adopted(reading, request)
+        if reply:
+            reading.signals[:0] = self._adopted(reading, request, reply)
         return reading
 
     def _reading(self, text: str, request: ExtractRequest, today: date, asked: Sequence[str]) -> Reading:
@@ -71,26 +74,23 @@ class Extractor:
             message, state, self._atlas, self._vocabulary.topics, today, request.turn, asked, request.foreign_reply
         )
 
-    def _adopted(self, answer: Reading, request: ExtractRequest) -> list[Signal]:
+    def _adopted(self, answer: Reading, request: ExtractRequest, reply: Sequence[Sentence]) -> list[Signal]:
         """What the user accepts or picks of the last reply, read as if they had said it."""
-        reply, proposals = request.previous_reply, []
-        if position := replies.picked_position(answer):
-            offer = self._reading(reply[-replies.TAIL :], request, answer.today, ())
-            proposals = [(replies.option_in(offer.message, position), True)]
-        elif replies.accepts(answer):
-            proposals = replies.proposals_in(reply, self._vocabulary)
-        for proposal, outright in proposals:
-            asked = [
-                *answer.asked,
-                *(["destination"] if outright else []),
-                *([] if "end" in answer.asked else ["start"]),
-            ]
-            reading = self._reading(proposal, request, answer.today, asked)
+        for proposal in self._taken(answer, request, reply):
+            reading = self._reading(proposal.text, request, answer.today, proposal.slots(answer.asked))
             for rule in _PROPOSAL_RULES:
                 rule(reading)
-            if adopted := replies.adopt(reading.signals, answer, proposal):
+            if adopted := proposals.adopt(reading.signals, answer, proposal):
                 return adopted
         return []
+
+    def _taken(self, answer: Reading, request: ExtractRequest, reply: Sequence[Sentence]) -> list[proposals.Proposal]:
+        if position := proposals.picked_position(answer):
+            offer = self._reading(request.previous_reply[-TAIL:], request, answer.today, ())
+            return [proposals.Proposal(proposals.option_in(offer.message, position))]
+        assent = assent_in(answer.message)
+        offered = proposals.proposals_in(reply) if assent else []
+        return [each for each in offered if each.outright or assent == Assent.CLEAR]
 
 
 def respond(reading: Reading) -> ExtractResponse:

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
+from signal_service.assent import Assent, agrees, assent_in
 from signal_service.mentions.amounts import Amount, Currency
 from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import Named
 from signal_service.reading import IMPLIED, Reading
 from signal_service.rules.money.figures import currency_code
+from signal_service.text.tokens import Token
 from tripgraph.atlas import fold
 from tripgraph.v1.signal_pb2 import Answer
-from tripgraph.v1.state_pb2 import Choice
+from tripgraph.v1.state_pb2 import QUESTION_KIND_PROPOSAL, Choice
 
 
 def read_answer(reading: Reading) -> None:
@@ -20,16 +22,27 @@ def read_answer(reading: Reading) -> None:
     if (
         len(message.clauses) > 1
         and len(choices) > 1
-        and clause.has("answer", "yes", "no")
+        and clause.has("answer", "ok", "yes", "no")
         and not message.loose_words(clause, "answer")
     ):
         following = message.clauses[1]
         clause = following if _picked(reading, following.index, choices) else clause
-    picked = _picked(reading, clause.index, choices)
+    picked = choices[0].id if _says_yes(reading, choices) else _picked(reading, clause.index, choices)
     if picked is not None:
         reading.claimed.update(range(clause.start, clause.end))
         answer = Answer(choice_id=picked, remember=bool(message.of("answer", "remember")))
         reading.emit("answer", clause.start, clause.end, IMPLIED, answer=answer)
+
+
+def _says_yes(reading: Reading, choices: Sequence[Choice]) -> bool:
+    """Any yes answers a question that the user is waiting on; a route that we offer takes more than an "ok,"."""
+    message = reading.message
+    first = message.clauses[0]
+    if len(choices) > 1 or any(token.kinds for token in message.tokens[first.start : first.end]):
+        return False
+    if assent_in(message) != Assent.NONE:
+        return True
+    return reading.state.asked.kind != QUESTION_KIND_PROPOSAL and agrees(message, first)
 
 
 def _picked(reading: Reading, index: int, choices: Sequence[Choice]) -> str | None:
@@ -45,7 +58,7 @@ def _picked(reading: Reading, index: int, choices: Sequence[Choice]) -> str | No
     cues = clause.keys("answer")
     if named := _named(reading, index, choices):
         return named
-    if any(token.value is not None and token.number is None for token in message.tokens[clause.start : clause.end]):
+    if any(_is_value(token, len(ids)) for token in message.tokens[clause.start : clause.end]):
         return None
     for hit in clause.of("answer", "nth", "first", "last"):
         position = message.number_in(hit) or (1 if hit.key == "first" else len(ids))
@@ -53,9 +66,12 @@ def _picked(reading: Reading, index: int, choices: Sequence[Choice]) -> str | No
     wanted = [id for cue in sorted(cues) for id in ids if id == cue or id.startswith(f"{cue}:")]
     if len(wanted) == 1 or "replace_all" in wanted:
         return wanted[-1]
-    if "no" in cues:
-        return ""
-    return ids[0] if "yes" in cues and len(ids) == 1 else None
+    return "" if "no" in cues else None
+
+
+def _is_value(token: Token, choices: int) -> bool:
+    """A mention, other than a figure that could number a choice."""
+    return token.value is not None if token.number is None else token.number > choices
 
 
 def _named(reading: Reading, index: int, choices: Sequence[Choice]) -> str | None:

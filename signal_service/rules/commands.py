@@ -1,9 +1,10 @@
 """What the user tells the assistant itself: undo and redo, locks, and questions."""
 
-from signal_service.mentions.amounts import Currency
+from signal_service.mentions.amounts import Amount, Currency
 from signal_service.mentions.places import Named
 from signal_service.reading import IMPLIED, Reading
 from signal_service.rules.money.figures import currency_code
+from signal_service.text.phrases import Hit
 from tripgraph import keys
 from tripgraph.enums import values
 from tripgraph.tags import TAGS
@@ -17,22 +18,30 @@ _SLOT_KEYS = {
     "people": keys.PEOPLE,
     "origin": keys.ORIGIN,
 }
-_MOST_STEPS = 1000
 
 
 def read_rewind(reading: Reading) -> None:
     message = reading.message
     for hit in message.of("rewind")[:1]:
         clause = message.clause_at(hit.start)
-        if (
-            clause.is_statement
-            and not message.is_denied(hit.start)
-            and message.loose_words(clause, "rewind", "glue") <= 2
-        ):
+        is_order = clause.is_statement and not message.is_denied(hit.start)
+        if is_order and message.loose_words(clause, "rewind", "glue", "mood") <= 1 and _means_last_turn(reading, hit):
             counts = [token.count for token in message.tokens[clause.start : clause.end] if "small" in token.kinds]
-            steps = 2 if message.of("trip", "twice") else min(counts[0], _MOST_STEPS) if counts else 1
+            steps = 2 if message.of("trip", "twice") else counts[0] if counts else 1
             reading.claimed.update(range(clause.start, clause.end))
-            reading.emit(hit.key, hit.start, hit.end, rewind=pb.RewindCommand(steps=steps, redo=hit.key == "redo"))
+            command = pb.RewindCommand(steps=steps, redo=hit.key == "redo")
+            reading.emit("redo" if command.redo else "undo", hit.start, hit.end, rewind=command)
+
+
+def _means_last_turn(reading: Reading, hit: Hit) -> bool:
+    """ "Cancel that" may be about what the message has just named, and "change it back" about the destination."""
+    message = reading.message
+    if hit.key == "restore":
+        return not reading.state.memory.previous_destinations
+    earlier = message.clauses[: message.clause_at(hit.start).index]
+    return hit.key != "retract" or not any(
+        message.loose_words(clause, "glue", "mood") or any(message.mentions(Amount, clause)) for clause in earlier
+    )
 
 
 def read_marks(reading: Reading) -> None:
@@ -67,10 +76,8 @@ def read_inquiry(reading: Reading) -> None:
     questions = [clause for clause in message.clauses if clause.question]
     if asked:
         topic, clause = asked[-1].key, message.clause_at(asked[-1].start)
-    elif (
-        (questions
-        and not reading.has_signal("answer", "destination", "venue"))
-        or (questions and reading.places and _only_focus(reading))
+    elif (questions and not reading.has_signal("answer", "destination", "venue")) or (
+        questions and reading.places and _only_focus(reading)
     ):
         topic, clause = "other", questions[-1]
     else:

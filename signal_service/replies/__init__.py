@@ -1,0 +1,1 @@
+"""What the assistant's last reply means for a short answer: what it asked for, and what it proposed."""
