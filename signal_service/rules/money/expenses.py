@@ -18,6 +18,8 @@ from tripgraph.v1.ledger_pb2 import LedgerEntry
 _LARGEST_PART = Decimal("0.7")
 # "The insurance was 140" corrects an entry for insurance that is off by less than this share.
 _LARGEST_SLIP = Decimal("0.25")
+# A slip may add a zero, but a bare figure that is smaller still is about something else.
+_FURTHEST_SLIP = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,8 +123,8 @@ def _correction(books: Books, each: Sum) -> _Booking | None:
     if is_slip:
         entries = [entry for entry in entries if amount_of(entry)] or entries
     entry = books.named(each, entries, Likeness.SORT if is_slip else Likeness.RELATED)
-    if not (entry or each.thing.hit or each.plays("for_item")) and each.loose <= 2:
-        entry = entries[-1] if is_slip or books.is_recent(entries[-1]) else None
+    if entry is None and _may_mean(each, entries[-1]) and (is_slip or books.is_recent(entries[-1])):
+        entry = entries[-1]
     if entry is None:
         return _Booking("correct") if each.has("mistake") and each.thing.hit and not each.has("paid") else None
     if entry in books.pending and (each.is_paid or each.has("deposit") or {"done", "final"} <= each.cues):
@@ -132,16 +134,25 @@ def _correction(books: Books, each: Sum) -> _Booking | None:
     return _Booking("correct", entry) if _gives_new_amount(books, each, entry) else None
 
 
+def _may_mean(each: Sum, latest: LedgerEntry) -> bool:
+    """Whether words that name no entry can be about the latest."""
+    names_another = each.thing.hit or each.plays("for_item") or each.names("place") or each.loose > 2
+    is_far_off = each.value * _FURTHEST_SLIP < amount_of(latest) and not (
+        each.amount.currency or each.per or each.replaces
+    )
+    return not names_another and (not is_far_off or each.plays("undercounted", "overcounted"))
+
+
 def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
     if each.has("mistake") or each.replaces == amount_of(entry) or (each.has("correct") and not each.has("deposit")):
         return True
-    if each.has("booked", "cancel"):
+    if each.has("booked", "cancel") or (each.has("quote") and entry not in books.pending):
         return False
     if entry in books.pending:
         return each.plays("set", "raise_to") or each.has("final") or _prices_it(each, entry)
     is_close = abs(each.value - amount_of(entry)) < amount_of(entry) * _LARGEST_SLIP
     is_restated = is_close and not each.is_paid and each.thing.label.lower() in entry.label.lower()
-    return (each.plays("set") and not each.has("priced", "quote")) or (
+    return (each.plays("set") and not each.has("priced")) or (
         each.thing.is_one_off and (each.has("final") or is_restated)
     )
 
@@ -165,7 +176,7 @@ def _running_total(books: Books, each: Sum) -> _Booking | None:
         return None
     if each.has("running"):
         is_partial = (each.has("one_day") and not each.has("total")) or (each.plays("for_item") and each.loose)
-        is_money = each.has("paid", "total") or (books.are_kept and each.loose <= 1)
+        is_money = each.has("paid", "total") or (books.are_kept and each.loose <= 1 and not each.plays("known"))
         is_more = each.says_itself("again") and not each.says_itself("running")
         return _Booking("running_total") if is_money and not (is_partial or is_more) else None
     if each.has("total") and each.has("paid") and books.reading.has_signal("expense") and not each.thing.label:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from signal_service.mentions.places import Named
 from signal_service.message import Clause
 from signal_service.reading import IMPLIED
 from signal_service.rules.money.books import Books, amount_of
 from signal_service.rules.money.figures import decimal_text
 from signal_service.rules.money.ownership import is_the_trips
 from signal_service.rules.money.passages import DEALINGS, Passage, Sum, cues_in
-from signal_service.rules.money.things import name_thing
+from signal_service.rules.money.things import OF_TRAVEL, name_thing
 from tripgraph.likeness import Likeness
 from tripgraph.v1.ledger_pb2 import LedgerEntry
 
@@ -73,9 +74,8 @@ def _names_something(books: Books, passage: Passage) -> bool:
 
 
 def read_follow_up(books: Books, passage: Passage) -> None:
-    if (passage.has("planned") and not passage.has("strike")) or (
-        passage.says_itself("budget") and not passage.has("cancel")
-    ):
+    is_about_budget = passage.says_itself("budget") and not passage.has("cancel")
+    if is_about_budget or (passage.has("planned") and not passage.has("strike")):
         return
     pending, paid = (_meant(books, passage, entries) for entries in (books.pending, books.paid))
     if passage.has("strike"):
@@ -83,24 +83,21 @@ def read_follow_up(books: Books, passage: Passage) -> None:
             _emit(books, "remove", passage, entry)
     elif passage.has("cancel", "called_off", "refund"):
         _read_undoing(books, passage, pending, paid)
-    elif passage.is_unpaid:
-        is_new = passage.thing.hit and not (pending or paid) and passage.has("booked", "earmark", "unpaid")
-        if is_new and is_the_trips(books, passage):
-            _emit(books, "reserve", passage, None)
-    elif (
-        passage.has("paid")
-        and is_the_trips(books, passage)
-        and (pending or (passage.has("all") and not passage.thing.label))
-    ):
+    elif not is_the_trips(books, passage):
+        return
+    elif passage.is_paid and passage.has("paid") and (pending or (passage.has("all") and not passage.thing.label)):
         _read_settling(books, passage, pending)
-    elif not (pending or paid) and _lacks_its_price(books, passage):
+    elif passage.thing.label and passage.thing.hit and not (pending or paid):
+        _read_unpriced(books, passage)
+
+
+def _read_unpriced(books: Books, passage: Passage) -> None:
+    """A new thing without its price is pending for an unknown amount or, if it is paid, asked about."""
+    if passage.is_unpaid and passage.has("booked", "earmark", "unpaid"):
+        _emit(books, "reserve", passage, None)
+    elif passage.is_paid and passage.thing.category in OF_TRAVEL and not books.reading.has_signal("expense"):
         # The clause may go on to tell of the trip, so it stays open to the other rules.
         books.emit("spend", passage, passage.thing.command(), None, IMPLIED)
-
-
-def _lacks_its_price(books: Books, passage: Passage) -> bool:
-    is_costly = passage.thing.category in ("transport", "lodging", "activities")
-    return passage.is_paid and is_costly and is_the_trips(books, passage) and not books.reading.has_signal("expense")
 
 
 def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> LedgerEntry | None:
@@ -112,17 +109,17 @@ def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> Ledger
         return None
     if named := books.named(passage, entries, Likeness.RELATED):
         return named
-    if passage.has("rest") and passage.loose <= 1:
-        return entries[-1]
-    is_about_money = passage.says_itself("paid", "refund", "strike") or not passage.clause.has("party")
-    is_only_debt = entries is books.pending and len(entries) == 1 and passage.says_itself("paid")
-    if (
-        passage.loose > is_only_debt
-        or not is_about_money
-        or (passage.has("called_off") and not books.is_recent(entries[-1]))
-    ):
-        return None
-    return entries[-1] if len(entries) == 1 or books.is_recent(entries[-1]) or passage.has("strike") else None
+    is_plain = len(entries) == 1 or books.is_recent(entries[-1]) or passage.has("strike", "rest")
+    return entries[-1] if is_plain and _only_says_it(books, passage, entries[-1]) else None
+
+
+def _only_says_it(books: Books, passage: Passage, entry: LedgerEntry) -> bool:
+    """Words for dropping something may as well be about a place or a companion."""
+    message = passage.message
+    if passage.says_itself("paid", "refund", "strike"):
+        return passage.loose <= (passage.has("rest") or (entry in books.pending and not passage.has("refund")))
+    is_about_trip = any(message.mentions(Named)) or passage.clause.has("party")
+    return not (passage.loose or is_about_trip) and (books.is_recent(entry) or not passage.has("called_off"))
 
 
 def _read_undoing(books: Books, passage: Passage, pending: LedgerEntry | None, paid: LedgerEntry | None) -> None:

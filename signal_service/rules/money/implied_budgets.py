@@ -57,19 +57,20 @@ def _is_something_else(reading: Reading, each: Sum) -> bool:
 
 
 def _is_answer(reading: Reading, each: Sum) -> bool:
-    if (each.thing.hit and not each.has("including")) or each.has("unrelated"):
+    if (each.thing.hit and not each.has("including")) or each.has("unrelated") or _is_queried(each):
         return False
+    is_small = each.value < _SMALLEST_UNCUED_BUDGET
     if not each.is_money or each.plays("was"):
-        return reading.is_short_answer(each.clause)
-    is_price = each.says_itself("priced", "opinion") or each.value < _SMALLEST_UNCUED_BUDGET
-    if (
-        is_price
-        and not each.per
-        and len(each.message.clauses) > 1
-        and any(other.question for other in each.message.clauses)
-    ):
-        return False
-    return each.loose <= (0 if is_price else 2)
+        return reading.is_short_answer(each.clause) and not (
+            is_small and (len(each.message.clauses) > 1 or each.has("done"))
+        )
+    return each.loose <= (0 if is_small or each.says_itself("priced", "opinion") else 2)
+
+
+def _is_queried(each: Sum) -> bool:
+    """Whether an amount is a price that a question goes with: "the Eye, 40 pounds, is that right?"."""
+    is_price = each.has("priced", "opinion") or not (each.is_round or each.per) or (each.plays("price") and each.loose)
+    return bool(is_price) and any(other.question for other in each.message.clauses)
 
 
 def _why_first(reading: Reading, each: Sum) -> str:
@@ -96,10 +97,8 @@ def _is_lone_sum(reading: Reading, each: Sum, loose: float) -> bool:
     if each.clause.sentence in reading.trip_sentences and (each.is_round or not each.thing.hit):
         is_price = each.says_itself("opinion") or (each.says_itself("priced") and loose)
         return not is_price and loose <= (6 if each.is_money else 3)
-    if not each.is_round and not each.per and any(other.question for other in each.message.clauses):
-        return False
     is_others = each.clause.subject in ("companion", "outsider") or each.has("unrelated", "opinion")
-    if is_others or (each.thing.hit and not each.has("including")):
+    if is_others or _is_queried(each) or (each.thing.hit and not each.has("including")):
         return False
     if each.has("priced", "done") or (each.plays("price") and loose > 1):
         return bool(each.per) and not loose
@@ -131,21 +130,19 @@ def _is_new_total(books: Books, each: Sum) -> bool:
         return False
     if each.has("cap", "whole_trip") or each.plays("raise_to"):
         return True
-    if (
-        each.plays("was")
-        or each.clause.subject in ("companion", "outsider")
-        or (books.just_booked and not each.per and each.has("correct", "mistake"))
-    ):
+    corrects_expense = books.just_booked and not each.per and each.has("correct", "mistake")
+    if corrects_expense or each.plays("was") or each.clause.subject in ("companion", "outsider") or _is_queried(each):
         return False
     if each.plays("set"):
         return bool(each.per) or not books.just_booked or each.value > books.budget / 2
     if each.per:
         return loose <= bool(books.reading.state.budget.per) and not each.has("opinion")
-    is_alone = each.is_round and not (
-        books.just_booked or each.has("opinion", "unrelated", "priced") or each.has("total") and books.has_entries
-    )
-    return (
-        (loose <= 1 and each.plays("have") and each.is_round)
-        or not loose
-        and (is_alone or each.has("correct", "mistake", "up", "down"))
-    )
+    if each.plays("have") and each.is_round:
+        return loose <= 1
+    return not loose and (each.has("correct", "mistake", "up", "down") or _stands_alone(books, each))
+
+
+def _stands_alone(books: Books, each: Sum) -> bool:
+    """A round sum and no more, with no expense in view: "ok, 7k then"."""
+    may_be_spending = books.just_booked or (each.has("total") and books.has_entries)
+    return each.is_round and not (may_be_spending or each.has("opinion", "unrelated", "priced"))

@@ -43,18 +43,16 @@ def _is_price_of_something(books: Books, each: Sum) -> bool:
 
 
 def _looks_like_money(books: Books, each: Sum) -> bool:
-    if each.amount.currency or each.value % 1:
+    """A bare figure for an unknown thing is a price only at the end of a line, among other expenses."""
+    if each.amount.currency:
         return True
+    if each.names("place", "length") or each.clause.sentence in books.reading.trip_sentences:
+        return False
+    is_listed = books.reading.has_signal("expense")
+    is_figure = each.value % 1 or each.value >= _SMALLEST_BARE_PRICE or is_listed
     is_last = each.at == each.own.stop - 1 and each.loose <= 2
-    follows_others = (
-        books.reading.has_signal("expense")
-        or books.just_booked
-        or len(books.paid) > 1
-        and each.value >= _SMALLEST_BARE_PRICE
-        or (books.has_entries and each.has("done"))
-    )
-    is_past_price = books.has_entries and each.plays("was") and each.value >= _SMALLEST_BARE_PRICE
-    return is_last and (follows_others or is_past_price)
+    is_past = books.has_entries and (each.has("done") or each.plays("was"))
+    return bool(is_figure and is_last and (is_listed or is_past or books.just_booked or len(books.paid) > 1))
 
 
 def _is_ledger_line(books: Books, each: Sum) -> bool:

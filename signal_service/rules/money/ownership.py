@@ -2,16 +2,15 @@
 
 from signal_service.mentions.places import Named
 from signal_service.rules.money.books import Books
-from signal_service.rules.money.passages import Passage
+from signal_service.rules.money.passages import Passage, Sum
+from signal_service.rules.money.things import OF_TRAVEL
 from tripgraph.likeness import Likeness
 
 
 def is_the_trips(books: Books, passage: Passage) -> bool:
-    if passage.has("for_trip"):
-        return True
     if passage.clause.subject in ("companion", "outsider") and not _is_paid_for_us(books, passage):
         return False
-    if passage.thing.category in ("transport", "lodging", "activities") and not passage.says_itself("unrelated"):
+    if passage.has("for_trip") or (passage.thing.category in OF_TRAVEL and not passage.says_itself("unrelated")):
         return True
     if passage.has("unrelated", "long_ago"):
         return False
@@ -22,19 +21,20 @@ def is_the_trips(books: Books, passage: Passage) -> bool:
 
 def _is_paid_for_us(books: Books, passage: Passage) -> bool:
     """Somebody else's payment counts if the words say so, or if it is for what a fellow traveller would buy."""
-    if passage.has("ours", "refund") or (books.pending and _names_pending(books, passage)):
+    if passage.has("ours", "refund"):
         return True
+    if passage.has("theirs") or _is_elsewhere(books, passage):
+        return False
+    is_bare_news = not (isinstance(passage, Sum) or passage.thing.label)
+    if books.pending and (is_bare_news or books.named(passage, books.pending, Likeness.RELATED)):
+        return True
+    is_fellow = books.reading.state.people != 1 and not passage.clause.has("acquaintance")
+    return is_fellow and passage.thing.hit is not None
+
+
+def _is_elsewhere(books: Books, passage: Passage) -> bool:
     reading = books.reading
-    elsewhere = any(
+    return any(
         reading.place(named).id not in reading.places and "place" in reading.message.tokens[at].kinds
         for at, named in reading.message.mentions(Named, passage.clause)
-    )
-    if elsewhere or passage.has("theirs") or reading.state.people == 1:
-        return False
-    return passage.thing.hit is not None and not passage.clause.has("acquaintance")
-
-
-def _names_pending(books: Books, passage: Passage) -> bool:
-    return not passage.has("theirs") and (
-        not passage.thing.label or bool(books.named(passage, books.pending, Likeness.RELATED))
     )

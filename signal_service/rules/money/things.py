@@ -10,6 +10,8 @@ from tripgraph.enums import values
 from tripgraph.v1.ledger_pb2 import Category
 from tripgraph.v1.signal_pb2 import ExpenseCommand
 
+# The categories that hardly anybody at home spends on.
+OF_TRAVEL = ("transport", "lodging", "activities")
 _CATEGORIES = values(Category)
 _NOT_IN_A_LABEL = (
     "money",
