@@ -14,7 +14,7 @@ from signal_service.replies import proposals
 from signal_service.replies.asked import asked_by, asked_in
 from signal_service.replies.sentences import TAIL, Sentence, sentences_of
 from signal_service.rules.answers import read_answer
-from signal_service.rules.commands import read_default_currency, read_inquiry, read_marks, read_rewind
+from signal_service.rules.commands import read_courtesy, read_default_currency, read_inquiry, read_marks, read_rewind
 from signal_service.rules.dates import read_dates
 from signal_service.rules.lengths import read_length
 from signal_service.rules.limits import read_limits
@@ -42,6 +42,7 @@ _RULES = (
     read_preferences,
     read_marks,
     read_inquiry,
+    read_courtesy,
 )
 _PROPOSAL_RULES = (read_places, read_money, read_party, read_length, read_dates)
 

@@ -91,6 +91,18 @@ def read_inquiry(reading: Reading) -> None:
     reading.emit(f"inquiry: {topic}", clause.start, clause.end, IMPLIED, inquiry=inquiry)
 
 
+def read_courtesy(reading: Reading) -> None:
+    """A message that only thanks or greets, and so is answered in kind."""
+    message = reading.message
+    courtesies = message.of("courtesy")
+    if not courtesies or reading.signals:
+        return
+    if sum(message.loose_words(clause, "courtesy", "glue", "answer") for clause in message.clauses) <= 3:
+        hit = courtesies[-1]
+        inquiry = pb.Inquiry(topic=pb.InquiryTopic.ValueType(_TOPICS[hit.key]))
+        reading.emit(f"courtesy: {hit.key}", hit.start, hit.end, inquiry=inquiry)
+
+
 def _only_focus(reading: Reading) -> bool:
     changes = (signal.destination.operation for signal in reading.signals if signal.HasField("destination"))
     return all(operation == pb.DESTINATION_OPERATION_FOCUS for operation in changes) and not reading.has_signal(

@@ -15,6 +15,18 @@ from tripgraph.v1.slot_service_pb2 import Rewind
 from tripgraph.v1.state_pb2 import Change, Question, TripState
 
 _MOST_BOOKINGS = 8
+_COURTESIES = {
+    signal_pb2.INQUIRY_TOPIC_THANKS: ("You're welcome!", "不客气！"),
+    signal_pb2.INQUIRY_TOPIC_GREETING: (
+        "Hello! Tell me your plans, and I'll keep track.",
+        "你好！说说你的打算，我来帮你记着。",
+    ),
+    signal_pb2.INQUIRY_TOPIC_HELP: (
+        "I keep track of your trip: where, when, who, the budget and what you spend. Change any of it in your own "
+        'words, ask what is left or for an itinerary, or say "undo".',
+        "我帮你记着这趟旅行：去哪、哪天、几个人、预算和花销。想改直接说，也可以问还剩多少钱、让我排行程，或者说“撤销”。",
+    ),
+}
 
 
 def of_turn(turn: Turn, changes: Sequence[Change], question: Question | None) -> list[str]:
@@ -38,6 +50,7 @@ def of_turn(turn: Turn, changes: Sequence[Change], question: Question | None) ->
         sentences.append(_route_answer(turn))
     if signal_pb2.INQUIRY_TOPIC_SUMMARY in topics:
         sentences.append(summary.summary(turn.state))
+    sentences += (turn.say(*reply) for topic, reply in _COURTESIES.items() if topic in topics)
     return sentences
 
 
@@ -51,6 +64,8 @@ def of_rewind(turn: Turn, left: TripState, rewind: Rewind, changes: Sequence[Cha
     if 0 < len(spending) <= _MOST_BOOKINGS:
         names = wording.listed([receipts.name(turn, entry) for entry in spending], turn.language)
         english, chinese = f"{english} ({names})", f"{chinese}（{names}）"
+    if not facts.of_trip(turn.state, turn.policy.atlas):
+        return [turn.say(f"{english}. The trip is empty again.", f"{chinese}。行程又回到空白了。")]
     phrases = of_changes(turn, left, changes)
     opening = (
         turn.say(f"{english}. Now: {phrases}.", f"{chinese}。现在：{phrases}。")
@@ -69,13 +84,12 @@ def of_idle_turn(turn: Turn, question: Question | None, *, had_signals: bool) ->
     if not facts.of_trip(turn.state, turn.policy.atlas):
         return turn.say("Tell me about your trip, and I'll keep track of it.", "说说你的旅行打算，我来帮你记着。")
     if had_signals:
-        return turn.say("That changes nothing in the trip.", "行程没有变化。")
-    if question:
-        return turn.say("I found nothing new to note in that.", "这句话里没有要记的新内容。")
-    return turn.say(
-        "I found nothing new to note in that. You can change the plan, log spending, or ask for an itinerary.",
-        "这句话里没有要记的新内容。你可以改目的地、日期或预算，记一笔花销，或者让我排行程。",
+        return turn.say("All right, that changes nothing in the trip.", "好的，行程没有变化。")
+    left = turn.say("All right, I've left the trip as it is.", "好的，行程先不动。")
+    offer = turn.say(
+        " If you meant a change or an expense, put it another way.", "要是想改什么或记一笔账，换个说法告诉我。"
     )
+    return left if question else left + offer
 
 
 def outcome(turn: Turn, changes: Sequence[Change]) -> str:

@@ -68,12 +68,12 @@ def _lines(trip: TripState) -> Iterator[tuple[str, str, str]]:
     yield "Budget", "预算", semicolon.join(filter(None, (total, basis(budget, language))))
     if budget.categories:
         yield "Money", "收支", balance(budget, language)
+    # Limits that came in one clause share its words, which are told once, and as hard if either is.
+    by_firmness = sorted(trip.constraints, key=lambda each: each.hard)
+    limits = {wording.limit(each, language): each.hard for each in by_firmness}
     for hard, english, chinese in ((True, "Hard limits", "硬性限制"), (False, "Soft limits", "尽量满足")):
-        yield (
-            english,
-            chinese,
-            semicolon.join(wording.limit(each, language) for each in trip.constraints if each.hard == hard),
-        )
+        texts = [text for text, is_hard in limits.items() if is_hard == hard]
+        yield english, chinese, semicolon.join(texts)
     wishes = [(wording.wish(wish, language), wish.avoid) for wish in trip.preferences]
     venues = [(venue.name, venue.refused) for venue in trip.venues]
     yield "Likes", "偏好", comma.join(name for name, avoided in wishes if not avoided)

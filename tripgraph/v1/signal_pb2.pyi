@@ -217,6 +217,12 @@ class _InquiryTopicEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_InquiryT
     """The day-by-day plan."""
     INQUIRY_TOPIC_OTHER: _InquiryTopic.ValueType  # 6
     """Anything else, which guides or a model may answer."""
+    INQUIRY_TOPIC_THANKS: _InquiryTopic.ValueType  # 7
+    """Nothing: the user only gives thanks, or takes leave."""
+    INQUIRY_TOPIC_GREETING: _InquiryTopic.ValueType  # 8
+    """Nothing: the user only says hello."""
+    INQUIRY_TOPIC_HELP: _InquiryTopic.ValueType  # 9
+    """What the assistant can do."""
 
 class InquiryTopic(_InquiryTopic, metaclass=_InquiryTopicEnumTypeWrapper):
     """What users ask about."""
@@ -234,6 +240,12 @@ INQUIRY_TOPIC_ITINERARY: InquiryTopic.ValueType  # 5
 """The day-by-day plan."""
 INQUIRY_TOPIC_OTHER: InquiryTopic.ValueType  # 6
 """Anything else, which guides or a model may answer."""
+INQUIRY_TOPIC_THANKS: InquiryTopic.ValueType  # 7
+"""Nothing: the user only gives thanks, or takes leave."""
+INQUIRY_TOPIC_GREETING: InquiryTopic.ValueType  # 8
+"""Nothing: the user only says hello."""
+INQUIRY_TOPIC_HELP: InquiryTopic.ValueType  # 9
+"""What the assistant can do."""
 Global___InquiryTopic: _TypeAlias = InquiryTopic  # noqa: Y015
 
 @_typing.final
