@@ -14,6 +14,7 @@ from tripgraph.v1.ledger_pb2 import Rate, RateSource
 KEY = "slot:rate"
 
 _SMALLEST = Decimal("1e-9")
+_MOST_DRIFT = 2
 # Enough digits that the inverse of a user's rate gives the same amount as dividing by it would.
 _EXACT = Context(prec=15)
 _AS_PUBLISHED = Context(prec=6)
@@ -31,12 +32,23 @@ def set_rate(turn: Turn, given: Rate) -> None:
         raise RefusedError(KEY, f"A rate needs two currencies, not {source} twice.", "没看出是哪两种货币之间的汇率。")
     if not _SMALLEST <= value <= 1 / _SMALLEST:
         raise RefusedError(KEY, f"{given.value} is not a possible exchange rate.", f"汇率不可能是{given.value}。")
+    if not turn.is_edit and _is_upside_down(turn, source, target, value):
+        source, target = target, source
     day = sanitiser.calendar_day(given.date, KEY).isoformat() if given.date else turn.today
     held = turn.state.memory.rates
     take(held, lambda rate: {rate.from_currency, rate.to_currency} == {source, target})
     held.append(_rate(source, target, value, day, ledger_pb2.RATE_SOURCE_USER))
     keep_latest(held, limits.RATES)
     turn.note(KEY)
+
+
+def _is_upside_down(turn: Turn, source: str, target: str, value: Decimal) -> bool:
+    """ "At 1 to 4" does not say which currency is the 1: the known rate does, where only one way round is near it."""
+    known = _listed(turn, source, target)
+    if known is None:
+        return False
+    near = [1 / _MOST_DRIFT < rate / Decimal(known.value) < _MOST_DRIFT for rate in (value, 1 / value)]
+    return near == [False, True]
 
 
 def convert(turn: Turn, amount: Decimal, source: str, target: str) -> tuple[Decimal, Rate | None]:

@@ -11,6 +11,24 @@ from tripgraph.v1.facts_pb2 import Money
 from tripgraph.v1.ledger_pb2 import LedgerEntry, Rate
 
 _SHOWN_DIGITS = Context(prec=6)
+# "$300 for the hotel", but "$40 for dinner" and "$20 for gas".
+_WITH_ARTICLE = frozenset(
+    {
+        "hotel",
+        "hostel",
+        "apartment",
+        "campsite",
+        "flight",
+        "train",
+        "bus",
+        "taxi",
+        "car",
+        "ferry",
+        "tour",
+        "museum",
+        "show",
+    }
+)
 
 
 def name(turn: Turn, entry: LedgerEntry) -> str:
@@ -35,7 +53,7 @@ def exchange(rate: Rate, language: str) -> str:
 
 
 def paid(turn: Turn, entry: LedgerEntry, pending: LedgerEntry | None) -> None:
-    english, chinese = f"Booked {_in_full(turn, entry)}", f"已记账：{_in_full(turn, entry)}"
+    english, chinese = f"Logged {_in_full(turn, entry)}", f"已记账：{_in_full(turn, entry)}"
     if pending and pending.HasField("original") and pending.original != entry.original:
         held = _shown(turn, pending.original)
         english, chinese = f"{english}, in place of the {held} pending", f"{chinese}，原先待付的{held}已结清"
@@ -61,7 +79,7 @@ def released(turn: Turn, pending: LedgerEntry) -> None:
 
 
 def refunded(turn: Turn, entry: LedgerEntry) -> None:
-    _tell(turn, f"Booked a refund of {_in_full(turn, entry)}", f"已记退款：{_in_full(turn, entry)}")
+    _tell(turn, f"Logged a refund of {_in_full(turn, entry)}", f"已记退款：{_in_full(turn, entry)}")
 
 
 def removed(turn: Turn, entry: LedgerEntry) -> None:
@@ -73,7 +91,9 @@ def corrected(turn: Turn, old: LedgerEntry, entry: LedgerEntry) -> None:
     if entry.category != old.category:
         category = wording.category(entry.category, turn.language)
         now += turn.say(f", under {category}", f"，归入{category}")
-    if old.converted == entry.converted or not old.HasField("original"):
+    if not old.HasField("original"):
+        reserved(turn, entry)
+    elif old.converted == entry.converted:
         _tell(turn, f"Corrected to {now}", f"已更正为{now}")
     else:
         was = _shown(turn, old.converted if old.original == entry.original else old.original)
@@ -119,8 +139,13 @@ def _is_source_told(turn: Turn, entry: LedgerEntry) -> bool:
 def _with_label(turn: Turn, entry: LedgerEntry, amount: str) -> str:
     # A plain word such as "Hotel" has its capital only from opening a sentence.
     label = entry.label.lower() if entry.item and entry.label.lower().removesuffix("s") == entry.item else entry.label
+    article = (
+        "the "
+        if entry.item in _WITH_ARTICLE and label.islower() and not label.startswith(("the ", "a ", "our ", "my "))
+        else ""
+    )
     gap = " " if label[-1:].isascii() else ""
-    return turn.say(f"{amount} for {label}", f"{label}{gap}{amount}") if label else amount
+    return turn.say(f"{amount} for {article}{label}", f"{label}{gap}{amount}") if label else amount
 
 
 def _shown(turn: Turn, money: Money) -> str:

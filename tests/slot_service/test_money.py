@@ -166,6 +166,11 @@ def test_the_users_rate_then_a_setting_then_the_bundled_table(given, settings, s
     assert entry.rate.date
 
 
+def test_a_rate_that_was_said_upside_down_is_turned_round():
+    trip = Trip(budget("8000 CNY"), rate("THB", 5, "CNY"), expense("spend", "500 THB"))
+    assert trip.budget.spent == "100"
+
+
 def test_with_no_rate_the_expense_waits_for_one():
     trip = Trip(budget("1000 USD")).say(expense("spend", "500000 VND", "hotel"))
     assert (trip.budget.spent, trip.question.key) == ("0", "slot:rate:VND:USD")

@@ -14,6 +14,13 @@ def is_count(each: Sum) -> bool:
     counts = (at for hit in each.clause.of("counted")[:1] for at in range(hit.start, hit.end))
     if each.plays("count") or each.at == next((at for at in counts if "small" in tokens[at].kinds), None):
         return True
+    if (
+        each.names("year")
+        and not each.clause.has("money")
+        and not each.plays("was", "for_item")
+        and (each.loose or each.plays("attribute"))
+    ):
+        return True
     if each.plays("likely_count"):
         is_dealt_in = each.clause.has("money", "budget", *DEALINGS) or each.clause.has("counted")
         return not is_dealt_in or (each.value < _SMALLEST_PRICE_FOR and each.clause.has("item"))

@@ -71,7 +71,7 @@ def _refund(books: Books, each: Sum) -> _Booking | None:
         or (each.is_unpaid and each.has("set_aside"))
     ):
         return None
-    if each.has("no_refund", "refund_awaited", "unpaid", "planned"):
+    if each.has("no_refund", "refund_awaited", "owed", "unpaid", "planned"):
         return _NOTHING
     purchase = books.named(each, books.paid, Likeness.SORT)
     if not purchase and (pending := books.named(each, books.pending, Likeness.RELATED)):
@@ -103,6 +103,8 @@ def _mere_talk(books: Books, each: Sum) -> _Booking | None:
     """A plan, or a remark on what is booked already: "that 80 dinner was so good"."""
     if each.has("planned") and not each.has("set_aside") and not (each.has("booked") and each.is_unpaid):
         return _NOTHING
+    if _adds_up_entries(books, each):
+        return _NOTHING
     looks_back = each.plays("known") or each.has("opinion") or (each.thing.is_one_off and not each.is_paid)
     if (
         not looks_back
@@ -113,6 +115,14 @@ def _mere_talk(books: Books, each: Sum) -> _Booking | None:
         return None
     entry = books.named(each, books.paid, Likeness.ITEM)
     return _NOTHING if entry and amount_of(entry) == each.value and not each.is_unpaid else None
+
+
+def _adds_up_entries(books: Books, each: Sum) -> bool:
+    """ "So that's 2,650 still to pay" only does the sum of what is pending."""
+    if each.has("paid", "booked", "set_aside", "again") or not each.has("total", "unpaid", "owed"):
+        return False
+    meant = [entry for entry in books.pending if not each.thing.hit or books.named(each, [entry], Likeness.SORT)]
+    return bool(meant) and not (each.thing.label and not each.thing.hit) and sum(map(amount_of, meant)) == each.value
 
 
 def _correction(books: Books, each: Sum) -> _Booking | None:
@@ -212,7 +222,7 @@ def _debt(books: Books, each: Sum) -> _Booking | None:
 def _payment(books: Books, each: Sum) -> _Booking | None:
     leaves_rest = each.says_itself("paid") and each.has("rest") and each.has("unpaid", "owed")
     is_deposit = each.has("deposit") or leaves_rest
-    if is_deposit and each.has("quote", "priced") and not each.has("paid", "booked", "done"):
+    if is_deposit and (each.has("quote", "priced") or each.loose) and not each.has("paid", "booked", "done"):
         return None
     if not (each.is_paid or is_deposit or is_implied_payment(books, each)):
         return None

@@ -93,7 +93,7 @@ def read_follow_up(books: Books, passage: Passage) -> None:
 
 def _read_unpriced(books: Books, passage: Passage) -> None:
     """A new thing without its price is pending for an unknown amount or, if it is paid, asked about."""
-    if passage.is_unpaid and passage.has("booked", "earmark", "unpaid"):
+    if passage.has("earmark") or (passage.is_unpaid and passage.has("booked", "unpaid")):
         _emit(books, "reserve", passage, None)
     elif passage.is_paid and passage.thing.category in OF_TRAVEL and not books.reading.has_signal("expense"):
         # The clause may go on to tell of the trip, so it stays open to the other rules.
@@ -105,8 +105,12 @@ def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> Ledger
     if passage.thing.hit:
         return books.named(passage, entries, Likeness.RELATED if passage.names("place") else Likeness.SORT)
     is_dated = passage.names("date", "day") and not passage.says_itself("paid", "refund")
-    if not entries or is_dated or passage.names("place", "length"):
+    if not entries or is_dated or passage.names("length"):
         return None
+    if passage.names("place"):
+        # "Athens is off" is about the trip, and not about its hotel.
+        is_dropped = passage.has("cancel", "called_off") and passage.clause.has("place")
+        return None if is_dropped or not passage.hits("stand_in") else books.named(passage, entries, Likeness.RELATED)
     if named := books.named(passage, entries, Likeness.RELATED):
         return named
     is_plain = len(entries) == 1 or books.is_recent(entries[-1]) or passage.has("strike", "rest")
@@ -139,15 +143,22 @@ def _read_undoing(books: Books, passage: Passage, pending: LedgerEntry | None, p
 
 
 def _read_settling(books: Books, passage: Passage, pending: LedgerEntry | None) -> None:
-    if passage.has("all") and not passage.thing.label:
-        entries = list(books.pending)
-    else:
-        others = (Passage(passage.message, [range(hit.start, hit.end)]) for hit in passage.clause.of("item"))
-        named = [_named_alone(books, other) for other in others] if passage.clause.has("link", "and") else []
-        entries = list({entry.id: entry for entry in (pending, *named) if entry}.values())
     is_part = passage.share or (passage.has("deposit") and not passage.has("rest"))
-    for entry in entries:
+    for entry in _settled(books, passage, pending):
         _emit(books, "part_pay" if is_part else "settle", passage, entry)
+
+
+def _settled(books: Books, passage: Passage, pending: LedgerEntry | None) -> list[LedgerEntry]:
+    """The one entry that is named; or each of a list, all of one sort, or all there are."""
+    items = [Passage(passage.message, [range(hit.start, hit.end)]) for hit in passage.clause.of("item")]
+    if len(items) > 1 and passage.clause.has("link", "and"):
+        named = [_named_alone(books, item) for item in items]
+        return [entry for entry in books.pending if entry in named]
+    if passage.has("all") and not passage.names("place"):
+        return [
+            entry for entry in books.pending if not passage.thing.label or books.named(passage, [entry], Likeness.SORT)
+        ]
+    return [pending] if pending else []
 
 
 def _named_alone(books: Books, passage: Passage) -> LedgerEntry | None:

@@ -44,7 +44,8 @@ def _is_something_else(reading: Reading, each: Sum) -> bool:
     is_price = (
         each.is_for_item and not (each.has("total") and each.has("cap")) and not opens_trip and not each.has("for_trip")
     )
-    is_quoted = each.has("quote") and not (each.has("cap", "for_trip", "enough") or each.plays("raise_to"))
+    is_quote = each.says_itself("quote") or (each.has("quote") and each.clause.sentence not in reading.trip_sentences)
+    is_quoted = is_quote and not (each.has("cap", "for_trip", "whole_trip", "enough") or each.plays("raise_to"))
     is_price |= each.plays("attribute") and not each.is_round
     is_tiny = each.value < _SMALLEST_BARE_BUDGET and not (each.amount.currency or each.per)
     was_asked_for = "expense" in reading.asked and not each.has("cap", "whole_trip") and not each.plays("have")
@@ -57,7 +58,7 @@ def _is_something_else(reading: Reading, each: Sum) -> bool:
 
 
 def _is_answer(reading: Reading, each: Sum) -> bool:
-    if (each.thing.hit and not each.has("including")) or each.has("unrelated") or _is_queried(each):
+    if (each.thing.hit and not each.has("including")) or each.has("unrelated", "planned") or _is_queried(each):
         return False
     is_small = each.value < _SMALLEST_UNCUED_BUDGET
     if not each.is_money or each.plays("was"):
@@ -100,12 +101,12 @@ def _is_lone_sum(reading: Reading, each: Sum, loose: float) -> bool:
     is_others = each.clause.subject in ("companion", "outsider") or each.has("unrelated", "opinion")
     if is_others or _is_queried(each) or (each.thing.hit and not each.has("including")):
         return False
-    if each.has("priced", "done") or (each.plays("price") and loose > 1):
+    if each.has("priced") or each.says_itself("done") or (each.plays("price") and loose > 1):
         return bool(each.per) and not loose
+    if not each.is_money:
+        return loose <= (not reading.places)
     is_ours = each.clause.subject == "speaker" or each.has("total")
-    return loose <= (not reading.places) + is_ours + each.is_round * (1 + each.is_money) - (
-        not is_ours and not each.is_money
-    )
+    return loose <= (not reading.places) + is_ours + 2 * each.is_round
 
 
 def _why_changed(books: Books, each: Sum) -> str:
@@ -137,6 +138,8 @@ def _is_new_total(books: Books, each: Sum) -> bool:
         return bool(each.per) or not books.just_booked or each.value > books.budget / 2
     if each.per:
         return loose <= bool(books.reading.state.budget.per) and not each.has("opinion")
+    if not is_trip_currency(books.reading, each.amount):
+        return False
     if each.plays("have") and each.is_round:
         return loose <= 1
     return not loose and (each.has("correct", "mistake", "up", "down") or _stands_alone(books, each))

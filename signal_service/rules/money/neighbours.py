@@ -52,19 +52,18 @@ def _tells_of_trip(message: Message, clause: Clause) -> bool:
 
 
 def _goes_with(each: Sum, other: Clause, offset: int) -> bool:
-    """Whether a clause that tells of no dealing may still name what an amount is for, or how many of it."""
+    """Whether a clause that lends no dealing may still name what an amount is for, or how many of it."""
     loose = loose_weight(each.message, whole(other))
     if not other.has("item") or each.hits("item"):
         return loose <= 4 - abs(offset)
-    if each.says_itself("budget", "whole_trip", "for_trip") or (
-        each.says_itself("total", "cap") and each.is_round and not each.has("done")
-    ):
-        return offset == -1 and not (
-            loose or other.has("negation") or each.names("length") or each.has("whole_trip", "for_trip")
-        )
-    return (offset == -1 and not each.loose) or (
-        abs(offset) < _FURTHEST_CLAUSE and loose <= 1 and not other.has("wish")
-    )
+    is_trip_sized = each.says_itself("total", "cap") and each.is_round and not each.has("done")
+    if is_trip_sized or each.says_itself("budget", "whole_trip", "for_trip"):
+        is_heading = offset == -1 and not (loose or other.has("negation"))
+        return is_heading and not (each.names("length") or each.has("whole_trip", "for_trip"))
+    if offset == -1 and each.loose <= other.has("money", *DEALINGS):
+        return True
+    is_in_list = len(each.message.clauses) > _FURTHEST_CLAUSE and not each.cues & DEALINGS
+    return abs(offset) < _FURTHEST_CLAUSE and loose <= 1 and not (other.has("wish") or is_in_list)
 
 
 def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:

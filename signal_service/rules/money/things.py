@@ -80,7 +80,17 @@ def name_thing(message: Message, reach: Sequence[range], at: int, *, follows: bo
         hit = min(items, key=lambda hit: (is_weak(message, hit), rank(range(hit.start, hit.end))))
         return Thing(_described(message, hit), hit, names if hit.key.endswith(".ticket") else ())
     sellers = hits_in(message, reach, "seller")
-    return Thing("", sellers[0], names) if sellers else Thing(names[0] if names else "", None, names)
+    places = tuple(_places(message, hits_in(message, reach, "stand_in")))
+    return Thing("", sellers[0], names) if sellers else Thing(names[0] if names else "", None, names + places)
+
+
+def _places(message: Message, hits: list[Hit]) -> list[str]:
+    return [
+        message.said(at, at + 1)
+        for hit in hits
+        for at in range(hit.start, hit.end)
+        if message.tokens[at].kinds in _NAMES
+    ]
 
 
 def _naming(message: Message, reach: Sequence[range]) -> list[range]:
@@ -103,7 +113,11 @@ def _heads(items: list[Hit]) -> list[Hit]:
 
 def is_weak(message: Message, hit: Hit) -> bool:
     """A bare "ticket", or a thing that only tells where: "a taxi to the hotel"."""
-    return hit.key.endswith(".ticket") or bool(message.roles("setting", hit.start))
+    settings = message.clause_at(hit.start).of("setting")
+    is_setting = any(
+        each.start <= hit.start < each.end and (each.key != "owner" or each.end == hit.end) for each in settings
+    )
+    return is_setting or hit.key.endswith(".ticket")
 
 
 def _runs(positions: list[int]) -> list[range]:
