@@ -1,14 +1,15 @@
 """Names of places and venues: those the atlas is sure of, those that a cue bears out, typos, and unknown names."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from signal_service.mentions.name_evidence import IN_A_LIST, OBSCURE, NameEvidence
 from signal_service.mentions.spans import Claim, Words
+from signal_service.mentions.unlisted_names import UnlistedNames
 from tripgraph.atlas import WELL_KNOWN, Atlas, Entry, NameMatch
 
-_AREAS = frozenset({"continent", "country", "region"})
-_LONGEST_UNKNOWN_WORDS = 3
-_LONGEST_UNKNOWN_CHARACTERS = 6
+AREAS = frozenset({"continent", "country", "region"})
+_MOST_CITIES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,13 @@ class Named:
     # True when only a cue tells that the name is a place.
     doubtful: bool = False
 
+    @property
+    def is_venue(self) -> bool:
+        return bool(self.entries) and self.entries[0].kind == "venue"
+
+
+_Found = tuple[int, int, Named]
+
 
 class PlaceFinder:
     def __init__(self, atlas: Atlas, words: Words, known: frozenset[str], place_asked: bool) -> None:
@@ -28,13 +36,15 @@ class PlaceFinder:
         self._tokens = words.tokens
 
     def find(self, names: Sequence[NameMatch]) -> Iterator[Claim]:
-        found = self._with_addresses(self._aligned(names))
-        kept = self._borne_out(found)
-        taken = {at for claim in kept for at in range(claim.start, claim.end)}
-        yield from kept
-        yield from self._outside_atlas(taken)
+        found = self._borne_out(self._with_local_bearers(self._with_addresses(self._aligned(names))))
+        unlisted = UnlistedNames(self._atlas, self._words, self._place_asked, [each[:2] for each in found])
+        found += [(start, end, Named(self._words.said(start, end), ids, True)) for start, end, ids in unlisted.find()]
+        for name in sorted(id.partition("/")[2] for id in self._known if self._atlas.get(id) is None):
+            found += [(start, end, Named(self._words.said(start, end), ())) for start, end in unlisted.recalled(name)]
+        for start, end, named in found:
+            yield Claim(start, end, "venue" if named.is_venue else "place", named)
 
-    def _aligned(self, names: Sequence[NameMatch]) -> list[tuple[int, int, Named]]:
+    def _aligned(self, names: Sequence[NameMatch]) -> list[_Found]:
         if not names:
             return []
         starts = {token.start: at for at, token in reversed(list(enumerate(self._tokens))) if token.end > token.start}
@@ -46,17 +56,23 @@ class PlaceFinder:
                 found.append((start, end, Named(self._words.text[name.start : name.end], name.entries, name.needs_cue)))
         return found
 
-    def _with_addresses(self, found: list[tuple[int, int, Named]]) -> list[tuple[int, int, Named]]:
-        """Makes one name of "Portland, Maine" or 云南大理, and lets the larger place pick among namesakes."""
-        joined: list[tuple[int, int, Named]] = []
+    def _with_addresses(self, found: list[_Found]) -> list[_Found]:
+        """Makes one name of "Portland, Maine" or 云南大理, in which the larger place picks among namesakes.
+
+        A city with one of its districts, as in 成都双流, stays the city.
+        """
+        joined: list[_Found] = []
         for start, end, named in found:
             if joined and start < joined[-1][1]:
                 continue
             if joined and joined[-1][1] == start and (inner := self._inside(named.entries, joined[-1][2].entries)):
                 outer_start, _, outer = joined[-1]
-                if inner[0].kind != "venue" and outer.entries[0].kind in _AREAS:
+                if inner[0].kind != "venue" and outer.entries[0].kind in AREAS:
                     joined.pop()
                     start, named = outer_start, Named(named.said, inner)
+                elif inner[0].kind == "city" and inner[0].fame < WELL_KNOWN and not named.said.isascii():
+                    joined.pop()
+                    start, named = outer_start, outer
             while tail := self._region_after(end, named):
                 end, named = tail
             joined.append((start, end, named))
@@ -74,108 +90,34 @@ class PlaceFinder:
             typed = self._words.said(start, stop)
             if self._words.starting("ordinary", start) and stop == start + 1 and not typed.isupper():
                 continue
-            areas = [entry for entry in self._atlas.named(typed) if entry.kind in _AREAS]
+            areas = [entry for entry in self._atlas.named(typed) if entry.kind in AREAS]
             if inner := self._inside(named.entries, areas):
                 return stop, Named(f"{named.said}, {typed}" if comma else named.said, inner)
         return None
 
-    def _borne_out(self, found: list[tuple[int, int, Named]]) -> list[Claim]:
-        """Keeps a doubtful name that has a cue, or that stands in a list beside a name that is kept."""
-        sure = [not named.doubtful or self._has_cue(start, end, named) for start, end, named in found]
-        pairs = list(range(len(found) - 1))
-        for at in pairs + pairs[::-1]:
-            if sure[at] != sure[at + 1] and self._listed(found[at][1], found[at + 1][0]):
-                start, _, named = found[at + sure[at]]
-                if self._looks_like_name(start, named) or self._words.starting("name_after", found[at + sure[at]][1]):
-                    sure[at] = sure[at + 1] = True
-        return [
-            Claim(start, end, "venue" if named.entries[0].kind == "venue" else "place", named)
-            for (start, end, named), keep in zip(found, sure, strict=True)
-            if keep
-        ]
+    def _with_local_bearers(self, found: list[_Found]) -> list[_Found]:
+        """Beside Wuhan, 东湖 is its lake and not a district of Nanchang."""
+        sure = (named.entries[0].id for _, _, named in found[:_MOST_CITIES] if not named.doubtful)
+        cities = self._known.union(sure)
 
-    def _listed(self, end: int, start: int) -> bool:
+        def localised(named: Named) -> Named:
+            local = tuple(entry for entry in named.entries if entry.kind == "venue" and entry.parent_id in cities)
+            is_rivalled = not named.is_venue and named.entries[0].fame >= OBSCURE and not named.doubtful
+            return replace(named, entries=local) if local and not is_rivalled else named
+
+        return [(start, end, localised(named)) for start, end, named in found]
+
+    def _borne_out(self, found: list[_Found]) -> list[_Found]:
+        """Keeps a doubtful name that has cues enough. Standing in a list beside a name that is kept is one."""
+        evidence = NameEvidence(self._atlas, self._words, self._known, self._place_asked)
+        margins = [evidence.margin(start, end, named.entries) if named.doubtful else 0 for start, end, named in found]
+        kept = [margin >= 0 for margin in margins]
+        pairs = [at for at in range(len(found) - 1) if self._are_listed(found[at][1], found[at + 1][0])]
+        for at in pairs + pairs[::-1]:
+            if kept[at] != kept[at + 1] and min(margins[at : at + 2]) + IN_A_LIST >= 0:
+                kept[at] = kept[at + 1] = True
+        return [each for each, keep in zip(found, kept, strict=True) if keep]
+
+    def _are_listed(self, end: int, start: int) -> bool:
         link = self._words.starting("name_link", end)
         return end == start or (link is not None and link.end == start)
-
-    def _looks_like_name(self, start: int, named: Named) -> bool:
-        ordinary = self._words.starting("ordinary", start)
-        if ordinary is None or len(self._words.said(start, ordinary.end)) < len(named.said):
-            return True
-        return named.said[0].isupper() and named.entries[0].fame >= WELL_KNOWN
-
-    def _has_cue(self, start: int, end: int, named: Named) -> bool:
-        words = self._words
-        if any(entry.id in self._known for entry in named.entries) and not named.said.islower():
-            return True
-        before, after = words.ending("name_before", start), words.starting("name_after", end)
-        alone = "edge" in self._tokens[start - 1].kinds and "edge" in self._tokens[end].kinds
-        closed = after is not None or words.starting("ordinary", end) is not None or bool(self._tokens[end].kinds)
-        if not self._looks_like_name(start, named):
-            famous = named.entries[0].fame >= WELL_KNOWN
-            closed = (
-                after is not None or words.starting("name_end", end) is not None or "edge" in self._tokens[end].kinds
-            )
-            return famous and closed and before is not None and before.key == "strong"
-        if named.said.islower() and named.entries[0].fame < WELL_KNOWN:
-            return (
-                (closed and before is not None and before.key != "weak") or (alone and self._place_asked) or bool(after)
-            )
-        if before is not None:
-            return closed or before.key == "strong" or named.said[0].isupper()
-        return after is not None or (alone and (self._place_asked or self._opens_trip(named)))
-
-    def _opens_trip(self, named: Named) -> bool:
-        return not self._known and (len(self._tokens) > 5 or named.entries[0].fame >= WELL_KNOWN)
-
-    def _outside_atlas(self, taken: set[int]) -> Iterator[Claim]:
-        cues = [(hit.end, hit.key == "strong") for hit in self._words.of("name_before")]
-        if len(self._tokens) < 40:
-            cues.append((1, False))
-        for start, strong in cues[:50]:
-            end = self._end_of_name(start, taken)
-            if end == start:
-                continue
-            said = self._words.said(start, end)
-            followed = self._words.starting("name_after", end) is not None
-            answer = self._place_asked and start == 1 and all(token.kinds for token in self._tokens[end : end + 3])
-            if start == 1 and not (followed or answer):
-                continue
-            if entries := self._atlas.named(said) if strong and said[0].isupper() else ():
-                yield Claim(start, end, "venue" if entries[0].kind == "venue" else "place", Named(said, entries, True))
-            elif self._could_be_typo(said, strong or followed or answer) and (entry := self._atlas.near_miss(said)):
-                yield Claim(start, end, "place", Named(said, (entry,), True))
-            elif (strong or answer) and self._could_be_unknown_place(start, end, followed):
-                yield Claim(start, end, "place", Named(said, (), True))
-
-    def _could_be_typo(self, said: str, cued: bool) -> bool:
-        """A short word in lower case is too often one slip from a place: "chill", "parts"."""
-        return said[0].isupper() or (cued and (len(said) > 5 or not said.isascii()))
-
-    def _end_of_name(self, start: int, taken: set[int]) -> int:
-        """Where the run of words that the vocabulary doesn't know stops."""
-        if start >= len(self._tokens):
-            return start
-        chinese = self._tokens[start].is_chinese
-        capital = self._words.said(start, start + 1)[:1].isupper()
-        longest = _LONGEST_UNKNOWN_CHARACTERS if chinese else _LONGEST_UNKNOWN_WORDS if capital else 1
-        for end in range(start, min(start + longest + 1, len(self._tokens))):
-            token = self._tokens[end]
-            if end in taken:
-                return start
-            if token.kinds or not token.word.isalpha() or token.is_chinese != chinese:
-                return end
-            if any(self._words.starting(table, end) for table in ("ordinary", "name_after", "calendar", "month")):
-                return end
-            if not chinese and end > start and not (capital and self._words.said(end, end + 1)[0].isupper()):
-                return end
-        return start
-
-    def _could_be_unknown_place(self, start: int, end: int, followed: bool) -> bool:
-        if self._words.ending("not_a_town", end) or self._words.starting("not_a_town", end):
-            return False
-        if self._tokens[start].is_chinese:
-            shaped = self._words.ending("town_ending", end) is not None
-            return end - start >= 2 + (shaped and not followed) and (followed or shaped)
-        said = self._words.said(start, end)
-        return said[0].isupper() and not said.isupper() and self._tokens[end].word != "s"

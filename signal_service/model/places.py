@@ -3,7 +3,7 @@
 from signal_service.model.proposals import Proposal
 from signal_service.model.quotes import Quote, Verdict
 from signal_service.reading import Reading
-from signal_service.rules.place_roles import Spot, find_spots
+from signal_service.rules.places import Spot, find_spots
 from tripgraph.atlas import fold
 from tripgraph.v1 import signal_pb2 as pb
 

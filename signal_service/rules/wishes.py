@@ -17,7 +17,7 @@ def _is_wished(reading: Reading, clause: Clause) -> bool:
 
 
 def _is_unwanted(reading: Reading, clause: Clause, at: int) -> bool:
-    """By a "not" or a word of dislike before it, unless a word of liking comes between; or by one that ends the clause."""
+    """By a "not" or a dislike before it, with no word of liking between; or by a dislike that ends the clause."""
     likes = [hit.start for hit in clause.of("stance", "like") if hit.start < at]
     dislikes = [hit for hit in clause.of("stance", "dislike") if hit.start != at]
     if any(hit.start > at and clause.end - hit.end <= 1 for hit in dislikes):

@@ -18,7 +18,7 @@ from signal_service.text.tokens import tokenise
 _FOLDER = Path(__file__).parent
 # The files that are no cues for the rules, with the layer that reads each.
 _BOOKS = {
-    **dict.fromkeys(("mentions", "currencies", "calendar"), "mentions"),
+    **dict.fromkeys(("mentions", "currencies", "calendar", "names"), "mentions"),
     "clauses": "clauses",
     "replies": "replies",
 }

@@ -169,7 +169,10 @@ def _remove(turn: Turn, places: list[Place]) -> None:
         elif not removed and turn.is_edit:
             raise _not_in_trip(place)
         elif not removed and place.id not in state.ruled_out_place_ids:
-            turn.remark(f"I'll leave {place.name} out.", f"不会安排{place.name}。")
+            turn.remark(
+                f"{place.name} isn't in the trip, and I'll leave it out.",
+                f"行程里本来就没有{place.name}，之后也不会安排。",
+            )
         if place.id not in state.ruled_out_place_ids:
             state.ruled_out_place_ids.append(place.id)
     keep_latest(state.ruled_out_place_ids, limits.RULED_OUT)

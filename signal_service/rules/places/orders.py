@@ -1,0 +1,107 @@
+"""Roles for the places that no phrase explains, from a verb anywhere in their clause and from what the trip holds.
+
+"Chuck Vienna in as well" fits no phrase, but has a verb of adding, a place that the trip lacks, and little else.
+"""
+
+from itertools import groupby
+
+from signal_service.message import Message
+from signal_service.reading import Reading
+from signal_service.rules.places.spots import UNCUED, Role, Spot, is_denied, strange_words
+
+_OPEN = UNCUED | {Role.VISIT}
+_PARTS = frozenset({"length", "venue", "money", "date"})
+
+
+def read_orders(reading: Reading, spots: list[Spot]) -> None:
+    for _, group in groupby(spots, key=lambda spot: spot.clause.index):
+        named = [spot for spot in group if spot.role != Role.NAMESAKE]
+        if named and reading.places and not _read_swap(reading, named):
+            for spot in named:
+                if spot.role in _OPEN:
+                    order = _order_for_old if spot.id in reading.places else _order_for_new
+                    spot.role = order(reading, spot) or spot.role
+
+
+def _read_swap(reading: Reading, named: list[Spot]) -> bool:
+    """With a word of swapping, the place that the trip has makes way for the one that it lacks, in whatever order."""
+    clause = named[0].clause
+    old = [spot for spot in named if spot.id in reading.destinations and spot.role in (*_OPEN, Role.FROM)]
+    new = [spot for spot in named if spot.id not in reading.places and spot.role in (*_OPEN, Role.REPLACEMENT)]
+    is_swap = clause.has("place_verb", "swap") and not clause.has("negation") and len(old) == 1 and bool(new)
+    if not is_swap or strange_words(reading.message, clause) > 2:
+        return False
+    old[0].role = Role.REPLACED
+    for spot in new:
+        spot.role = Role.REPLACEMENT
+    return True
+
+
+def _order_for_old(reading: Reading, spot: Spot) -> Role | None:
+    is_about_a_part, strange = _is_about_a_part(reading.message, spot), strange_words(reading.message, spot.clause)
+    is_removed = _has_order(spot, "remove") and not spot.clause.has("trip", "drop_rest")
+    if is_removed and spot.role != Role.NEAR and not is_about_a_part and strange <= 2:
+        return Role.REMOVE
+    if reading.message.of("trip", "drop_rest") and strange <= 1:
+        return Role.KEEP_ONLY
+    if _has_order(spot, "only") and not is_about_a_part and strange <= 1 and not spot.is_remarked_on:
+        return Role.KEEP_ONLY
+    return None
+
+
+def _is_about_a_part(message: Message, spot: Spot) -> bool:
+    """Whether a clause has something else that its verb may be about: a hotel, a sight, some days."""
+    clause = spot.clause
+    has_mention = any(_PARTS.intersection(token.kinds) for token in message.tokens[clause.start : clause.end])
+    return (
+        has_mention
+        or clause.has("item")
+        or clause.has("wish")
+        or clause.has("place_verb", "how_long")
+        or bool(spot.days_at)
+    )
+
+
+def _order_for_new(reading: Reading, spot: Spot) -> Role | None:
+    message, clause = reading.message, spot.clause
+    strange = strange_words(message, clause)
+    if is_denied(message, spot) or _has_order(spot, "remove") or "attribute" in message.roles("place_hint", spot.at):
+        return None
+    was_on_trip = any(place.id == spot.id for place in reading.state.memory.previous_destinations)
+    if _has_order(spot, "add") and strange <= 2:
+        return Role.ADD
+    if was_on_trip and _has_order(spot, "back") and strange <= 3:
+        return Role.GO_BACK
+    if _has_order(spot, "swap") and strange <= 1.5 and not clause.has("item"):
+        return Role.REPLACEMENT
+    if message.of("place_verb", "slip") and spot.role in UNCUED and not strange and not clause.has("adding"):
+        return Role.REPLACEMENT
+    if _has_order(spot, "only") and not strange and spot.role == Role.VISIT and not _is_about_a_part(message, spot):
+        return Role.KEEP_ONLY
+    if clause.has("adding") and not strange and not spot.is_remarked_on and not clause.has("item"):
+        return Role.ADD
+    return Role.VISIT if _is_chosen(reading, spot, strange) else None
+
+
+def _is_chosen(reading: Reading, spot: Spot, strange: float) -> bool:
+    """Narrowing a country to a city takes less than a switch does, for it loses nothing if it is wrong."""
+    clause, contains = spot.clause, reading.atlas.contains
+    if not any(contains(id, spot.id) for id in reading.places):
+        is_about_else = clause.has("wish") or clause.has("item") or strange > (spot.role == Role.NONE)
+        return (_has_order(spot, "wish") or clause.has("mood", "request")) and not is_about_else
+    is_first_city = any(contains(id, spot.id) for id in reading.destinations)
+    is_plain = (
+        is_first_city
+        and strange <= 1
+        and not clause.has("place_remark")
+        and not _is_about_a_part(reading.message, spot)
+    )
+    return is_plain or (spot.is_wished and strange <= 3)
+
+
+def _has_order(spot: Spot, order: str) -> bool:
+    negations = spot.clause.of("negation")
+    return any(
+        not any(0 <= hit.start - negation.end <= 2 for negation in negations)
+        for hit in spot.clause.of("place_verb", order)
+    )

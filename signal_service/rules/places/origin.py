@@ -1,0 +1,124 @@
+"""Where the trip starts."""
+
+from signal_service.reading import CUED, IMPLIED, Reading
+from signal_service.rules.places.spots import (
+    REFUSED,
+    STARTS,
+    WANTED,
+    Role,
+    Spot,
+    is_in_expense,
+    is_speakers_own,
+    strange_words,
+)
+
+_SUREST_FIRST = (Role.DEPARTURE_FIELD, Role.ORIGIN, Role.FROM, Role.HOME)
+
+
+def read_origin(reading: Reading, spots: list[Spot]) -> str:
+    """Emits the origin if one is named, and returns the id of the one that now stands."""
+    _read_correction(reading, spots)
+    _read_bare_opening(reading, spots)
+    starts = [spot for spot in spots if spot.role in STARTS and _is_start(reading, spot, spots)]
+    if reading.message.of("mood", "correction"):
+        starts.reverse()
+    if not starts:
+        return reading.state.origin.id
+    spot = min(starts, key=_doubt)
+    confidence = IMPLIED if spot.role == Role.HOME else CUED
+    reading.emit(f"origin: {spot.role}", spot.at, spot.at + 1, confidence, origin={"place": spot.place})
+    reading.trip_sentences.add(spot.clause.sentence)
+    return spot.id
+
+
+def _doubt(spot: Spot) -> tuple[bool, bool, int]:
+    """Of several starts, the speaker's own comes first, then a town, then the one with the plainest cue."""
+    return spot.clause.subject in ("companion", "outsider"), spot.is_area, _SUREST_FIRST.index(spot.role)
+
+
+def _read_correction(reading: Reading, spots: list[Spot]) -> None:
+    """What takes the origin's place is the origin: "not Nanjing, Nanning", or "I meant Leeds" just after it was given."""
+    state = reading.state
+    origin = state.origin
+    is_refused = any(spot.id == origin.id and spot.role in REFUSED for spot in spots)
+    was_just_given = origin.evidence.turn == reading.turn - 1 and all(
+        place.evidence.turn < origin.evidence.turn for place in state.destinations
+    )
+    if not origin.id or origin.id in reading.places:
+        return
+    for spot in spots:
+        is_new = spot.id != origin.id and spot.id not in reading.places
+        is_slip = was_just_given and spot.role in (Role.REPLACEMENT, Role.NONE) and _mends_a_slip(reading, spot)
+        if is_new and (is_slip or (is_refused and spot.role in (Role.REPLACEMENT, Role.NONE, Role.NEAR))):
+            spot.role = Role.ORIGIN
+
+
+def _mends_a_slip(reading: Reading, spot: Spot) -> bool:
+    message = reading.message
+    names_a_goal = spot.clause.has("place_verb", "wish") or spot.clause.has("place_verb", "goal")
+    return bool(message.of("place_verb", "slip")) and not names_a_goal and not strange_words(message, spot.clause)
+
+
+def _read_bare_opening(reading: Reading, spots: list[Spot]) -> None:
+    """A town on its own, before the wish to go to another, is where the traveller is: 上海，想去杭州玩两天."""
+    if reading.places or len(spots) < 2 or any(spot.role in STARTS for spot in spots):
+        return
+    first, second = spots[:2]
+    is_bare = first.role == Role.NONE and first.days_at is None and not strange_words(reading.message, first.clause)
+    is_town = first.entry is not None and first.entry.kind == "city"
+    is_apart = not reading.atlas.contains(first.id, second.id) and all(spot.id != first.id for spot in spots[1:])
+    goes_on = second.role == Role.VISIT and any(hit.start < second.at for hit in second.clause.of("place", Role.VISIT))
+    is_sequence = reading.message.of("place_verb", "sequence") or second.clause.has("adding")
+    if is_bare and is_town and is_apart and goes_on and not is_sequence and not first.is_wished:
+        first.role = Role.HOME
+
+
+def _is_start(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
+    clause, standing = spot.clause, reading.state.origin.id
+    is_asked = "origin" in reading.asked and reading.foreign
+    is_tried = reading.foreign and clause.has("place_verb", "trial")
+    if is_tried and spot.role != Role.HOME:
+        return True
+    if clause.aside or (clause.question and (standing or (reading.places and not reading.foreign))):
+        return False
+    if spot.role == Role.DEPARTURE_FIELD:
+        return True
+    if spot.role == Role.HOME:
+        is_country = spot.entry is not None and spot.entry.kind in ("continent", "country")
+        is_free = is_asked or not standing
+        is_plain = not reading.places or reading.foreign or strange_words(reading.message, clause) <= 1
+        is_own = clause.subject != "companion" and spot.id not in reading.places
+        return is_free and is_plain and is_own and not is_country
+    is_turned_round = any(each.role in WANTED and each.id == standing for each in spots)
+    if _is_on_the_way(reading, spot) and not is_asked and not is_turned_round:
+        return False
+    if reading.foreign:
+        return not (standing and clause.subject in ("companion", "outsider"))
+    if not reading.places:
+        return spot.role == Role.ORIGIN or _speaks_of_travel(reading, spot, spots)
+    return _is_told_later(reading, spot)
+
+
+def _is_on_the_way(reading: Reading, spot: Spot) -> bool:
+    """Whether a place is one of the trip's or lies in one of its cities, so that leaving it is only a leg."""
+    cities = [id for id in reading.places if (entry := reading.atlas.get(id)) and entry.kind == "city"]
+    return spot.id in reading.places or any(reading.atlas.contains(id, spot.id) for id in cities)
+
+
+def _speaks_of_travel(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
+    """Whether "from Memphis" can be where the trip starts, rather than where a band or a gift is from."""
+    clause = spot.clause
+    has_goal = any(each.role in WANTED and each.clause is clause for each in spots)
+    is_boarding = clause.has("place", Role.BOARDING)
+    return has_goal or is_boarding or clause.has("when") or is_speakers_own(reading.message, spot)
+
+
+def _is_told_later(reading: Reading, spot: Spot) -> bool:
+    """Once the trip stands, places come up in chatter, and the words must be plainly about setting out."""
+    message = reading.message
+    is_sure = spot.role == Role.ORIGIN and not reading.state.origin.id
+    if is_in_expense(message, spot) or not is_speakers_own(message, spot):
+        return False
+    most = 1 if spot.clause.has("when") or spot.clause.has("place", Role.BOARDING) else 0.5
+    is_plain = spot.role == Role.ORIGIN or strange_words(message, spot.clause) <= most
+    return is_sure or (is_plain and not spot.is_remarked_on)

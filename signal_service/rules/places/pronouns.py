@@ -1,0 +1,60 @@
+"""An order that names no place is about the last one named: "We've seen Paris, so take it off", 听说大理不错，想去玩几天."""
+
+from signal_service.message import Clause
+from signal_service.reading import Reading
+from signal_service.rules.places.spots import REFUSED, STARTS, WANTED, Role, Spot
+
+_MOST_ORDERS = 5
+# How many clauses back a pronoun reaches.
+_REACH = 3
+
+
+def follow_pronouns(reading: Reading, spots: list[Spot]) -> None:
+    message = reading.message
+    orders = [
+        (hit.start, hit.key) for hit in message.of("trip", "drop_it", "not_going", "take_it", "go_there")[:_MOST_ORDERS]
+    ]
+    if len(reading.destinations) > 1 and not any(spot.role in REFUSED for spot in spots):
+        orders += [(spot.at, "swap") for spot in spots[:_MOST_ORDERS] if spot.role == Role.REPLACEMENT]
+    for at, order in orders:
+        clause = message.clause_at(at)
+        earlier = [spot for spot in spots if spot.at < at and spot.role not in STARTS]
+        is_in_reach = bool(earlier) and (not reading.places or clause.index - earlier[-1].clause.index <= _REACH)
+        if not is_in_reach or not _is_said_outright(clause):
+            continue
+        spot = earlier[-1]
+        if order == "go_there" and (message.is_denied(at) or _has_own_goal(clause, spots)):
+            continue
+        if spot.role not in REFUSED and (role := _role(reading, spot, order, clause)):
+            spot.role, spot.clause, clause.aside = role, clause, ""
+
+
+def _is_said_outright(clause: Clause) -> bool:
+    """An order ends the memory or the hearsay that led up to it: 厦门去过了，不去了."""
+    is_own_aside = (
+        clause.aside == "hypothetical" or clause.has("mood", "hearsay", "past") or clause.subject == "outsider"
+    )
+    return not clause.question and not (clause.aside and is_own_aside)
+
+
+def _has_own_goal(clause: Clause, spots: list[Spot]) -> bool:
+    """Whether the message says outright where it wants to go."""
+    return any(spot.role in WANTED and (spot.clause is clause or spot.clause.is_statement) for spot in spots)
+
+
+def _is_venue_nearer(reading: Reading, spot: Spot, clause: Clause) -> bool:
+    return any("venue" in token.kinds for token in reading.message.tokens[spot.at : clause.start])
+
+
+def _role(reading: Reading, spot: Spot, order: str, clause: Clause) -> Role | None:
+    if spot.id in reading.places:
+        if order == "swap":
+            return Role.REPLACED
+        is_about_a_thing = spot.clause.has("item") or spot.clause.has("wish") or _is_venue_nearer(reading, spot, clause)
+        is_dropped = order == "drop_it" or (order == "not_going" and spot.clause.subject != "companion")
+        return Role.REMOVE if is_dropped and not is_about_a_thing else None
+    if order == "go_there":
+        return Role.ADD if clause.has("adding") else Role.VISIT
+    if order == "take_it":
+        return Role.ADD if clause.has("place_verb", "add") else Role.REPLACEMENT
+    return None

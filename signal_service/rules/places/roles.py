@@ -1,0 +1,177 @@
+"""What each place in a message is named as, by the phrases around it, its neighbours, and what was asked."""
+
+from itertools import pairwise
+
+from signal_service.mentions.lengths import Length
+from signal_service.mentions.places import Named
+from signal_service.message import Message
+from signal_service.reading import Reading
+from signal_service.rules.places.orders import read_orders
+from signal_service.rules.places.pairs import read_pairs
+from signal_service.rules.places.spots import (
+    REFUSED,
+    STARTS,
+    UNCUED,
+    WANTED,
+    Role,
+    Spot,
+    are_listed,
+    is_denied,
+    strange_words,
+)
+from signal_service.rules.places.stays import attach_days
+
+_MOST_PLACES = 60
+_ANSWERS = {"origin": Role.ORIGIN, "destination": Role.VISIT}
+# What a place is named as when the trip goes to another, and when it doesn't.
+_BY_WHEREABOUTS = {
+    Role.HERE: (Role.HOME, Role.VISIT),
+    Role.BOARDING: (Role.FROM, Role.NEAR),
+    Role.AROUND: (Role.ELSEWHERE, Role.NEAR),
+    Role.RETURN: (Role.ELSEWHERE, Role.NEAR),
+    Role.OUTING: (Role.ELSEWHERE, Role.VISIT),
+}
+
+
+def find_spots(reading: Reading) -> list[Spot]:
+    message = reading.message
+    mentions = [(at, named) for at, named in message.mentions(Named) if not named.is_venue][:_MOST_PLACES]
+    context = [named.entries[0].id for _, named in mentions if len(named.entries) == 1]
+    spots = []
+    for at, named in mentions:
+        place, entry = reading.place(named, context), reading.entry(named, context)
+        spots.append(Spot(at, message.clause_at(at), place, entry, _phrase_role(reading, at), named.doubtful))
+    for spot in spots:
+        _heed_negation(message, spot)
+        _heed_what_follows(reading, spot)
+    read_pairs(reading, spots)
+    _read_whereabouts(reading, spots)
+    attach_days(reading, spots)
+    _spread_over_lists(reading, spots)
+    _fill_in_answers(reading, spots)
+    _read_lone_dish(reading, spots)
+    read_orders(reading, spots)
+    return spots
+
+
+def _fill_in_answers(reading: Reading, spots: list[Spot]) -> None:
+    """Places without a cue answer what was asked, in the order in which it was asked."""
+    cued = {Role.ORIGIN if spot.role in STARTS else spot.role for spot in spots}
+    roles = [_ANSWERS[slot] for slot in reading.asked if slot in _ANSWERS and _ANSWERS[slot] not in cued]
+    for spot in spots:
+        if roles and spot.role in UNCUED and _can_answer(reading, spot):
+            spot.role = roles.pop(0) if len(roles) > 1 else roles[0]
+            spot.clause.question &= bool(reading.message.loose_words(spot.clause) > 2)
+
+
+def _can_answer(reading: Reading, spot: Spot) -> bool:
+    """Travellers often pass over our own questions, so a place within chatter answers none of them."""
+    if reading.foreign or not reading.places:
+        return True
+    is_brief = strange_words(reading.message, spot.clause) <= 1 and not spot.is_remarked_on
+    is_within = any(reading.atlas.contains(id, spot.id) for id in reading.places)
+    return is_brief and spot.days_at is None and spot.id not in reading.places and not is_within
+
+
+def _read_lone_dish(reading: Reading, spots: list[Spot]) -> None:
+    """淄博烧烤两日: with a length and no other goal, the trip is to the home of the dish."""
+    message, goals = reading.message, [spot for spot in spots if spot.role not in STARTS]
+    is_lone = len(goals) == 1 and not reading.places and any(message.mentions(Length))
+    if is_lone and goals[0].role == Role.NAMESAKE and "dish" in message.roles("place_hint", goals[0].at):
+        goals[0].role = Role.NEAR
+
+
+def _phrase_role(reading: Reading, at: int) -> Role:
+    cues, hints = reading.message.roles("place", at), reading.message.roles("place_hint", at)
+    role = next((role for role in Role if role in cues), Role.NONE)
+    if "what_about" in hints and role in (*UNCUED, Role.VISIT):
+        return Role.WHAT_ABOUT
+    only_origin_asked = "origin" in reading.asked and "destination" not in reading.asked
+    heeds_hints = not only_origin_asked if reading.foreign else not reading.places
+    return Role.VISIT if "visit" in hints and role in UNCUED and heeds_hints else role
+
+
+def _heed_negation(message: Message, spot: Spot) -> None:
+    if spot.role in (Role.VISIT, Role.ADD, Role.NEAR) and is_denied(message, spot):
+        is_refused = spot.role != Role.NEAR and strange_words(message, spot.clause) <= 2
+        spot.role = Role.REMOVE if is_refused and not spot.clause.has("place_verb", "how_long") else Role.ELSEWHERE
+    elif spot.role in (Role.REMOVE, Role.REPLACEMENT, Role.ORIGIN, Role.FROM) and _cue_is_denied(message, spot):
+        spot.role = Role.ELSEWHERE
+
+
+def _cue_is_denied(message: Message, spot: Spot) -> bool:
+    """As in "don't drop Rome"."""
+    cues = [hit for hit in spot.clause.of("place", spot.role) if hit.start <= spot.at < hit.end]
+    reach = 1 if message.tokens[spot.at].is_chinese else 3
+    return bool(cues) and any(0 <= cues[0].start - hit.end <= reach for hit in spot.clause.of("negation"))
+
+
+def _heed_what_follows(reading: Reading, spot: Spot) -> None:
+    """In "cancel the Rome hotel" and "cut Rome to 2 days", the order is not about the place itself."""
+    hints = reading.message.roles("place_hint", spot.at)
+    if "attribute" in hints and reading.places and spot.role in (*REFUSED, Role.KEEP_ONLY, Role.ADD):
+        spot.role = Role.ELSEWHERE
+    elif "outing" in hints and spot.role in (*UNCUED, Role.VISIT) and _has_single_day(reading.message, spot):
+        spot.role = Role.OUTING
+    elif "shortened" in hints and spot.role in REFUSED:
+        spot.role = Role.NEAR
+
+
+def _has_single_day(message: Message, spot: Spot) -> bool:
+    return any(length.days == 1 for _, length in message.mentions(Length, spot.clause))
+
+
+def _read_whereabouts(reading: Reading, spots: list[Spot]) -> None:
+    """Lyon, in "I'm in Lyon", is the origin when the trip goes elsewhere, and else the place of the trip itself."""
+    others = [spot.id for spot in spots if spot.role in UNCUED | WANTED and not spot.is_slight]
+    starts = {spot.id for spot in spots if spot.role in STARTS}
+    for spot in spots:
+        if spot.role == Role.OUTING and (spot.clause.has("place_verb", "add") or spot.clause.has("adding")):
+            spot.role = Role.ADD
+        elif spot.role in _BY_WHEREABOUTS:
+            away, there = _BY_WHEREABOUTS[spot.role]
+            spot.role = away if spot.id in starts or _goes_elsewhere(reading, spot, others) else there
+
+
+def _goes_elsewhere(reading: Reading, spot: Spot, others: list[str]) -> bool:
+    contains, ids = reading.atlas.contains, [*others, *reading.places]
+    if spot.role in (Role.AROUND, Role.OUTING):
+        return any(id != spot.id for id in ids)
+    if spot.id in ids:
+        return False
+    is_apart = any(not contains(spot.id, id) and not contains(id, spot.id) for id in ids)
+    seeks_flight = spot.role == Role.HERE and reading.message.of("place_verb", "way_out")
+    return is_apart or bool(seeks_flight) or ("origin" in reading.asked and spot.role != Role.RETURN)
+
+
+def _spread_over_lists(reading: Reading, spots: list[Spot]) -> None:
+    """A cue holds for a whole list: "skip Rome and Pisa", 大理和丽江都不去了."""
+    message = reading.message
+    neighbours = [(first, second) for first, second in pairwise(spots) if are_listed(message, first, second)]
+    for first, second in neighbours:
+        if second.role not in UNCUED or first.role in (*STARTS, Role.NONE, Role.NAMESAKE):
+            continue
+        if first.role in REFUSED and _is_offered_instead(reading, first, second):
+            continue
+        is_bare = not message.loose_words(second.clause, "link", "stay")
+        runs_on = first.role in WANTED and (is_bare or not second.is_remarked_on)
+        if runs_on or first.clause is second.clause or (is_bare and second.id in reading.places):
+            second.role = first.role
+    for first, second in reversed(neighbours):
+        same_breath = first.clause is second.clause or not message.loose_words(first.clause)
+        has_cue_behind = any(hit.start == second.at for hit in second.clause.of("place", second.role))
+        spreads = has_cue_behind and second.role not in (*STARTS, Role.REPLACEMENT, Role.ELSEWHERE, Role.NAMESAKE)
+        if first.role == Role.NONE and same_breath and spreads and _is_one_kind(message, first, second):
+            first.role = second.role
+
+
+def _is_offered_instead(reading: Reading, refused: Spot, following: Spot) -> bool:
+    """In "not Boston, Austin" the second place is the wanted one, where "not Boston or Austin" refuses both."""
+    is_linked = any(refused.at < hit.start < following.at for hit in following.clause.of("link", "and", "or"))
+    is_run_on = following.at == refused.at + 1 and not following.place.said.isascii()
+    return not (is_linked or is_run_on or following.id in reading.places)
+
+
+def _is_one_kind(message: Message, first: Spot, second: Spot) -> bool:
+    """In 上海去杭州玩 the verb between the two keeps them apart."""
+    return not any(first.at < hit.start < second.at for hit in first.clause.of("place", Role.VISIT))
