@@ -1,4 +1,4 @@
-"""Whether a name that is obscure, or is also a word or a person's name, is a place here: its cues must outweigh its doubt."""
+"""Whether a name that is obscure, a word or a given name is a place here: its cues must outweigh its doubt."""
 
 from collections.abc import Sequence
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from signal_service.mentions.name_evidence import IN_A_LIST, OBSCURE, NameEvidence
 from signal_service.mentions.spans import Claim, Words
 from signal_service.mentions.unlisted_names import UnlistedNames
-from tripgraph.atlas import WELL_KNOWN, Atlas, Entry, NameMatch
+from tripgraph.atlas import WELL_KNOWN, Atlas, Entry, NameMatch, fold
 
 AREAS = frozenset({"continent", "country", "region"})
 _MOST_CITIES = 20
@@ -37,6 +37,7 @@ class PlaceFinder:
 
     def find(self, names: Sequence[NameMatch]) -> Iterator[Claim]:
         found = self._borne_out(self._with_local_bearers(self._with_addresses(self._aligned(names))))
+        found = [part for each in found for part in self._with_city_apart(*each)]
         unlisted = UnlistedNames(self._atlas, self._words, self._place_asked, [each[:2] for each in found])
         found += [(start, end, Named(self._words.said(start, end), ids, True)) for start, end, ids in unlisted.find()]
         for name in sorted(id.partition("/")[2] for id in self._known if self._atlas.get(id) is None):
@@ -106,6 +107,20 @@ class PlaceFinder:
             return replace(named, entries=local) if local and not is_rivalled else named
 
         return [(start, end, localised(named)) for start, end, named in found]
+
+    def _with_city_apart(self, start: int, end: int, named: Named) -> list[_Found]:
+        """平遥古城 names 平遥. So does 去上海迪士尼 name 上海, where a trip opens with it."""
+        entry, cue = named.entries[0], self._words.ending("name_before", start)
+        city = self._atlas.get(entry.parent_id) if named.is_venue else entry
+        middle = start + len(city.name_zh) if city else end
+        if city is None or middle >= end or fold(self._words.said(start, middle)) != city.name_zh:
+            return [(start, end, named)]
+        town = Named(self._words.said(start, middle), (city,))
+        if named.is_venue:
+            opens_trip = not self._known and cue is not None and cue.key == "strong"
+            return [(start, middle, town), (middle, end, named)] if opens_trip else [(start, end, named)]
+        is_old_town = self._words.starting("old_town", middle) is not None
+        return [(start, end, town if is_old_town else named)]
 
     def _borne_out(self, found: list[_Found]) -> list[_Found]:
         """Keeps a doubtful name that has cues enough. Standing in a list beside a name that is kept is one."""

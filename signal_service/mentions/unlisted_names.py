@@ -40,7 +40,7 @@ class UnlistedNames:
     def _bearers(self, start: int, end: int) -> tuple[Entry, ...] | None:
         said = self._words.said(start, end)
         before, after = self._words.ending("name_before", start), self._words.starting("name_after", end)
-        is_followed = after is not None and after.key == "plain"
+        is_followed = after is not None and after.key != "weak"
         is_answer = self._place_asked and start == 1 and all(token.kinds for token in self._tokens[end : end + 3])
         is_stop = is_followed and not self._tokens[start].is_chinese and self._is_in_list(start, end)
         is_sure = is_stop or (before is not None and before.key == "strong")

@@ -37,12 +37,13 @@ class Choice:
 def choose(reading: Reading, spots: list[Spot], origin: str) -> Choice:
     meant = [spot for spot in spots if _is_meant(reading, spot, origin)]
     refused = [spot for spot in meant if spot.role in REFUSED]
+    refused_at = {spot.id: spot.at for spot in refused}
+    meant = [spot for spot in meant if refused_at.get(spot.id, -1) <= spot.at]
     is_implied = _is_implied_later if reading.places else _is_implied_at_first
     wanted = [
-        spot for spot in meant if spot.role in WANTED or (spot.role in UNCUED and is_implied(reading, spot, meant))
+        each for each in meant if each.role in WANTED or (each.role in UNCUED and is_implied(reading, each, meant))
     ]
-    refused_at = {spot.id: spot.at for spot in refused}
-    wanted = _after_last_change_of_mind(reading, [spot for spot in wanted if refused_at.get(spot.id, -1) < spot.at])
+    wanted = _after_last_change_of_mind(reading, wanted)
     if len({spot.id for spot in wanted}) > 1 or reading.has_signal("origin"):
         wanted = [spot for spot in wanted if spot.id != origin or _tours_home(spot, spots)]
     return Choice(_without_sights(reading, wanted), refused, [spot for spot in meant if spot.role == Role.COMPARE])
@@ -107,11 +108,10 @@ def _orders_by_asking(reading: Reading, spot: Spot) -> bool:
 
 
 def _is_implied_at_first(reading: Reading, spot: Spot, meant: list[Spot]) -> bool:
-    """A place without a cue counts if it has days, stands alone or lies in a wanted area; failing all, the first does."""
+    """An uncued place counts if it has days, stands alone or lies in a wanted area. Failing all, the first does."""
     peers = next(each for each in lists_of(reading.message, meant) if spot in each)
-    if any(each.role in UNCUED and _is_stop(reading, each) for each in peers) and not spot.is_remarked_on:
-        return True
-    if _is_stop(reading, spot):
+    has_stop_beside = any(each.role in UNCUED and _is_stop(reading, each) for each in peers)
+    if _is_stop(reading, spot) or (has_stop_beside and not spot.is_remarked_on):
         return True
     surer = [each for each in meant if each.role in WANTED or (each.role in UNCUED and _is_stop(reading, each))]
     if surer:

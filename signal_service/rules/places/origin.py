@@ -37,7 +37,7 @@ def _doubt(spot: Spot) -> tuple[bool, bool, int]:
 
 
 def _read_correction(reading: Reading, spots: list[Spot]) -> None:
-    """What takes the origin's place is the origin: "not Nanjing, Nanning", or "I meant Leeds" just after it was given."""
+    """What replaces the origin is the origin: "not Nanjing, Nanning", or "I meant Leeds" just after it was given."""
     state = reading.state
     origin = state.origin
     is_refused = any(spot.id == origin.id and spot.role in REFUSED for spot in spots)
@@ -76,7 +76,7 @@ def _read_bare_opening(reading: Reading, spots: list[Spot]) -> None:
 def _is_start(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
     clause, standing = spot.clause, reading.state.origin.id
     is_asked = "origin" in reading.asked and reading.foreign
-    is_tried = reading.foreign and clause.has("place_verb", "trial")
+    is_tried = reading.foreign and reading.message.of("place_verb", "trial")
     if is_tried and spot.role != Role.HOME:
         return True
     if clause.aside or (clause.question and (standing or (reading.places and not reading.foreign))):

@@ -1,4 +1,4 @@
-"""An order that names no place is about the last one named: "We've seen Paris, so take it off", 听说大理不错，想去玩几天."""
+"""An order that names no place is about the last one named: "We have seen Paris, so take it off"."""
 
 from signal_service.message import Clause
 from signal_service.reading import Reading

@@ -124,6 +124,7 @@ def _has_single_day(message: Message, spot: Spot) -> bool:
 def _read_whereabouts(reading: Reading, spots: list[Spot]) -> None:
     """Lyon, in "I'm in Lyon", is the origin when the trip goes elsewhere, and else the place of the trip itself."""
     others = [spot.id for spot in spots if spot.role in UNCUED | WANTED and not spot.is_slight]
+    others += [named.entries[0].parent_id for _, named in reading.message.mentions(Named) if named.is_venue]
     starts = {spot.id for spot in spots if spot.role in STARTS}
     for spot in spots:
         if spot.role == Role.OUTING and (spot.clause.has("place_verb", "add") or spot.clause.has("adding")):
