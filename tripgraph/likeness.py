@@ -47,7 +47,7 @@ def likeness(command: ExpenseCommand, entry: LedgerEntry) -> Likeness:
 def _words(label: str) -> set[str]:
     """The stems of English words; for Chinese, which has no spaces, each pair of characters."""
     words: set[str] = set()
-    for word in _WORD.findall(fold(label)):
+    for word in _WORD.findall(fold(label).replace("的", "")):
         if not word.isascii():
             words.update(word[start : start + 2] for start in range(max(len(word) - 1, 1)))
         elif word not in _FILLERS:

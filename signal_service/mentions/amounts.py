@@ -12,7 +12,7 @@ _SMALLEST_SPELLED_OUT = 10
 _LARGEST = 10**12
 _GLUED_BEFORE = re.compile(r"(?:[A-Z]{2,}-|[A-Za-z0-9]*[A-Za-z])$")
 _GLUED_AFTER = re.compile(r"[A-Za-z][A-Za-z0-9]*")
-_WORD = re.compile(r"(?:[A-Za-z][a-z]{2,}|pp|to|on|[xX][0-9]*|[0-9]+[xX])?")
+_WORD = re.compile(r"(?:[A-Za-z][a-z]{2,}|pp|r|to|on|[xX][0-9]*|[0-9]+[xX])?")
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,8 +40,12 @@ def _is_told(books: Books, each: Sum) -> bool:
             and not books.budget
             and not each.is_for_item
         )
-        return each.plays("filled_in") or (is_opening and each.has("budget", "enough"))
+        return each.plays("filled_in") or (is_opening and (each.has("budget", "enough") or _is_sum_of_plan(each)))
     return not clause.aside or (clause.aside == "hearsay" and _is_sellers_word(books, each))
+
+
+def _is_sum_of_plan(each: Sum) -> bool:
+    return each.is_money and each.is_round and each.names("length") and not each.has("quote", "priced", "opinion")
 
 
 def _is_sellers_word(books: Books, each: Sum) -> bool:
@@ -50,7 +54,7 @@ def _is_sellers_word(books: Books, each: Sum) -> bool:
     is_booked = (
         books.named(each, books.pending, Likeness.RELATED)
         or each.has("ours")
-        or (each.has("booked", "set_aside") and each.has("unpaid"))
+        or (each.has("unpaid") and (each.has("booked", "set_aside") or each.thing.hit))
     )
     return bool(concerns_us and is_booked) and not each.has("theirs")
 

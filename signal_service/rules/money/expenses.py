@@ -108,7 +108,7 @@ def _mere_talk(books: Books, each: Sum) -> _Booking | None:
     looks_back = each.plays("known") or each.has("opinion") or (each.thing.is_one_off and not each.is_paid)
     if (
         not looks_back
-        or each.has("again", "cancel")
+        or each.has("again", "cancel", "strike")
         or each.replaces
         or books.named(each, books.pending, Likeness.ITEM)
     ):
@@ -174,6 +174,9 @@ def _prices_it(each: Sum, entry: LedgerEntry) -> bool:
 
 
 def _cancellation(books: Books, each: Sum) -> _Booking | None:
+    if each.has("strike"):
+        entry = books.named(each, [*books.paid, *books.pending], Likeness.RELATED)
+        return _Booking("remove", entry) if entry else _NOTHING
     if not each.has("cancel", "called_off") or each.says_itself("paid", "booked", "unpaid"):
         return None
     pending = books.named(each, books.pending, Likeness.SORT)
@@ -206,7 +209,7 @@ def _sums_up_trip(books: Books, each: Sum) -> bool:
 def _debt(books: Books, each: Sum) -> _Booking | None:
     """Money that is still to pay. To speak of it again adds nothing."""
     leaves_rest = each.says_itself("paid", "deposit") and each.has("rest") and not each.is_rest
-    if leaves_rest or not (each.is_unpaid or (each.is_rest and not each.is_paid)):
+    if leaves_rest or not (each.is_unpaid or (each.is_rest and not each.is_paid and not each.says_itself("done"))):
         return None
     entry = books.named(each, books.pending, Likeness.ITEM)
     if each.is_rest and not entry and not each.thing.hit:

@@ -82,7 +82,8 @@ def read_follow_up(books: Books, passage: Passage) -> None:
         if entry := max(filter(None, (pending, paid)), key=lambda entry: entry.evidence.turn, default=None):
             _emit(books, "remove", passage, entry)
     elif passage.has("cancel", "called_off", "refund"):
-        _read_undoing(books, passage, pending, paid)
+        if not (passage.has("theirs") and passage.clause.subject == "companion"):
+            _read_undoing(books, passage, pending, paid)
     elif not is_the_trips(books, passage):
         return
     elif passage.is_paid and passage.has("paid") and (pending or (passage.has("all") and not passage.thing.label)):
@@ -103,7 +104,9 @@ def _read_unpriced(books: Books, passage: Passage) -> None:
 def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> LedgerEntry | None:
     """The entry that the words name; or, where they only say "it", the only one or the one just spoken of."""
     if passage.thing.hit:
-        return books.named(passage, entries, Likeness.RELATED if passage.names("place") else Likeness.SORT)
+        named = books.named(passage, entries, Likeness.RELATED if passage.names("place") else Likeness.SORT)
+        nameless = [entry for entry in entries if entry in books.pending and not entry.label]
+        return named or next(reversed(nameless), None)
     is_dated = passage.names("date", "day") and not passage.says_itself("paid", "refund")
     if not entries or is_dated or passage.names("length"):
         return None

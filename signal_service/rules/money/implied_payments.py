@@ -1,9 +1,11 @@
 """An amount that was paid though no word says so: an answer, "gas was 58", or a line such as 打车35."""
 
 from signal_service.rules.money.books import Books
+from signal_service.rules.money.figures import is_trip_currency
 from signal_service.rules.money.passages import Sum, loose_weight
 from signal_service.rules.money.things import has_past_form
 from signal_service.rules.money.units import quantity
+from tripgraph.likeness import Likeness
 
 _SMALLEST_BARE_PRICE = 15
 _LONGEST_LINE = 6
@@ -38,6 +40,8 @@ def _is_price_of_something(books: Books, each: Sum) -> bool:
         return each.loose <= (6 if each.amount.currency or each.plays("for_item") else 3)
     if each.plays("for_item"):
         return books.are_kept
+    if each.is_rest:
+        return bool(books.pending)
     is_named = bool(each.thing.label) or each.has("again")
     return books.are_kept and is_named and each.loose <= 3 and _looks_like_money(books, each)
 
@@ -60,10 +64,16 @@ def _is_ledger_line(books: Books, each: Sum) -> bool:
     if each.message.is_hedged(each.at) or (each.per and quantity(each)[1]) or each.clause.subject:
         return False
     if each.thing.hit:
-        most_words = 2 if books.has_entries and each.is_for_item else 0.5
+        stands_between = loose_weight(each.message, range(min(each.thing.hit.end, each.at), each.at + 1))
+        is_sure = books.has_entries and each.is_for_item and (each.amount.currency or not stands_between)
+        most_words = 0 if books.named(each, books.pending, Likeness.ITEM) else 2 if is_sure else 0.5
         return books.are_kept and each.thing.hit.start < each.own.stop and each.loose <= most_words
     is_short = (
         sum(loose_weight(each.message, part) for part in each.reach) <= 2 and max(map(len, each.reach)) <= _LONGEST_LINE
     )
     is_line = each.thing.label and is_short and (each.at == each.own.stop - 1 or each.plays("for_item"))
-    return bool(is_line and books.has_entries and _looks_like_money(books, each))
+    return bool(
+        is_line
+        and _looks_like_money(books, each)
+        and (books.has_entries or (books.are_kept and not is_trip_currency(books.reading, each.amount)))
+    )

@@ -15,7 +15,7 @@ _CLOSE = frozenset({"quote", "priced", "opinion", "done", "again"})
 def look_around(each: Sum, occupied: set[int]) -> None:
     """Adds to an amount's reach and cues. `occupied` are the clauses that have amounts of their own."""
     clauses = each.message.clauses
-    settled = each.cues & DECISIVE - {"booked", "quote", "owed"}
+    settled = each.cues & DECISIVE - {"booked", "quote", "owed", "deposit"}
     for step in (-1, 1):
         for offset in range(step, step * (_FURTHEST_CLAUSE + 1), step):
             index = each.clause.index + offset
@@ -79,7 +79,7 @@ def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:
             *([] if has_item else ["unrelated"]),
             *(["unpaid", "owed"] if step > 0 else ["deposit"]),
         }
-    if each.has("booked"):
+    if each.has("booked", "deposit"):
         cues -= {"quote", "planned", "budget", "refund"}
     if each.has("quote") and step < 0:
         cues -= DEALINGS

@@ -43,9 +43,8 @@ def quantity(each: Sum) -> tuple[int, list[str]]:
     """How many a price is said to be for ("3 nights at 200 a night"), and what it is still to be multiplied by."""
     message, per, times = each.message, list(each.per), 1
     lengths = [value for part in each.reach for at in part if isinstance(value := message.tokens[at].value, Length)]
-    counts = {
-        hit.key: count for hit in reversed(hits_in(message, each.reach, "counted")) if (count := message.number_in(hit))
-    }
+    counted = [(hit.key, message.number_in(hit) or 0) for hit in each.hits("counted")]
+    counts = {key: count for key, count in reversed(counted) if count > 1 or (count and each.per)}
     by_time = [unit for unit in per if unit in ("night", "day")]
     is_unit_price = not per and each.plays("unit_price") and not each.has("total")
     if lengths and (by_time or is_unit_price):
