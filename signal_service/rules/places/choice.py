@@ -74,7 +74,7 @@ def _is_meant_later(reading: Reading, spot: Spot) -> bool:
     if clause.question:
         return _orders_by_asking(reading, spot)
     if role == Role.ADD:
-        return clause.has("place_verb", "add") or (not spot.is_remarked_on and not is_in_expense(message, spot))
+        return _is_plain_addition(reading, spot)
     if role in _DECISIONS or role == Role.COMPARE:
         return True
     if is_in_expense(message, spot):
@@ -82,6 +82,15 @@ def _is_meant_later(reading: Reading, spot: Spot) -> bool:
     if role in UNCUED or reading.foreign:
         return True
     return _is_plain_wish(reading, spot)
+
+
+def _is_plain_addition(reading: Reading, spot: Spot) -> bool:
+    """A mere "also" or 然后 opens much chatter, so it needs more than a verb of adding does."""
+    message, clause = reading.message, spot.clause
+    if clause.has("place_verb", "add"):
+        return not clause.has("place_verb", "theirs")
+    is_brief = strange_words(message, clause, "wish") <= (3 if spot.is_wished or spot.days_at else 1)
+    return is_brief and not spot.is_remarked_on and not is_in_expense(message, spot)
 
 
 def _is_plain_wish(reading: Reading, spot: Spot) -> bool:
@@ -93,7 +102,7 @@ def _is_plain_wish(reading: Reading, spot: Spot) -> bool:
         return is_speakers_own(message, spot) or clause.has("adding")
     is_attribute = "attribute" in message.roles("place_hint", spot.at)
     most = 2 if clause.has("subject", "speaker") or clause.has("mood", "correction") else 1
-    return not is_attribute and clause.subject != "outsider" and strange_words(message, clause) <= most
+    return not is_attribute and clause.subject != "outsider" and strange_words(message, clause, "member") <= most
 
 
 def _orders_by_asking(reading: Reading, spot: Spot) -> bool:
@@ -116,7 +125,8 @@ def _is_implied_at_first(reading: Reading, spot: Spot, meant: list[Spot]) -> boo
     surer = [each for each in meant if each.role in WANTED or (each.role in UNCUED and _is_stop(reading, each))]
     if surer:
         is_within = any(each.is_area and reading.atlas.contains(each.id, spot.id) for each in surer)
-        return is_within and spot.clause.is_statement and not spot.is_remarked_on
+        is_next = len(peers) > 1 and any(each in surer for each in peers)
+        return (is_within or is_next) and spot.clause.is_statement and not spot.is_remarked_on
     uncued = [each for each in meant if each.role in UNCUED]
     first = lists_of(reading.message, [each for each in uncued if not each.is_slight] or uncued)[0]
     return spot in first or any(each.is_area and reading.atlas.contains(each.id, spot.id) for each in first)

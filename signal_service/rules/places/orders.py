@@ -40,11 +40,11 @@ def _read_swap(reading: Reading, named: list[Spot]) -> bool:
 def _order_for_old(reading: Reading, spot: Spot) -> Role | None:
     is_about_a_part, strange = _is_about_a_part(reading.message, spot), strange_words(reading.message, spot.clause)
     is_removed = _has_order(spot, "remove") and not spot.clause.has("trip", "drop_rest")
-    if is_removed and spot.role != Role.NEAR and not is_about_a_part and strange <= 2:
+    if is_removed and spot.role != Role.NEAR and not is_about_a_part and strange <= 0.5:
         return Role.REMOVE
     if reading.message.of("trip", "drop_rest") and strange <= 1:
         return Role.KEEP_ONLY
-    if _has_order(spot, "only") and not is_about_a_part and strange <= 1 and not spot.is_remarked_on:
+    if _has_order(spot, "only") and not is_about_a_part and strange <= 0.5 and not spot.is_remarked_on:
         return Role.KEEP_ONLY
     return None
 
@@ -52,6 +52,8 @@ def _order_for_old(reading: Reading, spot: Spot) -> Role | None:
 def _is_about_a_part(message: Message, spot: Spot) -> bool:
     """Whether a clause has something else that its verb may be about: a hotel, a sight, some days."""
     clause = spot.clause
+    if "attribute" in message.roles("place_hint", spot.at):
+        return True
     has_mention = any(_PARTS.intersection(token.kinds) for token in message.tokens[clause.start : clause.end])
     return (
         has_mention
@@ -68,7 +70,7 @@ def _order_for_new(reading: Reading, spot: Spot) -> Role | None:
     if is_denied(message, spot) or _has_order(spot, "remove") or "attribute" in message.roles("place_hint", spot.at):
         return None
     was_on_trip = any(place.id == spot.id for place in reading.state.memory.previous_destinations)
-    if _has_order(spot, "add") and strange <= 2:
+    if _has_order(spot, "add") and strange_words(message, clause, "member") <= 2:
         return Role.ADD
     if was_on_trip and _has_order(spot, "back") and strange <= 3:
         return Role.GO_BACK

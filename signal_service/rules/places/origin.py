@@ -90,6 +90,9 @@ def _is_start(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
         is_own = clause.subject != "companion" and spot.id not in reading.places
         return is_free and is_plain and is_own and not is_country
     is_turned_round = any(each.role in WANTED and each.id == standing for each in spots)
+    is_goal = any(each.role in WANTED and each.id == spot.id and each.at < spot.at for each in spots)
+    if is_goal and any(each.role in (*STARTS, Role.ELSEWHERE) and each.id != spot.id for each in spots):
+        return False
     if _is_on_the_way(reading, spot) and not is_asked and not is_turned_round:
         return False
     if reading.foreign:

@@ -1,8 +1,9 @@
 """An order that names no place is about the last one named: "We have seen Paris, so take it off"."""
 
+from signal_service.mentions.lengths import Length
 from signal_service.message import Clause
 from signal_service.reading import Reading
-from signal_service.rules.places.spots import REFUSED, STARTS, WANTED, Role, Spot
+from signal_service.rules.places.spots import REFUSED, STARTS, WANTED, Role, Spot, strange_words
 
 _MOST_ORDERS = 5
 # How many clauses back a pronoun reaches.
@@ -20,20 +21,32 @@ def follow_pronouns(reading: Reading, spots: list[Spot]) -> None:
         clause = message.clause_at(at)
         earlier = [spot for spot in spots if spot.at < at and spot.role not in STARTS]
         is_in_reach = bool(earlier) and (not reading.places or clause.index - earlier[-1].clause.index <= _REACH)
-        if not is_in_reach or not _is_said_outright(clause):
+        if not is_in_reach or not _is_said_outright(clause, at):
             continue
         spot = earlier[-1]
         if order == "go_there" and (message.is_denied(at) or _has_own_goal(clause, spots)):
             continue
         if spot.role not in REFUSED and (role := _role(reading, spot, order, clause)):
             spot.role, spot.clause, clause.aside = role, clause, ""
+    _take_up_hearsay(reading, spots)
 
 
-def _is_said_outright(clause: Clause) -> bool:
+def _take_up_hearsay(reading: Reading, spots: list[Spot]) -> None:
+    """A first message that tells what was heard of one place, and then gives a length or an origin, is about that place."""
+    message, goals = reading.message, [spot for spot in spots if spot.role not in STARTS]
+    if reading.places or len({spot.id for spot in goals}) != 1 or message.of("trip", "somewhere", "refusal"):
+        return
+    heard = goals[-1]
+    if heard.clause.aside == "hearsay" and all(spot.role not in REFUSED for spot in goals):
+        facts = [at for at, _ in message.mentions(Length)] + [spot.at for spot in spots if spot.role in STARTS]
+        for at in (at for at in facts if at > heard.at and message.clause_at(at).is_statement):
+            heard.role, heard.clause = Role.VISIT, message.clause_at(at)
+
+
+def _is_said_outright(clause: Clause, at: int) -> bool:
     """An order ends the memory or the hearsay that led up to it: 厦门去过了，不去了."""
-    is_own_aside = (
-        clause.aside == "hypothetical" or clause.has("mood", "hearsay", "past") or clause.subject == "outsider"
-    )
+    is_told = clause.has("mood", "hearsay") or any(hit.start >= at for hit in clause.of("mood", "past"))
+    is_own_aside = is_told or clause.aside == "hypothetical" or clause.subject == "outsider"
     return not clause.question and not (clause.aside and is_own_aside)
 
 
@@ -54,6 +67,8 @@ def _role(reading: Reading, spot: Spot, order: str, clause: Clause) -> Role | No
         is_dropped = order == "drop_it" or (order == "not_going" and spot.clause.subject != "companion")
         return Role.REMOVE if is_dropped and not is_about_a_thing else None
     if order == "go_there":
+        if reading.places and (spot.role == Role.ELSEWHERE or strange_words(reading.message, clause) > 1):
+            return None
         return Role.ADD if clause.has("adding") else Role.VISIT
     if order == "take_it":
         return Role.ADD if clause.has("place_verb", "add") else Role.REPLACEMENT

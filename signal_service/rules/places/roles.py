@@ -40,7 +40,7 @@ def find_spots(reading: Reading) -> list[Spot]:
     spots = []
     for at, named in mentions:
         place, entry = reading.place(named, context), reading.entry(named, context)
-        spots.append(Spot(at, message.clause_at(at), place, entry, _phrase_role(reading, at), named.doubtful))
+        spots.append(Spot(at, message.clause_at(at), place, entry, _phrase_role(reading, at, place.id), named.doubtful))
     for spot in spots:
         _heed_negation(message, spot)
         _heed_what_follows(reading, spot)
@@ -81,12 +81,14 @@ def _read_lone_dish(reading: Reading, spots: list[Spot]) -> None:
         goals[0].role = Role.NEAR
 
 
-def _phrase_role(reading: Reading, at: int) -> Role:
+def _phrase_role(reading: Reading, at: int, place_id: str) -> Role:
     cues, hints = reading.message.roles("place", at), reading.message.roles("place_hint", at)
     role = next((role for role in Role if role in cues), Role.NONE)
     if "what_about" in hints and role in (*UNCUED, Role.VISIT):
         return Role.WHAT_ABOUT
     only_origin_asked = "origin" in reading.asked and "destination" not in reading.asked
+    if "first_stop" in hints and any(reading.atlas.contains(id, place_id) for id in reading.places):
+        return Role.VISIT
     heeds_hints = not only_origin_asked if reading.foreign else not reading.places
     return Role.VISIT if "visit" in hints and role in UNCUED and heeds_hints else role
 

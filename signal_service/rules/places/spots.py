@@ -82,14 +82,14 @@ class Spot:
         return not self.is_wished and any(hit.start > self.at for hit in self.clause.of("place_remark"))
 
 
-def strange_words(message: Message, clause: Clause) -> float:
+def strange_words(message: Message, clause: Clause, *known: str) -> float:
     """How much a clause says that no plain statement of a route needs. Chatter has much of it, and orders little."""
-    return message.loose_words(clause, *_PLANNING_TABLES, "mood", "member")
+    return message.loose_words(clause, *_PLANNING_TABLES, "mood", *known)
 
 
 def is_denied(message: Message, spot: Spot) -> bool:
     """Whether a "not" bears on a place, rather than on one before it as in 丽江不去了去腾冲."""
-    spent = [hit for hit in spot.clause.of("place", Role.REMOVE) if hit.end <= spot.at]
+    spent = [hit for hit in spot.clause.of("place", *REFUSED) if hit.end <= spot.at]
     negations = [hit for hit in spot.clause.of("negation") if hit.start < spot.at]
     is_spent = bool(negations) and any(hit.start <= negations[-1].start < hit.end for hit in spent)
     return message.is_denied(spot.at) and not is_spent
@@ -100,7 +100,7 @@ def is_speakers_own(message: Message, spot: Spot) -> bool:
     clause = spot.clause
     if clause.subject in ("companion", "outsider") and not clause.has("mood", "request"):
         return False
-    return clause.has("subject", "speaker") or spot.is_wished or strange_words(message, clause) <= 1.5
+    return clause.has("subject", "speaker") or spot.is_wished or strange_words(message, clause, "member") <= 1.5
 
 
 def is_in_expense(message: Message, spot: Spot) -> bool:

@@ -11,5 +11,5 @@ def test_the_data_file_was_rebuilt_after_the_last_edit_of_the_tables():
     assert len(rows) > 2000
     for fame, english, chinese, aliases, *_ in rows:
         for name in filter(None, [english, chinese, *aliases.split(",")]):
-            readings = {(entry.name_zh, round(entry.fame * 10, 1)) for entry in load().named(name)}
-            assert (chinese or english, float(fame)) in readings, name
+            readings = {(chinese and entry.name_zh, round(entry.fame * 10, 1)) for entry in load().named(name)}
+            assert (chinese, float(fame)) in readings, name
