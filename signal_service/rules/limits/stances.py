@@ -2,7 +2,7 @@
 
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
-from signal_service.rules.party.standing import RELATIONS
+from signal_service.rules.party.standing import RELATIONS, lacks
 from signal_service.text.phrases import Hit
 
 _ENDINGS = ("lifted", "over")
@@ -29,6 +29,8 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
 
 def _is_an_outsiders(reading: Reading, clause: Clause) -> bool:
     """A coworker is on the trip only where the party may have one: it was given as a figure, or lists one."""
+    if reading.state.people and _opens_with_a_stranger(reading, clause):
+        return not reading.has_signal("party")
     if not clause.has("subject", "outsider") or reading.has_signal("party"):
         return False
     party = reading.state.evidence.get("people")
@@ -36,6 +38,11 @@ def _is_an_outsiders(reading: Reading, clause: Clause) -> bool:
         return True
     noun = reading.message.tokens[clause.of("subject", "outsider")[0].end - 1].word
     return party.rule == RELATIONS and noun not in party.words
+
+
+def _opens_with_a_stranger(reading: Reading, clause: Clause) -> bool:
+    """A child or a parent who was not counted may come all the same, while a friend's diet is small talk."""
+    return any(hit.start <= clause.start + 1 for hit in clause.of("generation", "peer")) and lacks(reading, "peer")
 
 
 def _is_bought(reading: Reading, clause: Clause) -> bool:
@@ -48,7 +55,8 @@ def is_a_leavers(message: Message, limit: Hit) -> bool:
     clause = message.clause_at(limit.start)
     after = message.beside(clause, 1)
     is_same_person = after is not None and all(hit.key == "pronoun" for hit in after.of("member"))
-    nearby = [clause, after] if after and is_same_person else [clause]
+    is_brief = after is not None and message.loose_words(after, "party", "member", "glue", "lead_in") < 1
+    nearby = [clause, after] if after and is_same_person and is_brief else [clause]
     cues = [hit for each in nearby for hit in each.of("party", "leaves", "out")]
     is_drop_out = any(not message.roles("limit", hit.start) for hit in cues)
     return is_drop_out and clause.subject != "speaker"

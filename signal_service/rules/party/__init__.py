@@ -4,7 +4,7 @@ from signal_service.message import Message
 from signal_service.reading import CUED, IMPLIED, Reading
 from signal_service.rules.party.answers import bare_answer, corrected_figure, worded_answer
 from signal_service.rules.party.changes import Change, find_changes
-from signal_service.rules.party.counts import Count, head_count
+from signal_service.rules.party.counts import LARGEST_PARTY, Count, head_count
 from signal_service.rules.party.relevance import tells_of_party
 from signal_service.rules.party.rolls import Roll, find_rolls
 from signal_service.rules.party.standing import RELATIONS
@@ -16,7 +16,8 @@ _MOST_CHANGES = 4
 def read_party(reading: Reading) -> None:
     message = reading.message
     rolls = find_rolls(message)
-    changes = find_changes(reading, rolls)[:_MOST_CHANGES]
+    changes = [change for change in find_changes(reading, rolls) if abs(change.people) <= LARGEST_PARTY]
+    changes = changes[:_MOST_CHANGES]
     if not reading.state.people:
         changes = [change for change in changes if not _is_listing(change, rolls)]
     unchanged = [roll for roll in rolls if not _is_changing(message, roll, changes)]

@@ -1,6 +1,7 @@
 """A bare figure as the head count: the answer to "how many of you?", or the correction of one just given."""
 
 from signal_service.mentions.lengths import Length
+from signal_service.mentions.places import Named
 from signal_service.message import Message
 from signal_service.reading import Reading
 from signal_service.rules.party.counts import LARGEST_PARTY, Count
@@ -53,7 +54,8 @@ def worded_answer(reading: Reading) -> Count | None:
     for hit in message.of("party_answer")[:1]:
         clause = message.clause_at(hit.start)
         people = {"both": 2, "alone_answer": 1}.get(hit.key) or figure_in(message, hit.start, hit.end)
-        is_plain = reading.foreign or message.loose_words(clause, "party_answer", "glue") <= 0.5
+        has_more = message.loose_words(clause, "party_answer", "glue") > 0.5 or any(message.mentions(Named, clause))
+        is_plain = reading.foreign or not has_more
         if is_plain and clause.is_statement and 0 < people <= LARGEST_PARTY and hit.end - 1 not in reading.claimed:
             return Count(hit.start, hit.end, people, is_stated=True)
     return None

@@ -100,7 +100,7 @@ def _is_countable(roll: Roll) -> bool:
 
 def _gathered(message: Message, rolls: Sequence[Roll]) -> list[Count]:
     """One count of those who are named apart: 带上女儿去三亚，我和老公都请了假."""
-    named = [roll for roll in rolls if roll.others and (roll.has_speaker or roll.is_escorted or roll.lead == "and")]
+    named = {roll for roll in rolls if roll.others and (roll.has_speaker or roll.is_escorted or roll.lead == "and")}
     lists = [roll for roll in rolls if roll in named or any(map(_is_grown_ups, roll.members))]
     if not named or len(lists) < 2 or not any(map(_is_countable, lists)):
         return []

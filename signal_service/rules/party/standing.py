@@ -22,8 +22,13 @@ def is_counted(reading: Reading, member: Member) -> bool:
 
 def is_stranger(reading: Reading, member: Member) -> bool:
     """Whether somebody was never in the party, and so can't leave it, as the kids can't "my wife and I"."""
+    return member.generation in _GENERATIONS and lacks(reading, member.generation)
+
+
+def lacks(reading: Reading, generation: str) -> bool:
+    """Whether everybody in the party is named, and none is of a generation."""
     generations = _generations(_naming_words(reading))
-    return bool(generations) and member.generation in _GENERATIONS - generations
+    return bool(generations) and generation not in generations
 
 
 def _naming_words(reading: Reading) -> str:

@@ -1,0 +1,78 @@
+"""The limits that a message names: by a phrase of their own, or as a matter that somebody has trouble with."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from signal_service.message import Clause, Message
+from signal_service.text.phrases import Hit
+
+# Topics that stand for a whole kind: "no dietary needs" denies it, and "she eats everything now" lifts it.
+WHOLE_KIND = ("any", "all")
+# Topics that take their name from the things of a table: "allergy_peanut", "no_pork".
+_THINGS = {"allergy": "allergen", "no": "food"}
+_UNNAMED = {"allergy": "allergy", "no": "no_spice"}
+# What trouble with a kind's matters at large is a limit of.
+_AT_LARGE = {"health": "chronic", "mobility": "walking", "diet": "special", "language": "language", "safety": "general"}
+_WORDS_TO_A_TROUBLE = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    kind: str
+    topic: str
+    phrase: Hit
+    # The foods or allergens that its phrase lists, and those of them that this limit is about.
+    things: tuple[Hit, ...] = ()
+    own: tuple[Hit, ...] = ()
+
+    def covers(self, kind: str, topic: str) -> bool:
+        is_alike = topic.startswith(self.topic) or self.topic.startswith(topic)
+        return kind == self.kind and (self.topic in WHOLE_KIND or is_alike)
+
+
+def named(message: Message, table: str) -> Iterator[Limit]:
+    """The limits in the phrases of a table, one for each food or allergen that a phrase lists."""
+    for hit in message.of(table):
+        kind, topic = hit.key.split(".")
+        things = _things(message, hit, topic) if topic in _THINGS else ()
+        for key in dict.fromkeys(each.key for each in things):
+            yield Limit(kind, f"{topic}_{key}", hit, things, tuple(each for each in things if each.key == key))
+        if not things:
+            yield Limit(kind, _UNNAMED.get(topic, topic), hit)
+
+
+def _things(message: Message, phrase: Hit, topic: str) -> tuple[Hit, ...]:
+    """Those in a phrase, or else the allergen that its clause names: "an EpiPen for nuts"."""
+    first, last = message.clause_at(phrase.start), message.clause_at(phrase.end - 1)
+    nearby = [hit for clause in message.clauses[first.index : last.index + 1] for hit in clause.of(_THINGS[topic])]
+    inside = tuple(hit for hit in nearby if phrase.start <= hit.start < phrase.end)
+    is_only_allergy = topic == "allergy" and len(first.of("limit", phrase.key)) == 1
+    return inside or tuple(nearby[:1] if is_only_allergy else ())
+
+
+def troubled(message: Message) -> Iterator[Limit]:
+    """Limits in wordings that no phrase has: "stairs are a nightmare for me", 走多了腿就疼."""
+    for matter in named(message, "matter"):
+        clause = message.clause_at(matter.phrase.start)
+        is_worded = any(hit.key.startswith(matter.kind) for hit in clause.of("limit"))
+        if is_worded or message.roles("limit", matter.phrase.start) or not _has_bearer(clause):
+            continue
+        if trouble := _trouble_with(message, clause, matter):
+            start, end = min(trouble.start, matter.phrase.start), max(trouble.end, matter.phrase.end)
+            topic = _AT_LARGE[matter.kind] if matter.topic in WHOLE_KIND else matter.topic
+            yield replace(matter, topic=topic, phrase=matter.phrase._replace(start=start, end=end))
+
+
+def _has_bearer(clause: Clause) -> bool:
+    """Chinese leaves its subject out, and then the matter opens the clause or nearly."""
+    is_personal = clause.has("member") or clause.has("we") or clause.subject in ("speaker", "companion")
+    return clause.is_statement and (is_personal or clause.of("matter")[0].start <= clause.start + 4)
+
+
+def _trouble_with(message: Message, clause: Clause, matter: Limit) -> Hit | None:
+    for hit in clause.of("trouble", matter.kind):
+        between = range(min(hit.end, matter.phrase.end), max(hit.start, matter.phrase.start))
+        is_denied = any(each.end <= hit.start for each in clause.of("negation"))
+        if not is_denied and message.weight(between) <= _WORDS_TO_A_TROUBLE and not message.roles("matter", hit.start):
+            return hit
+    return None
