@@ -14,6 +14,7 @@ _UNNAMED = {"allergy": "allergy", "no": "no_spice"}
 # What trouble with a kind's matters at large is a limit of.
 _AT_LARGE = {"health": "chronic", "mobility": "walking", "diet": "special", "language": "language", "safety": "general"}
 _WORDS_TO_A_TROUBLE = 5
+_TOKENS_TO_A_MATTER = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +53,10 @@ def _things(message: Message, phrase: Hit, topic: str) -> tuple[Hit, ...]:
 
 def troubled(message: Message) -> Iterator[Limit]:
     """Limits in wordings that no phrase has: "stairs are a nightmare for me", 走多了腿就疼."""
+    yield from (limit for limit in named(message, "vague_limit") if not _is_worded(message, limit))
     for matter in named(message, "matter"):
         clause = message.clause_at(matter.phrase.start)
-        is_worded = any(hit.key.startswith(matter.kind) for hit in clause.of("limit"))
-        if is_worded or message.roles("limit", matter.phrase.start) or not _has_bearer(clause):
+        if _is_worded(message, matter) or message.roles("limit", matter.phrase.start) or not _has_bearer(clause):
             continue
         if trouble := _trouble_with(message, clause, matter):
             start, end = min(trouble.start, matter.phrase.start), max(trouble.end, matter.phrase.end)
@@ -63,10 +64,15 @@ def troubled(message: Message) -> Iterator[Limit]:
             yield replace(matter, topic=topic, phrase=matter.phrase._replace(start=start, end=end))
 
 
+def _is_worded(message: Message, limit: Limit) -> bool:
+    return any(hit.key.startswith(limit.kind) for hit in message.clause_at(limit.phrase.start).of("limit"))
+
+
 def _has_bearer(clause: Clause) -> bool:
     """Chinese leaves its subject out, and then the matter opens the clause or nearly."""
     is_personal = clause.has("member") or clause.has("we") or clause.subject in ("speaker", "companion")
-    return clause.is_statement and (is_personal or clause.of("matter")[0].start <= clause.start + 4)
+    is_implied = clause.of("matter")[0].start <= clause.start + _TOKENS_TO_A_MATTER and not clause.has("item")
+    return clause.is_statement and (is_personal or is_implied)
 
 
 def _trouble_with(message: Message, clause: Clause, matter: Limit) -> Hit | None:

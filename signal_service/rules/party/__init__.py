@@ -68,6 +68,8 @@ def _follows(reading: Reading, change: Change, count: Count, rolls: list[Roll]) 
         return not count.is_stated and not reading.state.people and _is_someone_else(change, rolls)
     if reading.state.people:
         return count.people == reading.state.people
+    if count.is_stated and change.who and change.who.has_speaker:
+        return False
     if change.people > 0:
         return not count.is_final and (count.people <= 2 or not count.is_stated) and _is_someone_else(change, rolls)
     return count.is_stated and count.people > 2 and change.clause.has("mood", "contrast")

@@ -69,7 +69,7 @@ def _travels(reading: Reading, roll: Roll) -> bool:
     if roll.is_escorted or roll.has_figure or roll.has("couples"):
         return True
     if roll.lead == "for":
-        return first.key == "two" and (_is_going(roll) or roll.clause.has("party_clause", "arranging"))
+        return first.key in ("two", "counted") and (_is_going(roll) or roll.clause.has("party_clause", "arranging"))
     if says_little_else(message, roll.clause, 0) and _is_terse_list(reading, roll):
         return True
     is_opening = not reading.destinations and roll.clause.sentence in reading.trip_sentences

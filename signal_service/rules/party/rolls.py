@@ -180,9 +180,8 @@ def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
     if member.is_whole:
         is_after_list = len(roll.members) > 1 and member.size > 1
         return is_after_list or (link != _COMMA and not last.is_speaker)
-    if last.is_speaker and (
-        member.key == "adults" or (not link and len(roll.members) == 1 and last.end < member.start)
-    ):
+    is_predicate = last.is_speaker and len(roll.members) == 1 and not link and last.end < member.start
+    if is_predicate or (roll.has_speaker and member.key == "adults"):
         return False
     return not _opens_a_statement(message, roll, member, link)
 
