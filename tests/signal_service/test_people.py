@@ -64,6 +64,7 @@ def test_a_limit_is_hard_by_its_nature_or_its_wording(message, firmness):
         ("I'm allergic to eggs and nuts", "turns out I'm not allergic to eggs", ["allergy_nut"]),
         ("I'm vegetarian and I can't eat spicy food", "spicy is fine now", ["vegetarian"]),
         ("I have asthma and a nut allergy", "forget the asthma", ["allergy_nut"]),
+        ("I have a bad knee and dad uses a wheelchair", "my knee is fine now", ["wheelchair"]),
         ("我不吃辣，也不吃香菜", "现在能吃辣了", ["no_coriander"]),
     ],
 )
@@ -91,3 +92,7 @@ def test_a_join_with_no_count_to_add_to_is_asked_about():
     state = after("we're going to Rome", "two more people are joining us")
     assert not state.HasField("people")
     assert "How many" in state.asked.text
+
+
+def test_words_that_make_limits_of_two_kinds_count_once_toward_too_many():
+    assert not after("去西安3天", "只能吃清真", "我有哮喘").conflicts

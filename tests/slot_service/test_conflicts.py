@@ -91,3 +91,9 @@ def test_limits_of_one_kind_stand_side_by_side_until_lifted():
     trip = Trip(limit("health", "asthma"), limit("health", "allergy_egg"), limit("diet", "vegan"))
     assert [each.hard for each in trip.state.constraints] == [True, True, False]
     assert [each.topic for each in trip.say(limit("health", "", remove=True)).state.constraints] == ["vegan"]
+
+
+def test_only_a_limit_that_is_a_choice_is_offered_to_be_softened():
+    needs = [limit("mobility", "wheelchair", hard=True), limit("legal", "visa", hard=True)]
+    trip = Trip(days(4), limit("diet", "vegan", hard=True), *needs)
+    assert [way.id for way in trip.question.choices] == ["lengthen", "soften:vegan"]

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from signal_service.reading import IMPLIED, Reading
-from signal_service.rules.limits.naming import WHOLE_KIND, Limit, named, troubled
-from signal_service.rules.limits.stances import is_a_leavers, is_denied, is_ours, is_over
+from signal_service.reading import Reading
+from signal_service.rules.limits.lifting import lift, lift_unnamed
+from signal_service.rules.limits.naming import KINDS, WHOLE_KIND, Limit, named, troubled
+from signal_service.rules.limits.stances import is_a_leavers, is_denied, is_ours, is_over, stances_to
 from signal_service.rules.limits.words import span_of, text_of
 from tripgraph.enums import values
 from tripgraph.v1.facts_pb2 import Concern, Constraint, ConstraintKind
 
-_KINDS = values(ConstraintKind)
 _CONCERNS = values(Concern)
 # A stent from last spring is still there.
 _FOR_LIFE = frozenset({"heart"})
@@ -18,24 +18,30 @@ _CONSEQUENCES = frozenset({"walking", "exertion"})
 
 
 def read_limits(reading: Reading) -> None:
+    stated, ended = _stated_and_ended(reading)
+    if reading.state.constraints:
+        ended += _ended_matters(reading, stated)
+        lift(reading, ended)
+        if not (stated or reading.has_signal("constraint")):
+            lift_unnamed(reading)
+    for limit in _distinct(stated):
+        _add(reading, limit)
+
+
+def _stated_and_ended(reading: Reading) -> tuple[list[Limit], list[Limit]]:
     message = reading.message
     stated: list[Limit] = []
     ended: list[Limit] = []
     is_smaller = any(each.party.joined < 0 or 0 < each.party.people < reading.state.people for each in reading.signals)
-    for limit in sorted([*named(message, "limit"), *troubled(message)], key=lambda limit: limit.phrase.start):
-        if not is_ours(reading, limit.phrase):
-            continue
-        if is_a_leavers(message, limit.phrase) and (is_smaller or message.clause_at(limit.phrase.start).has("member")):
+    limits = sorted([*named(message, "limit"), *troubled(message)], key=lambda limit: limit.phrase.start)
+    for limit in (limit for limit in limits if is_ours(reading, limit.phrase)):
+        if is_a_leavers(message, limit.phrase, is_smaller):
             ended += [limit] if is_smaller else []
         elif is_denied(message, limit.phrase) or is_over(message, limit.phrase):
             ended.append(limit)
         elif limit.topic not in WHOLE_KIND and (limit.topic in _FOR_LIFE or not _is_past(reading, limit)):
             stated.append(limit)
-    if reading.state.constraints:
-        ended += _ended_matters(reading, stated)
-        _lift(reading, ended, stated)
-    for limit in _distinct(stated):
-        _add(reading, limit)
+    return stated, ended
 
 
 def _is_past(reading: Reading, limit: Limit) -> bool:
@@ -53,6 +59,7 @@ def _ended_matters(reading: Reading, stated: list[Limit]) -> Iterator[Limit]:
 
 def _distinct(stated: list[Limit]) -> list[Limit]:
     """Leaves out what is said twice, or only follows from another limit, or is vaguer than one."""
+    stated = [limit for limit, last in zip(stated, [None, *stated], strict=False) if not _overlaps(limit, last)]
     first = {(limit.kind, limit.topic): limit for limit in reversed(stated)}
     causes = {kind for kind, topic in first if topic not in _CONSEQUENCES}
     named_allergy = any(topic.startswith("allergy_") for _, topic in first)
@@ -65,40 +72,20 @@ def _distinct(stated: list[Limit]) -> list[Limit]:
     ]
 
 
-def _lift(reading: Reading, ended: list[Limit], stated: list[Limit]) -> None:
-    message, standing = reading.message, reading.state.constraints
-    kinds = {number: kind for kind, number in _KINDS.items()}
-    for held in standing:
-        kind = kinds[held.kind]
-        is_only = kind != "health" and sum(each.kind == held.kind for each in standing) == 1
-        for limit in ended:
-            is_meant = is_only and limit.kind == kind == "mobility" and is_over(message, limit.phrase)
-            if limit.covers(kind, held.topic) or is_meant:
-                clause = message.clause_at(limit.phrase.start)
-                command = {"constraint": Constraint(kind=held.kind, topic=held.topic), "remove": True}
-                reading.emit("limit lifted", clause.start, clause.end, constraint=command)
-                break
-    if not (ended or stated or reading.has_signal("constraint")):
-        for hit in message.of("lift_latest")[:1]:
-            for held in standing if hit.key == "all" else standing[-1:]:
-                command = {"constraint": held, "remove": True}
-                reading.emit("latest limit lifted", hit.start, hit.end, IMPLIED, constraint=command)
+def _overlaps(limit: Limit, last: Limit | None) -> bool:
+    return last is not None and limit.kind == last.kind and last.phrase.start < limit.phrase.start < last.phrase.end
 
 
 def _add(reading: Reading, limit: Limit) -> None:
     message, traits = reading.message, reading.topics["limits"][limit.kind]
-    start, end = span_of(message, limit.phrase)
-    start, end = min([start, *(hit.start for hit in limit.things)]), max([end, *(hit.end for hit in limit.things)])
+    start, end = span_of(message, limit)
     names = {limit.topic, limit.topic.partition("_")[0], "*"}
-    stances = {hit.key for hit in message.clause_at(start).of("stance") if start <= hit.start < end}
-    after = message.beside(message.clause_at(start), 1)
-    if after and not after.has("limit") and message.loose_words(after, "stance", "glue") <= 1:
-        stances |= after.keys("stance")
+    stances = stances_to(message, start, end)
     is_firm = "firm" in stances or not names.isdisjoint(traits.get("hard", ()))
     constraint = Constraint(
-        kind=ConstraintKind.ValueType(_KINDS[limit.kind]),
+        kind=ConstraintKind.ValueType(KINDS[limit.kind]),
         topic=limit.topic,
-        text=text_of(message, (start, end), limit.things, limit.own),
+        text=text_of(message, start, end, limit),
         hard=limit.kind == "health" or (is_firm and "soft" not in stances),
         concerns=[Concern.ValueType(number) for name, number in _CONCERNS.items() if names & set(traits.get(name, ()))],
     )

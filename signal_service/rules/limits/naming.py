@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 
 from signal_service.message import Clause, Message
 from signal_service.text.phrases import Hit
+from tripgraph.enums import values
+from tripgraph.v1.facts_pb2 import ConstraintKind
 
+KINDS = values(ConstraintKind)
 # Topics that stand for a whole kind: "no dietary needs" denies it, and "she eats everything now" lifts it.
 WHOLE_KIND = ("any", "all")
 # Topics that take their name from the things of a table: "allergy_peanut", "no_pork".
@@ -65,14 +68,20 @@ def troubled(message: Message) -> Iterator[Limit]:
 
 
 def _is_worded(message: Message, limit: Limit) -> bool:
-    return any(hit.key.startswith(limit.kind) for hit in message.clause_at(limit.phrase.start).of("limit"))
+    keys = message.clause_at(limit.phrase.start).keys("limit")
+    return any(key.startswith(limit.kind) and not key.endswith(WHOLE_KIND) for key in keys)
 
 
 def _has_bearer(clause: Clause) -> bool:
     """Chinese leaves its subject out, and then the matter opens the clause or nearly."""
     is_personal = clause.has("member") or clause.has("we") or clause.subject in ("speaker", "companion")
-    is_implied = clause.of("matter")[0].start <= clause.start + _TOKENS_TO_A_MATTER and not clause.has("item")
+    is_implied = clause.of("matter")[0].start <= clause.start + _TOKENS_TO_A_MATTER and not _opens_with_a_thing(clause)
     return clause.is_statement and (is_personal or is_implied)
+
+
+def _opens_with_a_thing(clause: Clause) -> bool:
+    """酒店走路到天安门不方便 is about the hotel."""
+    return any(hit.end <= clause.of("matter")[0].start for hit in clause.of("item"))
 
 
 def _trouble_with(message: Message, clause: Clause, matter: Limit) -> Hit | None:

@@ -50,7 +50,16 @@ def _is_bought(reading: Reading, clause: Clause) -> bool:
     return clause.index in reading.expense_clauses and not clause.has("stance", "has")
 
 
-def is_a_leavers(message: Message, limit: Hit) -> bool:
+def stances_to(message: Message, start: int, end: int) -> set[str]:
+    """The stances in a limit's own words, and in an afterthought such as "that's non-negotiable"."""
+    clause = message.clause_at(start)
+    stances = {hit.key for hit in clause.of("stance") if start <= hit.start < end}
+    after = message.beside(clause, 1)
+    is_afterthought = after and not after.has("limit") and message.loose_words(after, "stance", "glue") <= 1
+    return stances | after.keys("stance") if after and is_afterthought else stances
+
+
+def is_a_leavers(message: Message, limit: Hit, party_shrank: bool) -> bool:
     """Whether it is why somebody drops out, and so leaves with them: 小雨怀孕了，去不成了."""
     clause = message.clause_at(limit.start)
     after = message.beside(clause, 1)
@@ -59,7 +68,7 @@ def is_a_leavers(message: Message, limit: Hit) -> bool:
     nearby = [clause, after] if after and is_same_person and is_brief else [clause]
     cues = [hit for each in nearby for hit in each.of("party", "leaves", "out")]
     is_drop_out = any(not message.roles("limit", hit.start) for hit in cues)
-    return is_drop_out and clause.subject != "speaker"
+    return is_drop_out and clause.subject != "speaker" and (party_shrank or clause.has("member"))
 
 
 def is_denied(message: Message, limit: Hit) -> bool:
@@ -100,7 +109,7 @@ def is_over(message: Message, matter: Hit) -> bool:
 
 
 def _bears_on(message: Message, ending: Hit, matter: Hit, stated: list[Hit]) -> bool:
-    """ "Can't walk far anymore" states a limit, and "vegetarian is fine" hardly lifts one."""
+    """ "Can't walk far anymore" states a limit, and an ending does not reach over "and"."""
     is_refusal = any(
         hit.start <= each.start < hit.end for hit in stated for each in message.clause_at(hit.start).of("negation")
     )

@@ -1,8 +1,7 @@
 """The words of one limit, cut from a clause that may hold other limits and other facts."""
 
-from collections.abc import Sequence
-
 from signal_service.message import Clause, Message
+from signal_service.rules.limits.naming import Limit
 from signal_service.text.phrases import Hit
 
 # How many words before and after its phrase a limit may keep.
@@ -10,15 +9,17 @@ _REACH = 7
 _TRIP_FACTS = frozenset({"place", "venue", "date", "length", "money"})
 
 
-def span_of(message: Message, limit: Hit) -> tuple[int, int]:
+def span_of(message: Message, limit: Limit) -> tuple[int, int]:
     """As much of its clause as is about a limit: "my dad has a bad knee", but not "and I'm vegan" after it."""
-    clause = message.clause_at(limit.start)
-    return _start(message, clause, limit), _end(message, message.clause_at(limit.end - 1), limit)
+    phrase = limit.phrase
+    start = _start(message, message.clause_at(phrase.start), phrase)
+    end = _end(message, message.clause_at(phrase.end - 1), phrase)
+    return min([start, *(hit.start for hit in limit.things)]), max([end, *(hit.end for hit in limit.things)])
 
 
-def text_of(message: Message, span: tuple[int, int], things: Sequence[Hit], own: Sequence[Hit]) -> str:
+def text_of(message: Message, start: int, end: int, limit: Limit) -> str:
     """A span's words with only its own of the listed things: "allergic to eggs" of "allergic to nuts and eggs"."""
-    start, end = span
+    things, own = limit.things, limit.own
     if len(own) == len(things):
         return message.said(start, end)
     text, tokens = message.text, message.tokens

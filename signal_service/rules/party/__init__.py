@@ -5,8 +5,9 @@ from signal_service.reading import CUED, IMPLIED, Reading
 from signal_service.rules.party.answers import bare_answer, corrected_figure, worded_answer
 from signal_service.rules.party.changes import Change, find_changes
 from signal_service.rules.party.counts import LARGEST_PARTY, Count, head_count
+from signal_service.rules.party.listing import find_rolls
 from signal_service.rules.party.relevance import tells_of_party
-from signal_service.rules.party.rolls import Roll, find_rolls
+from signal_service.rules.party.rolls import Roll
 from signal_service.rules.party.standing import RELATIONS
 from tripgraph.v1.signal_pb2 import PartyCommand
 

@@ -36,7 +36,7 @@ def _is_other_matter(reading: Reading, roll: Roll) -> bool:
     """The message that opens a trip may run its party and its money together."""
     message, clause = reading.message, roll.clause
     is_opening = not (reading.destinations or reading.state.people)
-    if is_opening and roll.is_ours and not roll.is_english:
+    if is_opening and (roll.is_ours or roll.has("alone")) and not roll.is_english:
         return False
     if _is_a_share(message, roll):
         return not is_opening or bool(message.of("we"))

@@ -15,24 +15,23 @@ def is_counted(reading: Reading, member: Member) -> bool:
     """Whether somebody is in the party already, and so can't join it. Nobody has two partners."""
     words, said = _naming_words(reading), reading.message.said(member.start, member.end)
     if member.generation == "partner" and member.key == "one":
-        is_own = _keys("generation", said) == {"partner"} and "anothers" not in reading.message.roles(
-            "person", member.start
-        )
-        return is_own and "partner" in _keys("generation", words)
+        is_anothers = "anothers" in reading.message.roles("person", member.start)
+        is_own = keys_in("generation", said) == {"partner"} and not is_anothers
+        return is_own and "partner" in keys_in("generation", words)
     return member.key in ("one", "two") and fold(said) in fold(words)
 
 
 def is_stranger(reading: Reading, member: Member) -> bool:
     """Whether somebody was never in the party, and so can't leave it, as the kids can't "my wife and I"."""
-    counted = _keys("parent", _naming_words(reading))
-    leaving = _keys("parent", reading.message.said(member.start, member.end))
+    counted = keys_in("parent", _naming_words(reading))
+    leaving = keys_in("parent", reading.message.said(member.start, member.end))
     is_other_parent = reading.state.people == 2 and bool(counted and leaving - counted)
     return is_other_parent or (member.generation in _GENERATIONS and lacks(reading, member.generation))
 
 
 def lacks(reading: Reading, generation: str) -> bool:
     """Whether everybody in the party is named, and none is of a generation."""
-    generations = _keys("generation", _naming_words(reading))
+    generations = keys_in("generation", _naming_words(reading))
     return bool(generations) and generation not in generations
 
 
@@ -41,6 +40,7 @@ def _naming_words(reading: Reading) -> str:
     return evidence.words if evidence is not None and evidence.rule == RELATIONS else ""
 
 
-def _keys(table: str, words: str) -> set[str]:
+def keys_in(table: str, words: str) -> set[str]:
+    """The keys of a table's phrases in words from an earlier turn."""
     known = vocabulary.load()
     return {hit.key for hit in known.cues.scan(tokenise(words, known.spellings)) if hit.table == table}

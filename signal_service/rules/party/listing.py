@@ -1,0 +1,131 @@
+"""Joins the people that a message names into lists."""
+
+from dataclasses import replace
+
+from signal_service.message import Message
+from signal_service.rules.party.members import NAME, Member, find_members
+from signal_service.rules.party.names import with_names
+from signal_service.rules.party.rolls import ESCORTING, LINKS, Roll
+from signal_service.text.tokens import EDGE
+
+_LONGEST_LINK = 9
+_LONGEST_ROLL = 24
+_COMMA = ","
+_COUNTED = ("dependants", "counted", "adults")
+
+
+def find_rolls(message: Message) -> list[Roll]:
+    rolls: list[Roll] = []
+    for member in with_names(message, find_members(message)):
+        last = rolls[-1] if rolls else None
+        link = _link(message, last.end, member.start) if last else None
+        if last and link == "" and _is_apposition(message, last.members[-1], member):
+            last.members[-1] = replace(last.members[-1], end=member.end)
+            continue
+        if not (last and link is not None and _continues(message, last, member, link)):
+            clause, is_english = message.clause_at(member.start), not message.tokens[member.end - 1].is_chinese
+            rolls.append(Roll(clause, is_english, message.tokens[member.start].number is not None))
+            link = _lead(message, member)
+        if member.is_pronoun and any(each.generation == "young" for each in rolls[-1].members):
+            continue
+        rolls[-1].members.append(_referred(member, rolls) if member.is_pronoun else member)
+        rolls[-1].links.append(link or "")
+    return rolls
+
+
+def _lead(message: Message, member: Member) -> str:
+    """The word that brings a list in, even where a clause was cut off between the two."""
+    before = message.tokens[member.start - 1]
+    at = member.start - 1 - (before.word == _COMMA and before.start == before.end)
+    keys = set() if message.tokens[at].kinds == EDGE else message.roles("company", at)
+    return next((key for key in (*LINKS, "for") if key in keys), "")
+
+
+def _referred(pronoun: Member, rolls: list[Roll]) -> Member:
+    """A pronoun stands for who was last named apart from the speaker: 宝宝一岁了，我和老公想带她去."""
+    earlier = [roll.others[-1] for roll in sorted(rolls[-5:-1], key=lambda roll: not roll.has_speaker) if roll.others]
+    earlier = [member for member in earlier if member.generation not in ("pronoun", "them")]
+    if earlier and (pronoun.key == "pronoun") == (earlier[-1].size == 1):
+        return replace(pronoun, size=earlier[-1].size, generation=earlier[-1].generation)
+    return replace(pronoun, generation=pronoun.key)
+
+
+def _link(message: Message, start: int, end: int) -> str | None:
+    """What joins two members, or None where other words part them."""
+    if end - start > _LONGEST_LINK or message.clause_at(start - 1).sentence != message.clause_at(end).sentence:
+        return None
+    link = ""
+    for at in range(start, end):
+        if keys := message.roles("company", at) - {"for"}:
+            link = next((key for key in LINKS if key in keys), link)
+        elif message.tokens[at].word in ",«»":
+            link = link or _COMMA
+        elif "age" not in message.roles("no_count", at) and not _is_bracketed(message, at):
+            return None
+    return link
+
+
+def _is_bracketed(message: Message, at: int) -> bool:
+    return message.clause_at(at).closer == "»"
+
+
+def _is_apposition(message: Message, before: Member, member: Member) -> bool:
+    """As the name is in "my friend Sam"."""
+    is_single = before.key == "one" and member.key in ("one", NAME) and before.end == member.start
+    return is_single and not member.generation and not message.tokens[member.start].is_chinese
+
+
+def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
+    if len(roll.members) >= _LONGEST_ROLL or (member.is_speaker and roll.has_speaker):
+        return False
+    if link in LINKS:
+        return member.key == "couple" or _is_added(message, roll, member, link)
+    is_new = not member.is_whole and _opens_a_statement(message, roll, member, link)
+    return _is_set_beside(roll, member, link) and not is_new
+
+
+def _is_added(message: Message, roll: Roll, member: Member, link: str) -> bool:
+    """After a word such as "and" or "with". In "a family of four with two kids", the kids are among the four."""
+    last = roll.members[-1]
+    if last.is_whole and last.size > 2 and link in ESCORTING and member.generation == "young":
+        return False
+    if message.clause_at(last.start) is message.clause_at(member.start):
+        return True
+    if link in ESCORTING:
+        return len(roll.members) > 1 or bool(roll.lead) or roll.has_figure
+    return not _opens_a_statement(message, roll, member, link)
+
+
+def _is_set_beside(roll: Roll, member: Member, link: str) -> bool:
+    """With a comma or nothing between: 两大一小 is one list, and "four of us, two adults" is two."""
+    last = roll.members[-1]
+    is_second = len(roll.members) == 1
+    if last.is_whole or member.is_pronoun or _breaks_down(last, member):
+        return False
+    if link == _COMMA and is_second and not roll.lead and (last.is_guess or last.key == "several"):
+        return False
+    if member.is_whole:
+        return (not is_second and member.size > 1) or (link != _COMMA and not last.is_speaker)
+    is_predicate = last.is_speaker and is_second and not link and last.end < member.start
+    return not (is_predicate or (roll.has_speaker and member.key == "adults"))
+
+
+def _breaks_down(group: Member, member: Member) -> bool:
+    """As in "two kids, a boy and a girl"."""
+    is_alike = group.generation == member.generation != ""
+    is_one_of_them = group.key in _COUNTED and member.key == "one" and group.size > 1
+    return is_alike and (member.is_guess or is_one_of_them)
+
+
+def _opens_a_statement(message: Message, roll: Roll, member: Member, link: str) -> bool:
+    """Whether a member after a comma is the subject of something new: 就我和老公，孩子要上学."""
+    clause, last = message.clause_at(member.start), roll.members[-1]
+    if clause is message.clause_at(last.start):
+        return False
+    says_more = message.loose_words(clause, "member", "company", "no_count") > (member.key == NAME)
+    if not says_more or any(hit.start == member.end for hit in clause.of("company", *LINKS)):
+        return False
+    if member.is_speaker:
+        return link != "and" or roll.has_figure or roll.start > roll.clause.start + 1
+    is_tally = member.key in _COUNTED and last.key in _COUNTED
+    return clause.has("limit") or clause.has("negation") or not (link == "and" or is_tally)
