@@ -12,6 +12,8 @@ from signal_service.text.phrases import Hit
 
 # Each day by its first token, with the position after its last.
 _Days = dict[int, tuple[int, Day]]
+# After "May 28", "the 24th" is of May too, and "the 3rd" is not.
+_SHORTLY_BEFORE = 10
 
 
 def find_dates(words: Words, festivals: Mapping[str, list[date]]) -> Iterator[Claim]:
@@ -59,8 +61,8 @@ def _framed(words: Words, days: _Days) -> _Days:
     frame, framed = _frame(words, days), {}
     for start, (end, day) in days.items():
         if day.lacks_week:
-            day = replace(day, weeks_ahead=frame.weeks_ahead)
-        elif day.lacks_month and day.day >= frame.day:
+            day = replace(day, weeks_ahead=frame.weeks_ahead, after=frame if frame.day else None)
+        elif day.lacks_month and day.day >= frame.day - _SHORTLY_BEFORE:
             day = replace(day, month=frame.month, months_ahead=frame.months_ahead, years_ahead=frame.years_ahead)
         elif day.day and not day.lacks_month and not day.year:
             frame = replace(day, weeks_ahead=frame.weeks_ahead)
@@ -91,6 +93,8 @@ def _joins(words: Words, joint: Hit, start: int) -> bool:
 
 
 def _range_from(words: Words, days: _Days, start: int, end: int, first: Day) -> Claim | None:
+    if last := _day_after(words, days, end, first):
+        return Claim(start, last[0], "date", Dates(first, last[1]))
     joint = words.starting("until", end)
     if joint is None or not _joins(words, joint, start):
         return None
@@ -106,6 +110,18 @@ def _range_from(words: Words, days: _Days, start: int, end: int, first: Day) -> 
     if not last.year and (year := words.starting("year_after", end)):
         end, first = year.end, replace(first, year=words.tokens[year.end - 1].count)
     return Claim(start, end, "date", Dates(first, last))
+
+
+def _day_after(words: Words, days: _Days, end: int, first: Day) -> tuple[int, Day] | None:
+    """The last of days that are listed in a row: 21号22号, "the 3rd, 4th and 5th"."""
+    last, expected = None, first.day + 1
+    while first.day > 0:
+        link = words.starting("listed", end)
+        following = days.get(link.end if link else end)
+        if following is None or following[1].day != expected:
+            break
+        last, end, expected = following, following[0], expected + 1
+    return last
 
 
 def _closes_range(words: Words, at: int) -> bool:

@@ -26,6 +26,8 @@ class Day:
     falls_on: tuple[date, ...] = ()
     # How many days after all that it is: "the day after Thanksgiving".
     offset: int = 0
+    # The full date that a mere weekday follows: "arriving on April 7th and leaving that Saturday".
+    after: "Day | None" = None
     weak: bool = False
 
     @property
@@ -42,6 +44,7 @@ class Day:
         if self.days_ahead is not None:
             return today + timedelta(self.days_ahead) + offset
         if self.weekday is not None and not self.rank:
+            earliest = (self.after and self.after.resolve(today, today)) or earliest
             return self._in_week(self.weekday, today, earliest) + offset
         day = self._in_calendar(today, earliest - offset)
         return day and day + offset

@@ -4,12 +4,14 @@ import re
 from collections.abc import Mapping
 from datetime import date
 
+from signal_service.mentions.amounts import is_free
 from signal_service.mentions.dates import LAST, Day
 from signal_service.mentions.spans import Words
 from signal_service.text.phrases import Hit
 
 _SATURDAY = 5
 _COMPACT = re.compile("(?:(20[2-4][0-9])|(?=0))(0[1-9]|1[0-2])([0-3][0-9])")
+_DAY_DOT_MONTH = re.compile(r"([0-3]?[0-9])\.(0?[1-9]|1[0-2])")
 
 
 def read_day(words: Words, hit: Hit) -> Day | None:
@@ -32,6 +34,11 @@ def read_day(words: Words, hit: Hit) -> Day | None:
             return _one_figure(words, hit)
         case "day":
             return _day_of_month(words, hit, figures[0], ahead.get("month"))
+        case "cued_day":
+            return Day(day=figures[0]) if is_cued(words, hit) and is_free(words, hit.end - 1) else None
+        case "day_dot_month":
+            found = _DAY_DOT_MONTH.fullmatch(tokens[0].word) if words.ending("before_dots", hit.start) else None
+            return Day(month=int(found[2]), day=int(found[1])) if found else None
         case "within_month":
             return _within_month(words, hit, ahead.get("month"))
         case "weekday":

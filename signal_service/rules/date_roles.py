@@ -1,7 +1,7 @@
 """Which of a message's dates are the trip's first and last day, and which belong to other matters."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from signal_service.mentions.dates import Dates
@@ -27,13 +27,15 @@ class Dated:
     at: int
     dates: Dates
     cue: str = ""
+    # Whether its clause is about something else, as "my last exam is on the 17th", so that any other date stands over it.
+    is_indirect: bool = False
 
 
 def trip_dates(reading: Reading) -> dict[str, Dated]:
     """The mention that gives the "start", or a whole range, and the one that gives the "end"."""
     roles: dict[str, Dated] = {}
     uncued = []
-    for dated in _candidates(reading):
+    for dated in _with_arrival(_direct(list(_candidates(reading)))):
         role = _role(reading, dated, roles)
         if not role:
             uncued.append(dated)
@@ -49,6 +51,17 @@ def trip_dates(reading: Reading) -> dict[str, Dated]:
     return roles | dict(zip(open_roles, sorted(uncued, key=lambda each: each.dates.first.weak), strict=False))
 
 
+def _direct(candidates: list[Dated]) -> list[Dated]:
+    return [each for each in candidates if not each.is_indirect] or candidates
+
+
+def _with_arrival(candidates: list[Dated]) -> list[Dated]:
+    """In "29 Dec, leaving 3 Jan" the first date needs no cue."""
+    if [each.cue for each in candidates[:2]] == ["", "leave"] and not candidates[0].dates.last:
+        return [replace(candidates[0], cue="going"), *candidates[1:]]
+    return candidates
+
+
 def _candidates(reading: Reading) -> Iterator[Dated]:
     message = reading.message
     used: set[int] = set()
@@ -56,20 +69,25 @@ def _candidates(reading: Reading) -> Iterator[Dated]:
         clause = message.clause_at(at)
         hit = _cue(reading, clause, at, used)
         phrases = message.roles("date", at)
-        if at in reading.claimed or phrases & {"unrelated", "former"} or not _is_affirmed(reading, clause, at):
+        if phrases & {"unrelated", "former"} or not _is_affirmed(reading, clause, at):
             continue
         around = surroundings(message, at, "date")
         cue = _cue_key(reading, clause, at, hit, phrases)
-        if clause.has("date", "other_matter") and not (hit and cue in _SPECIFIC and not _is_light(clause, hit)):
+        is_spoken_for = at in reading.claimed or clause.has("date", "other_matter")
+        is_awaited = around.is_plain and bool({"start", "end"} & set(reading.asked)) and not reading.has_signal("answer")
+        if is_spoken_for and not (is_awaited or (hit and cue in _SPECIFIC and not _is_light(clause, hit))):
             continue
+        is_indirect = around.has_other_subject and not clause.has("mood", "request")
         if cue and _cue_holds(reading, clause, at, hit, around):
-            yield Dated(at, dates, cue)
+            yield Dated(at, dates, cue, is_indirect)
         elif _could_be_travel_date(reading, clause, dates, around):
-            yield Dated(at, dates, _cue_from_last_clause(reading, clause) if around.is_plain else "")
+            yield Dated(at, dates, _cue_from_last_clause(reading, clause) if around.is_plain else "", is_indirect)
 
 
 def _is_affirmed(reading: Reading, clause: Clause, at: int) -> bool:
-    refused = any(0 <= at - hit.end <= 2 for hit in clause.of("negation"))
+    tokens = reading.message.tokens
+    denials = (tokens[hit.end : at] for hit in clause.of("negation") if 0 <= at - hit.end <= 2)
+    refused = any(all("date" not in token.kinds for token in between) for between in denials)
     return reading.tells_of_trip(clause) and not refused
 
 
@@ -134,6 +152,8 @@ def _cue_holds(reading: Reading, clause: Clause, at: int, hit: Hit | None, aroun
         return True
     if hit.key not in _SPECIFIC and _is_outing(reading, clause, at, around):
         return False
+    if hit.start > at and hit.key == "leave":
+        return not (around.after and reading.state.start_date)
     return not around.before and (hit.start < at or not around.after)
 
 

@@ -7,7 +7,7 @@ from signal_service.mentions.dates import Dates, Day
 from signal_service.mentions.day_forms import dotted_day
 from signal_service.reading import CUED, IMPLIED, MONTH, Reading
 from signal_service.rules.date_roles import ARRIVAL, Dated, trip_dates
-from signal_service.rules.moves import read_move
+from signal_service.rules.moves import days_until_return, read_move
 from tripgraph.v1 import signal_pb2 as pb
 
 _BOUNDARIES = {"inclusive": pb.BOUNDARY_INCLUSIVE, "exclusive": pb.BOUNDARY_EXCLUSIVE}
@@ -27,7 +27,7 @@ def read_dates(reading: Reading) -> None:
     if boundaries:
         command.boundary = _BOUNDARIES[boundaries[0].key]
     if command.start_date or command.end_date:
-        positions = sorted(each.at for each in roles.values()) or [message.of("trip", "next_day")[0].start]
+        positions = sorted(each.at for each in roles.values()) or [message.of("redating", "next_day")[0].start]
         rule = ARRIVAL if "start" in roles and roles["start"].cue == "arrive" else "dates"
         confidence = CUED if command.end_date or any(each.cue for each in roles.values()) else IMPLIED
         last = min(positions[-1], positions[0] + _LONGEST_EVIDENCE)
@@ -41,13 +41,16 @@ def read_dates(reading: Reading) -> None:
 
 
 def _bare_answer(reading: Reading) -> dict[str, Dated]:
-    """7.24 is a date when one was asked for."""
+    """7.24 is a date when one was asked for, and so is 27 once its month is known."""
     message = reading.message
-    for role in (role for role in reading.asked if role in ("start", "end")):
-        for clause in message.clauses[:2]:
-            for at in range(clause.start, clause.end):
-                if "dotted" in message.tokens[at].kinds and at not in reading.claimed and reading.is_short_answer(clause):
-                    return {role: Dated(at, Dates(dotted_day(message.tokens[at].word)), role)}
+    role = next((role for role in reading.asked if role in ("start", "end")), "")
+    knows_month = reading.state.start_date if role == "end" else any(slot.startswith(MONTH) for slot in reading.asked)
+    for clause in message.clauses[:2] if role else ():
+        for at in range(clause.start, clause.end):
+            token = message.tokens[at]
+            is_day = "small" in token.kinds and "bare" in token.kinds and knows_month and "days" not in reading.asked
+            if (is_day or "dotted" in token.kinds) and at not in reading.claimed and reading.is_short_answer(clause):
+                return {role: Dated(at, Dates(Day(day=token.count) if is_day else dotted_day(token.word)), role)}
     return {}
 
 
@@ -63,8 +66,10 @@ def _command(reading: Reading, roles: dict[str, Dated]) -> pb.DatesCommand:
     first = start or _parsed(state.start_date)
     if "end" in roles and not end:
         end = _end(reading, roles["end"].dates.first, first, is_new_start=start is not None)
-    elif first and not end and message.of("trip", "next_day"):
+    elif first and not end and message.of("redating", "next_day"):
         end = first + timedelta(1)
+    elif start and not end and (days := days_until_return(reading)):
+        end = start + timedelta(days)
     elif start and not end and message.of("redating", "keep_end"):
         end = _parsed(state.end_date)
     moves = start and not end and (roles["start"].cue == "move" or message.of("redating", "keep_length"))

@@ -52,25 +52,29 @@ def read_length(reading: Reading) -> None:
 
 
 def _rank(stated: tuple[int, str, Length]) -> tuple[int, bool, int]:
-    """The surest cue; then any length over one day; then the last correction, or the first statement."""
+    """The surest cue; then an exact length over one day; then the last correction, or the first statement."""
     at, cue, length = stated
     is_part = length.days == 1 and cue not in _OPERATIONS
-    return _SURENESS[cue] - 2 * is_part, not is_part, at if cue == "correct" else -at
+    return _SURENESS[cue] - 2 * is_part - bool(length.fewest), not is_part, at if cue == "correct" else -at
 
 
 def _could_be_the_trips(reading: Reading, clause: Clause, at: int, roles: set[str]) -> bool:
     message = reading.message
-    if at in reading.claimed or roles & _NO_LENGTH or clause.index in reading.expense_clauses:
+    opens_trip = not reading.destinations and clause.sentence in reading.trip_sentences
+    is_trips_own = bool(roles & {"total", "trip"}) or (opens_trip and "stay" in roles)
+    if roles & _NO_LENGTH or (at in reading.claimed and (reading.has_signal("duration", "answer") or not opens_trip)):
+        return False
+    if clause.index in reading.expense_clauses and not (opens_trip and is_trips_own):
         return False
     if not reading.tells_of_trip(clause) or (_is_refused(reading, clause, at) and "at_most" not in roles):
         return False
     if "from_now" in roles and (clause.has("when") or not any(message.mentions(Named, clause))):
         return False
-    if "at_venue" in roles and (reading.destinations or clause.sentence not in reading.trip_sentences):
+    if "at_venue" in roles and not opens_trip:
         return False
     if "at_start" in roles and reading.state.start_date:
         return False
-    return not clause.has("length", "other_matter") or bool(roles & {"total", "trip"})
+    return not clause.has("length", "other_matter") or (is_trips_own and (opens_trip or "trip" in roles))
 
 
 def _is_refused(reading: Reading, clause: Clause, at: int) -> bool:

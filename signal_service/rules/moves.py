@@ -41,6 +41,11 @@ def read_move(reading: Reading, dated: Mapping[str, Dated]) -> bool:
     return False
 
 
+def days_until_return(reading: Reading) -> int:
+    """The days in "leave on the 9th and return a week later", or 0."""
+    return next((days for clause, days in _moves(reading) if days > 0 and _end_moved(clause) == "end"), 0)
+
+
 def _moves(reading: Reading) -> Iterator[tuple[Clause, int]]:
     """Each clause that moves the trip itself, with the days by which it does."""
     message = reading.message

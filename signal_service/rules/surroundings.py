@@ -26,6 +26,10 @@ class Surroundings:
     def is_plain(self) -> bool:
         return not (self.before or self.rest)
 
+    @property
+    def has_other_subject(self) -> bool:
+        return bool(self.before) and not self.is_ours
+
 
 def surroundings(message: Message, at: int, topic: str) -> Surroundings:
     """`topic` is "length" or "date"."""
