@@ -36,9 +36,6 @@ def read_day(words: Words, hit: Hit) -> Day | None:
             return _day_of_month(words, hit, figures[0], ahead.get("month"))
         case "cued_day":
             return Day(day=figures[0]) if is_cued(words, hit) and is_free(words, hit.end - 1) else None
-        case "day_dot_month":
-            found = _DAY_DOT_MONTH.fullmatch(tokens[0].word) if words.ending("before_dots", hit.start) else None
-            return Day(month=int(found[2]), day=int(found[1])) if found else None
         case "within_month":
             return _within_month(words, hit, ahead.get("month"))
         case "weekday":
@@ -81,6 +78,9 @@ def is_cued(words: Words, hit: Hit) -> bool:
 def _one_figure(words: Words, hit: Hit) -> Day | None:
     """5.12, 0512 and 16 are dates only by the words around them."""
     token = words.tokens[hit.start]
+    is_european = words.ending("before_dots", hit.start) and words.tokens[hit.end].word == "."
+    if is_european and (found := _DAY_DOT_MONTH.fullmatch(token.word)):
+        return Day(month=int(found[2]), day=int(found[1]))
     if "dotted" in token.kinds:
         hinted = words.ending("before_dotted", hit.start) or words.starting("after_dotted", hit.end)
         return dotted_day(token.word) if hinted or hit.key == "dotted" or is_cued(words, hit) else None

@@ -62,7 +62,7 @@ def _with_edges(words: Words, merged: list[tuple[int, Token]]) -> list[Token]:
     clause_length = 0
     for at, token in merged[1:]:
         pauses = _pauses(words.text, tokens, token) and not words.ending("unfinished", at)
-        opens = pauses or words.starting("joint", at) or clause_length >= _LONGEST_CLAUSE
+        opens = pauses or clause_length >= _LONGEST_CLAUSE
         if opens and clause_length and token.kinds != EDGE:
             tokens.append(Token(",", token.start, token.start, EDGE))
             clause_length = 0

@@ -27,7 +27,7 @@ class Dated:
     at: int
     dates: Dates
     cue: str = ""
-    # Whether its clause is about something else, as "my last exam is on the 17th", so that any other date stands over it.
+    # Whether its clause is about something else, as "my last exam is on the 17th", so that a later date stands over it.
     is_indirect: bool = False
 
 
@@ -35,7 +35,7 @@ def trip_dates(reading: Reading) -> dict[str, Dated]:
     """The mention that gives the "start", or a whole range, and the one that gives the "end"."""
     roles: dict[str, Dated] = {}
     uncued = []
-    for dated in _with_arrival(_direct(list(_candidates(reading)))):
+    for dated in _with_arrival(reading, _direct(list(_candidates(reading)))):
         role = _role(reading, dated, roles)
         if not role:
             uncued.append(dated)
@@ -52,13 +52,16 @@ def trip_dates(reading: Reading) -> dict[str, Dated]:
 
 
 def _direct(candidates: list[Dated]) -> list[Dated]:
-    return [each for each in candidates if not each.is_indirect] or candidates
+    last_direct = max((each.at for each in candidates if not each.is_indirect), default=0)
+    return [each for each in candidates if not each.is_indirect or each.at > last_direct]
 
 
-def _with_arrival(candidates: list[Dated]) -> list[Dated]:
+def _with_arrival(reading: Reading, candidates: list[Dated]) -> list[Dated]:
     """In "29 Dec, leaving 3 Jan" the first date needs no cue."""
-    if [each.cue for each in candidates[:2]] == ["", "leave"] and not candidates[0].dates.last:
-        return [replace(candidates[0], cue="going"), *candidates[1:]]
+    if [each.cue for each in candidates[:2]] == ["", "leave"]:
+        arrival = replace(candidates[0], cue="going")
+        if _follows_start(reading, candidates[1], {"start": arrival}):
+            return [arrival, *candidates[1:]]
     return candidates
 
 
@@ -75,9 +78,10 @@ def _candidates(reading: Reading) -> Iterator[Dated]:
         cue = _cue_key(reading, clause, at, hit, phrases)
         is_spoken_for = at in reading.claimed or clause.has("date", "other_matter")
         is_awaited = around.is_plain and bool({"start", "end"} & set(reading.asked)) and not reading.has_signal("answer")
-        if is_spoken_for and not (is_awaited or (hit and cue in _SPECIFIC and not _is_light(clause, hit))):
+        is_plainly_cued = hit is not None and cue in _SPECIFIC and not _is_light(clause, hit)
+        if is_spoken_for and not (is_awaited or is_plainly_cued):
             continue
-        is_indirect = around.has_other_subject and not clause.has("mood", "request")
+        is_indirect = around.has_other_subject and not (clause.has("mood", "request") or is_plainly_cued)
         if cue and _cue_holds(reading, clause, at, hit, around):
             yield Dated(at, dates, cue, is_indirect)
         elif _could_be_travel_date(reading, clause, dates, around):
@@ -263,6 +267,7 @@ def _follows_start(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> b
         if first.dates.last or any(hit.start > first.at for hit in corrections):
             return False
         start, end = Dates(first.dates.first, dated.dates.first).resolve(reading.today, reading.today)
+        start = start if start and start >= reading.today else None
     elif dated.cue == "leave" and state.start_date and state.evidence["start_date"].rule == ARRIVAL:
         start = date.fromisoformat(state.start_date)
         end = None if corrections and not state.memory.end_stated else dated.dates.first.resolve(reading.today, start)
