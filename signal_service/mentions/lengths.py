@@ -55,7 +55,8 @@ def _length(words: Words, hit: Hit) -> Length | None:
     if hit.key == "short_weeks":
         return Length(7 * int(words.tokens[hit.start].word[0])) if words.ending("before_span", hit.start) else None
     numbers = words.numbers(hit)
-    figures = [token.number or Decimal(0) for token in numbers] or [Decimal(1)]
+    parts = {part.key for part in words.inside("span_part", hit)}
+    figures = [token.number or Decimal(0) for token in numbers] or [Decimal(2 if "couple" in parts else 1)]
     if hit.key == "days_and_nights":
         return Length(int(figures[0]))
     if hit.key == "nights_and_days":
@@ -63,12 +64,12 @@ def _length(words: Words, hit: Hit) -> Length | None:
     if hit.key == "weeks_and_days":
         return Length(7 * (int(figures[0]) if len(figures) > 1 else 1) + int(figures[-1]))
     size = _DAYS_IN[hit.key]
-    half = Decimal("0.5") if words.key_inside("span_part", hit) == "half" else 0
+    half = Decimal("0.5") if "half" in parts else 0
     count = (figures[-1] + half) * size
     fewest = figures[0] if len(figures) > 1 else figures[0] - 1 if numbers and "rough" in numbers[0].kinds else 0
     if not 0 < count <= 366:
         return None
-    change = {"more": 1, "fewer": -1}.get(words.key_inside("span_part", hit), 0)
+    change = ("more" in parts) - ("fewer" in parts)
     whole = math.ceil(count) if size == 1 else int(count)
     months = whole // size if hit.key == "months" and whole % size == 0 else 0
     return Length(whole, hit.key == "nights", int(fewest * size) if fewest * size < count else 0, change, months)

@@ -52,7 +52,7 @@ def trip_dates(reading: Reading) -> dict[str, Dated]:
 
 
 def _direct(candidates: list[Dated]) -> list[Dated]:
-    last_direct = max((each.at for each in candidates if not each.is_indirect), default=0)
+    last_direct = max((each.at for each in candidates if not each.is_indirect and each.cue != "end"), default=0)
     return [each for each in candidates if not each.is_indirect or each.at > last_direct]
 
 
@@ -77,7 +77,9 @@ def _candidates(reading: Reading) -> Iterator[Dated]:
         around = surroundings(message, at, "date")
         cue = _cue_key(reading, clause, at, hit, phrases)
         is_spoken_for = at in reading.claimed or clause.has("date", "other_matter")
-        is_awaited = around.is_plain and bool({"start", "end"} & set(reading.asked)) and not reading.has_signal("answer")
+        is_awaited = (
+            around.is_plain and bool({"start", "end"} & set(reading.asked)) and not reading.has_signal("answer")
+        )
         is_plainly_cued = hit is not None and cue in _SPECIFIC and not _is_light(clause, hit)
         if is_spoken_for and not (is_awaited or is_plainly_cued):
             continue
@@ -142,7 +144,11 @@ def _cue_holds(reading: Reading, clause: Clause, at: int, hit: Hit | None, aroun
     """Whether it is the travellers who leave or return, rather than a sale that ends or a visit to the bank."""
     if reading.foreign or _is_booking(reading, clause):
         return True
-    if clause.has("subject", "companion") and (reading.destinations or clause.sentence not in reading.trip_sentences):
+    if (
+        clause.subject == "companion"
+        and around.has_other_subject
+        and (reading.destinations or clause.sentence not in reading.trip_sentences)
+    ):
         return False
     if hit is None:
         return not around.before
@@ -185,7 +191,7 @@ def _is_outing(reading: Reading, clause: Clause, at: int, around: Surroundings) 
 def _could_be_travel_date(reading: Reading, clause: Clause, dates: Dates, around: Surroundings) -> bool:
     """Whether a date with no cue of its own is the trip's."""
     state, day, message = reading.state, dates.first, reading.message
-    if clause.index in reading.expense_clauses or (clause.has("subject", "companion") and reading.destinations):
+    if clause.index in reading.expense_clauses:
         return False
     if reading.foreign and not day.weak and not (state.start_date and around.before + around.rest > 1):
         return True
@@ -199,6 +205,8 @@ def _could_be_travel_date(reading: Reading, clause: Clause, dates: Dates, around
         if around.is_plain or clause.has("place"):
             return not (state.start_date and day.weak and not around.is_plain)
         return not reading.destinations and not around.before and (bool(dates.last) or not around.after)
+    if _is_pointed_to(reading, clause) and not day.weak:
+        return True
     if around.is_plain and _is_apposition(reading, clause):
         return False
     if day.weak and not dates.last:
@@ -209,6 +217,12 @@ def _could_be_travel_date(reading: Reading, clause: Clause, dates: Dates, around
     # After a full date that opens a short message, one unknown word is likely a verb for setting out.
     leeway = 1 if day.month and len(message.clauses) == 1 else 0
     return not (state.start_date or around.before or around.after > leeway or clause.has("event"))
+
+
+def _is_pointed_to(reading: Reading, clause: Clause) -> bool:
+    """Whether the next clause makes a date the trip's: "fares drop on May 3, so let's go then"."""
+    after = reading.message.beside(clause, 1)
+    return bool(after and after.has("redating", "go_then") and after.is_statement)
 
 
 def _is_apposition(reading: Reading, clause: Clause) -> bool:

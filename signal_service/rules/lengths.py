@@ -38,7 +38,7 @@ def read_length(reading: Reading) -> None:
             continue
         around = surroundings(message, at, "length")
         if change := adjustment(length, roles):
-            if not (length.fewest or around.before or around.after or clause.has("subject", "companion")):
+            if not (length.fewest or around.before or around.after):
                 changes.append((at, change))
         elif cue := _cue(reading, clause, roles, length, around):
             stated.append((at, cue, length))
@@ -91,8 +91,10 @@ def _can_adjust(reading: Reading) -> bool:
 def _cue(reading: Reading, clause: Clause, roles: set[str], length: Length, around: Surroundings) -> str:
     """Why a length is the trip's, or nothing if it isn't. Changing a known length takes more than giving the first."""
     is_new_trip = clause.sentence in reading.trip_sentences
-    if clause.has("subject", "companion") and not is_new_trip and not reading.foreign:
+    if clause.subject == "companion" and around.has_other_subject and not is_new_trip and not reading.foreign:
         return ""
+    if "time_off" in roles and not (reading.foreign or "total" in roles):
+        return _first_cue(reading, clause, roles, length, around)
     if "total" in roles and (is_new_trip or around.before <= 2):
         return "total"
     corrects = any(each and each.has("mood", "correction") for each in (clause, reading.message.beside(clause, -1)))
@@ -101,7 +103,7 @@ def _cue(reading: Reading, clause: Clause, roles: set[str], length: Length, arou
     if reading.has_signal("duration") and "trip" not in roles:
         return ""
     if "days" in reading.asked and (reading.foreign or not (around.before or around.after or clause.has("bygone"))):
-        return "answer" if length.count <= _LONGEST_UNCUED or around.is_plain else ""
+        return "answer" if 1 < length.days <= _LONGEST_UNCUED or around.is_plain or reading.foreign else ""
     if reading.foreign and roles & {"trip", "stay"}:
         return "stay"
     if reading.state.days and not is_new_trip:
@@ -110,9 +112,9 @@ def _cue(reading: Reading, clause: Clause, roles: set[str], length: Length, arou
 
 
 def _cue_to_change(clause: Clause, roles: set[str], length: Length, around: Surroundings) -> str:
-    """One day is mostly one among the trip's, and time off is no reason to change its length."""
+    """One day is mostly one among the trip's."""
     is_one_among_many = length.days == 1 and bool(roles or not around.is_plain or clause.has("place"))
-    if is_one_among_many or "time_off" in roles:
+    if is_one_among_many or clause.has("bygone"):
         return ""
     if "trip" in roles and not around.before and not around.after:
         return "stay"
@@ -144,7 +146,7 @@ def _first_cue(reading: Reading, clause: Clause, roles: set[str], length: Length
     if not around.before and not around.after:
         return "alone"
     # One unknown word, as in "we're budgeting six days", is likelier a verb for planning than another matter.
-    is_wish = clause.has("mood", "intent", "request")
+    is_wish = clause.has("mood", "intent", "request") or (clause.has("touring") and around.before <= 2)
     has_odd_verb = around.is_ours and around.before <= 1 and not around.after
     return "beside other matters" if (is_cued and is_wish and not around.after) or has_odd_verb else ""
 

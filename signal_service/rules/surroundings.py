@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from signal_service.message import Clause, Message
 
-_PLAIN_TABLES = ("filler", "glue", "mood", "adding", "negation", "redating", "boundary")
+_PLAIN_TABLES = ("filler", "glue", "mood", "adding", "redating", "boundary")
 _TABLES = {"length": ("bare_length",), "date": ("when", "then")}
 _OF_OTHER_MATTERS = ("unrelated", "other_matter", "at_venue")
 _PARTY_TABLES = ("member", "party")
@@ -49,10 +49,15 @@ def surroundings(message: Message, at: int, topic: str) -> Surroundings:
 
 def other_words(message: Message, clause: Clause, topic: str) -> list[int]:
     """The positions of the words that name another matter. A name in capitals, such as an airline's, is none."""
-    tables = (*_PLAIN_TABLES, *_TABLES[topic], *(_PARTY_TABLES if clause.has("subject", "speaker") or clause.has("party") else ()))
+    tables = (
+        *_PLAIN_TABLES,
+        *_TABLES[topic],
+        *(_PARTY_TABLES if clause.has("subject", "speaker") or clause.has("party") else ()),
+    )
     hits = [*clause.of("on_topic", "any", topic), *(hit for table in tables for hit in clause.of(table))]
     hits += (hit for table in ("length", "date") for hit in clause.of(table) if hit.key not in _OF_OTHER_MATTERS)
     plain = {at for hit in hits for at in range(hit.start, hit.end)}
+    plain -= {hit.start for hit in clause.of("stretch", "someone_else")}
     return [at for at in range(clause.start, clause.end) if at not in plain and _names_something(message, clause, at)]
 
 
