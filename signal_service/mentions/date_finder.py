@@ -93,8 +93,8 @@ def _joins(words: Words, joint: Hit, start: int) -> bool:
 
 
 def _range_from(words: Words, days: _Days, start: int, end: int, first: Day) -> Claim | None:
-    if last := _day_after(words, days, end, first):
-        return Claim(start, last[0], "date", Dates(first, last[1]))
+    if listed := _day_after(words, days, end, first):
+        return Claim(start, listed[0], "date", Dates(first, listed[1]))
     joint = words.starting("until", end)
     if joint is None or not _joins(words, joint, start):
         return None

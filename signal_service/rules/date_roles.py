@@ -167,6 +167,11 @@ def _cue_holds(reading: Reading, clause: Clause, at: int, hit: Hit | None, aroun
     return not around.before and (hit.start < at or not around.after)
 
 
+def _is_a_companions(reading: Reading, clause: Clause, around: Surroundings) -> bool:
+    opens_trip = not reading.destinations and clause.sentence in reading.trip_sentences
+    return clause.subject == "companion" and bool(around.before) and not opens_trip
+
+
 def _is_booking(reading: Reading, clause: Clause) -> bool:
     """Whether a clause that asks for a flight, a room or a trip gives its date."""
     if not clause.has("when", "booking") or reading.state.start_date or clause.index in reading.expense_clauses:
@@ -191,7 +196,7 @@ def _is_outing(reading: Reading, clause: Clause, at: int, around: Surroundings) 
 def _could_be_travel_date(reading: Reading, clause: Clause, dates: Dates, around: Surroundings) -> bool:
     """Whether a date with no cue of its own is the trip's."""
     state, day, message = reading.state, dates.first, reading.message
-    if clause.index in reading.expense_clauses:
+    if clause.index in reading.expense_clauses or _is_a_companions(reading, clause, around):
         return False
     if reading.foreign and not day.weak and not (state.start_date and around.before + around.rest > 1):
         return True

@@ -91,7 +91,7 @@ def _can_adjust(reading: Reading) -> bool:
 def _cue(reading: Reading, clause: Clause, roles: set[str], length: Length, around: Surroundings) -> str:
     """Why a length is the trip's, or nothing if it isn't. Changing a known length takes more than giving the first."""
     is_new_trip = clause.sentence in reading.trip_sentences
-    if clause.subject == "companion" and around.has_other_subject and not is_new_trip and not reading.foreign:
+    if clause.subject == "companion" and around.before and not is_new_trip and not reading.foreign:
         return ""
     if "time_off" in roles and not (reading.foreign or "total" in roles):
         return _first_cue(reading, clause, roles, length, around)
