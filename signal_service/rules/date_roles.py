@@ -144,11 +144,7 @@ def _cue_holds(reading: Reading, clause: Clause, at: int, hit: Hit | None, aroun
     """Whether it is the travellers who leave or return, rather than a sale that ends or a visit to the bank."""
     if reading.foreign or _is_booking(reading, clause):
         return True
-    if (
-        clause.subject == "companion"
-        and around.has_other_subject
-        and (reading.destinations or clause.sentence not in reading.trip_sentences)
-    ):
+    if _is_a_companions(reading, clause, around):
         return False
     if hit is None:
         return not around.before

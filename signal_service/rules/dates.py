@@ -7,7 +7,8 @@ from signal_service.mentions.dates import Dates, Day
 from signal_service.mentions.day_forms import dotted_day
 from signal_service.reading import CUED, IMPLIED, MONTH, Reading
 from signal_service.rules.date_roles import ARRIVAL, Dated, trip_dates
-from signal_service.rules.moves import days_until_return, read_move
+from signal_service.rules.moves import days_until_return, month_named, read_move
+from signal_service.rules.surroundings import other_words
 from tripgraph.v1 import signal_pb2 as pb
 
 _BOUNDARIES = {"inclusive": pb.BOUNDARY_INCLUSIVE, "exclusive": pb.BOUNDARY_EXCLUSIVE}
@@ -35,16 +36,36 @@ def read_dates(reading: Reading) -> None:
     elif boundaries and reading.state.end_date:
         reading.emit("counting the last day", boundaries[0].start, boundaries[0].end, dates=command)
     elif reading.state.start_date or reading.state.end_date:
-        for hit in message.of("redating", "forget")[:1]:
-            if message.clause_at(hit.start).is_statement and not message.is_denied(hit.start):
-                reading.emit("dates forgotten", hit.start, hit.end, dates=pb.DatesCommand(clear=True))
+        _read_forgetting(reading)
+    else:
+        _read_month(reading)
+
+
+def _read_forgetting(reading: Reading) -> None:
+    message = reading.message
+    for hit in message.of("redating", "forget")[:1]:
+        if message.clause_at(hit.start).is_statement and not message.is_denied(hit.start):
+            reading.emit("dates forgotten", hit.start, hit.end, dates=pb.DatesCommand(clear=True))
+
+
+def _read_month(reading: Reading) -> None:
+    """ "Sometime in June" gives no date, but tells where a later "the 12th" falls."""
+    message = reading.message
+    hits = message.of("month_named")
+    if len(hits) != 1 or message.is_denied(hits[0].start):
+        return
+    hit, clause = hits[0], message.clause_at(hits[0].start)
+    is_ours = clause.sentence in reading.trip_sentences or not other_words(message, clause, "date")
+    if is_ours and reading.tells_of_trip(clause):
+        month = month_named(message, clause)
+        reading.emit("month of the trip", hit.start, hit.end, IMPLIED, dates=pb.DatesCommand(month=month))
 
 
 def _bare_answer(reading: Reading) -> dict[str, Dated]:
     """7.24 is a date when one was asked for, and so is 27 once its month is known."""
     message = reading.message
     role = next((role for role in reading.asked if role in ("start", "end")), "")
-    knows_month = reading.state.start_date if role == "end" else any(slot.startswith(MONTH) for slot in reading.asked)
+    knows_month = reading.state.start_date if role == "end" else _month_in_mind(reading)
     for clause in message.clauses[:2] if role else ():
         for at in range(clause.start, clause.end):
             token = message.tokens[at]
@@ -88,9 +109,9 @@ def _parsed(text: str) -> date | None:
 def _start(reading: Reading, dates: Dates) -> tuple[date | None, date | None]:
     """A day that lacks its month or week takes the one that was asked about, else that of the trip's standing start."""
     today, day, standing = reading.today, dates.first, _parsed(reading.state.start_date)
-    month = next((int(slot.removeprefix(MONTH)) for slot in reading.asked if slot.startswith(MONTH)), 0)
+    month = _month_in_mind(reading)
     earliest = today
-    if month and day.lacks_month:
+    if month and day.lacks_month and not (dates.last and dates.last.month):
         dates = replace(dates, first=replace(day, month=month))
     elif standing and day.lacks_month and not (dates.last and dates.last.month):
         nearby = day.resolve(today, standing - _NEARBY)
@@ -100,9 +121,16 @@ def _start(reading: Reading, dates: Dates) -> tuple[date | None, date | None]:
     return dates.resolve(today, max(today, earliest))
 
 
+def _month_in_mind(reading: Reading) -> int:
+    asked = (int(slot.removeprefix(MONTH)) for slot in reading.asked if slot.startswith(MONTH))
+    return next(asked, 0 if reading.state.start_date else reading.state.memory.month)
+
+
 def _end(reading: Reading, day: Day, first: date | None, *, is_new_start: bool) -> date | None:
     """A weekday is the first such after the start, or the nearest to the standing end."""
     earliest, standing = first or reading.today, _parsed(reading.state.end_date)
+    if day.lacks_month and not first:
+        day = replace(day, month=_month_in_mind(reading))
     if day.lacks_week and standing and not is_new_start:
         earliest = max(earliest, standing - _HALF_A_WEEK)
     return day.resolve(reading.today, earliest)

@@ -21,9 +21,13 @@ def change(turn: Turn, command: DatesCommand) -> None:
     if not command.ListFields() or command == DatesCommand(move_trip=True):
         raise sanitiser.no_operation(keys.DATES)
     state = turn.state
+    if command == DatesCommand(month=command.month):
+        _remember_month(turn, command.month)
+        return
     turn.note(keys.DATES)
     if command.clear:
         _clear(turn, _START, _END)
+        state.memory.ClearField("month")
     if command.shift_days:
         _shift_trip(turn, command.shift_days)
     start = _given(turn, command.start_date, state.start_date, command.shift_start_days)
@@ -36,6 +40,12 @@ def change(turn: Turn, command: DatesCommand) -> None:
         _set_end(turn, start, end)
     if command.boundary in _WORDING:
         turn.note(_WORDING[command.boundary], _RANGE)
+
+
+def _remember_month(turn: Turn, month: int) -> None:
+    if not 1 <= month <= 12:
+        raise RefusedError(keys.DATES, f"There is no month {month}.", f"没有{month}月。")
+    turn.state.memory.month = month
 
 
 def forget_length(turn: Turn) -> None:

@@ -508,6 +508,7 @@ class DatesCommand(_message.Message):
     CLEAR_FIELD_NUMBER: _builtins.int
     SHIFT_START_DAYS_FIELD_NUMBER: _builtins.int
     SHIFT_END_DAYS_FIELD_NUMBER: _builtins.int
+    MONTH_FIELD_NUMBER: _builtins.int
     start_date: _builtins.str
     """The first day, as YYYY-MM-DD."""
     end_date: _builtins.str
@@ -524,6 +525,8 @@ class DatesCommand(_message.Message):
     """Moves only the start by this many days."""
     shift_end_days: _builtins.int
     """Moves only the end by this many days."""
+    month: _builtins.int
+    """The trip's month, from 1, where no day of it was given."""
     def __init__(
         self,
         *,
@@ -535,10 +538,11 @@ class DatesCommand(_message.Message):
         clear: _builtins.bool = ...,
         shift_start_days: _builtins.int = ...,
         shift_end_days: _builtins.int = ...,
+        month: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["boundary", b"boundary", "clear", b"clear", "end_date", b"end_date", "move_trip", b"move_trip", "shift_days", b"shift_days", "shift_end_days", b"shift_end_days", "shift_start_days", b"shift_start_days", "start_date", b"start_date"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["boundary", b"boundary", "clear", b"clear", "end_date", b"end_date", "month", b"month", "move_trip", b"move_trip", "shift_days", b"shift_days", "shift_end_days", b"shift_end_days", "shift_start_days", b"shift_start_days", "start_date", b"start_date"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -360,6 +360,7 @@ class Memory(_message.Message):
     CURRENCIES_FIELD_NUMBER: _builtins.int
     SPENDING_ENTRIES_FIELD_NUMBER: _builtins.int
     TIMES_ASKED_FIELD_NUMBER: _builtins.int
+    MONTH_FIELD_NUMBER: _builtins.int
     default_currency: _builtins.str
     """The currency that bare amounts take, where the user chose one."""
     length_basis: Global___LengthBasis.ValueType
@@ -372,6 +373,8 @@ class Memory(_message.Message):
     """True when the last date does not count as a day of the trip."""
     spending_entries: _builtins.int
     """How many entries have borne on what is spent."""
+    month: _builtins.int
+    """The month that was named for the trip, from 1, which a later "the 12th" falls in."""
     @_builtins.property
     def rates(self) -> _containers.RepeatedCompositeFieldContainer[_ledger_pb2.Rate]:
         """The user's own exchange rates."""
@@ -416,10 +419,11 @@ class Memory(_message.Message):
         currencies: _abc.Iterable[_builtins.str] | None = ...,
         spending_entries: _builtins.int = ...,
         times_asked: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        month: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["previous_scope", b"previous_scope"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["currencies", b"currencies", "default_currency", b"default_currency", "end_excluded", b"end_excluded", "end_stated", b"end_stated", "length_basis", b"length_basis", "previous_destinations", b"previous_destinations", "previous_scope", b"previous_scope", "rates", b"rates", "set_aside_key_days", b"set_aside_key_days", "set_aside_venues", b"set_aside_venues", "spending_entries", b"spending_entries", "start_stated", b"start_stated", "times_asked", b"times_asked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["currencies", b"currencies", "default_currency", b"default_currency", "end_excluded", b"end_excluded", "end_stated", b"end_stated", "length_basis", b"length_basis", "month", b"month", "previous_destinations", b"previous_destinations", "previous_scope", b"previous_scope", "rates", b"rates", "set_aside_key_days", b"set_aside_key_days", "set_aside_venues", b"set_aside_venues", "spending_entries", b"spending_entries", "start_stated", b"start_stated", "times_asked", b"times_asked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
