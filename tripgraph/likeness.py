@@ -4,11 +4,17 @@ import re
 from enum import IntEnum
 
 from tripgraph.atlas import fold
-from tripgraph.v1.ledger_pb2 import CATEGORY_LODGING, CATEGORY_OTHER, CATEGORY_TRANSPORT, LedgerEntry
+from tripgraph.v1.ledger_pb2 import (
+    CATEGORY_ACTIVITIES,
+    CATEGORY_LODGING,
+    CATEGORY_OTHER,
+    CATEGORY_TRANSPORT,
+    LedgerEntry,
+)
 from tripgraph.v1.signal_pb2 import ExpenseCommand
 
 _WORD = re.compile(r"[a-z0-9]+|[^\W\da-z_]+")
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:s|ing)$")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:es?|s|ing)$")
 _FILLERS = frozenset({"the", "a", "an", "our", "my", "for", "of", "to", "in", "at", "on"})
 
 
@@ -36,11 +42,13 @@ def likeness(command: ExpenseCommand, entry: LedgerEntry) -> Likeness:
     if may_be_fares and "" not in items and len(categories) > 1:
         return Likeness.RELATED if len(asked) == 1 else Likeness.NONE
     if command.item and command.item == entry.item:
-        return Likeness.SORT if asked & booked else Likeness.ITEM
+        # A "room" is the "hotel", but a "safari" is not the "cruise".
+        is_another = asked & booked or (asked and booked and command.category == CATEGORY_ACTIVITIES)
+        return Likeness.SORT if is_another else Likeness.ITEM
     if asked & booked or (len(command.label) == 1 and command.label in entry.label):
         return Likeness.RELATED
     same_category = len(categories) == 1 and command.category not in (0, CATEGORY_OTHER)
-    interchangeable = command.category == CATEGORY_LODGING or {"", "ticket", "meal"} & items
+    interchangeable = command.category == CATEGORY_LODGING or {"", "ticket", "meal"} & items or items == {"taxi", "car"}
     return Likeness.RELATED if same_category and interchangeable else Likeness.NONE
 
 

@@ -12,7 +12,9 @@ from tripgraph.v1.facts_pb2 import Money, Per
 
 def read_afterthought(books: Books) -> None:
     reading, message = books.reading, books.reading.message
-    if reading.signals or any(message.mentions(Amount)):
+    if reading.has_signal("budget", "expense", "rate", "default_currency", "rewind", "answer") or any(
+        message.mentions(Amount)
+    ):
         return
     clause = next((clause for clause in message.clauses[:3] if _only_qualifies(message, clause)), None)
     if clause is None:

@@ -12,6 +12,8 @@ from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.ledger_pb2 import ENTRY_KIND_EXPENSE_COMMIT, LedgerEntry
 
 _OPERATIONS = values(pb.ExpenseOperation)
+# Two things of one sort are taken for the same where their prices are within this share.
+_NEAR = Decimal("0.1")
 
 
 def amount_of(entry: LedgerEntry) -> Decimal:
@@ -64,17 +66,8 @@ class Books:
 
     def named(self, passage: Passage, entries: Sequence[LedgerEntry], least: Likeness) -> LedgerEntry | None:
         """The entry that a passage names by its words, or by its amount where the words don't speak against it."""
-        command, figure = passage.thing.command(), _figure(passage)
-        others = [pb.ExpenseCommand(label=name) for name in passage.thing.candidates]
-
-        def closeness(entry: LedgerEntry) -> tuple[Likeness, bool]:
-            close = max(likeness(each, entry) for each in (command, *others))
-            same_amount = figure in (amount_of(entry), amount_of(entry) / max(entry.quantity, 1))
-            unopposed = close or not ((command.item and entry.item) or _is_new_thing(passage))
-            return max(close, Likeness.ITEM) if same_amount and unopposed else close, same_amount
-
-        best = max(reversed(entries), key=closeness, default=None)
-        return best if best and closeness(best)[0] >= least else None
+        best = max(reversed(entries), key=lambda entry: _closeness(passage, entry), default=None)
+        return best if best and _closeness(passage, best)[0] >= least else None
 
     def emit(
         self, operation: str, passage: Passage, command: pb.ExpenseCommand, entry: LedgerEntry | None, confidence: float
@@ -100,12 +93,19 @@ class Books:
         }
 
 
-def _figure(passage: Passage) -> Decimal | None:
-    return passage.replaces or passage.value if isinstance(passage, Sum) else None
+def _closeness(passage: Passage, entry: LedgerEntry) -> tuple[Likeness, bool]:
+    """How well the words fit an entry, and whether the amount is the same."""
+    names = (passage.thing.command(), *(pb.ExpenseCommand(label=name) for name in passage.thing.candidates))
+    close = max(likeness(name, entry) for name in names)
+    if not isinstance(passage, Sum):
+        return close, False
+    figure, booked = passage.replaces or passage.value, amount_of(entry)
+    is_same = figure in (booked, booked / max(entry.quantity, 1))
+    is_near = (close == Likeness.SORT or (close and is_same)) and abs(figure - booked) < booked * _NEAR
+    return max(close, Likeness.ITEM) if (is_same and not _names_another(passage, entry)) or is_near else close, is_same
 
 
-def _is_new_thing(passage: Passage) -> bool:
+def _names_another(each: Sum, entry: LedgerEntry) -> bool:
     """ "Paid 400 for a rug" has nothing to do with another 400."""
-    return (
-        isinstance(passage, Sum) and passage.plays("for_item") and not passage.plays("known") and not passage.replaces
-    )
+    is_new_thing = each.plays("for_item") and not (each.plays("known") or each.replaces)
+    return bool(is_new_thing or (each.is_for_item and each.thing.label and entry.item))

@@ -246,6 +246,6 @@ def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
     else:
         loosely = each.thing.category == "lodging" or each.has("final") or not each.thing.hit
         least = Likeness.RELATED if loosely and not each.says_itself("booked") else Likeness.ITEM
-    names_nothing = not each.thing.hit and (not each.loose or each.has("deposit") or each.is_rest)
+    names_nothing = not each.thing.hit and (each.loose <= each.is_part or each.has("deposit") or each.is_rest)
     goes_back = names_nothing and (each.is_part or each.is_rest or each.has("final"))
     return books.named(each, books.pending, least) or (books.pending[-1] if goes_back and books.pending else None)

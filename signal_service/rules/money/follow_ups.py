@@ -112,7 +112,7 @@ def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> Ledger
         return None
     if passage.names("place"):
         # "Athens is off" is about the trip, and not about its hotel.
-        is_dropped = passage.has("cancel", "called_off") and passage.clause.has("place")
+        is_dropped = passage.has("cancel", "called_off") and books.reading.has_signal("destination")
         return None if is_dropped or not passage.hits("stand_in") else books.named(passage, entries, Likeness.RELATED)
     if named := books.named(passage, entries, Likeness.RELATED):
         return named

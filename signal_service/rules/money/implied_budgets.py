@@ -76,6 +76,8 @@ def _is_queried(each: Sum) -> bool:
 
 def _why_first(reading: Reading, each: Sum) -> str:
     loose = _loose(each)
+    if each.says_itself("priced") and each.plays("unit_price"):
+        return ""
     if each.has("cap", "enough", "whole_trip", "for_trip") and (
         each.has("for_trip") or not each.plays("was") or loose <= 1
     ):

@@ -1,14 +1,13 @@
 """An amount that was paid though no word says so: an answer, "gas was 58", or a line such as 打车35."""
 
 from signal_service.rules.money.books import Books
-from signal_service.rules.money.figures import is_trip_currency
 from signal_service.rules.money.passages import Sum, loose_weight
 from signal_service.rules.money.things import has_past_form
 from signal_service.rules.money.units import quantity
 from tripgraph.likeness import Likeness
 
 _SMALLEST_BARE_PRICE = 15
-_LONGEST_LINE = 6
+_LONGEST_LINE = 8
 
 
 def is_implied_payment(books: Books, each: Sum) -> bool:
@@ -55,25 +54,19 @@ def _looks_like_money(books: Books, each: Sum) -> bool:
     is_listed = books.reading.has_signal("expense")
     is_figure = each.value % 1 or each.value >= _SMALLEST_BARE_PRICE or is_listed
     is_last = each.at == each.own.stop - 1 and each.loose <= 2
-    is_past = books.has_entries and (each.has("done") or each.plays("was"))
-    return bool(is_figure and is_last and (is_listed or is_past or books.just_booked or len(books.paid) > 1))
+    return bool(is_figure and is_last and (books.has_entries or each.plays("was")))
 
 
 def _is_ledger_line(books: Books, each: Sum) -> bool:
     """A thing and its price and no more, in a chat that keeps accounts: "pints 27.50"."""
-    if each.message.is_hedged(each.at) or (each.per and quantity(each)[1]) or each.clause.subject:
+    is_open_ended = each.message.is_hedged(each.at) or (each.per and quantity(each)[1])
+    if is_open_ended or each.clause.subject or not books.are_kept:
         return False
-    if each.thing.hit:
-        stands_between = loose_weight(each.message, range(min(each.thing.hit.end, each.at), each.at + 1))
-        is_sure = books.has_entries and each.is_for_item and (each.amount.currency or not stands_between)
-        most_words = 0 if books.named(each, books.pending, Likeness.ITEM) else 2 if is_sure else 0.5
-        return books.are_kept and each.thing.hit.start < each.own.stop and each.loose <= most_words
-    is_short = (
-        sum(loose_weight(each.message, part) for part in each.reach) <= 2 and max(map(len, each.reach)) <= _LONGEST_LINE
-    )
-    is_line = each.thing.label and is_short and (each.at == each.own.stop - 1 or each.plays("for_item"))
-    return bool(
-        is_line
-        and _looks_like_money(books, each)
-        and (books.has_entries or (books.are_kept and not is_trip_currency(books.reading, each.amount)))
-    )
+    if not each.thing.hit:
+        words = sum(loose_weight(each.message, part) for part in each.reach)
+        is_short = words <= 2.5 and max(map(len, each.reach)) <= _LONGEST_LINE
+        is_line = each.thing.label and is_short and (each.at == each.own.stop - 1 or each.plays("for_item"))
+        return bool(is_line) and _looks_like_money(books, each)
+    if books.named(each, books.pending, Likeness.ITEM):
+        return not each.loose
+    return each.loose <= (2 if books.has_entries and each.is_for_item else 0.5)

@@ -33,7 +33,7 @@ def look_around(each: Sum, occupied: set[int]) -> None:
 def _is_another_matter(each: Sum, other: Clause) -> bool:
     """Whether a clause asks something, is about another thing, or undoes something before a new purchase."""
     message = each.message
-    if not other.is_statement or _tells_of_trip(message, other):
+    if other.question or other.aside not in ("", each.clause.aside) or _tells_of_trip(message, other):
         return True
     own, theirs = (
         {hit.key for hit in hits if not is_weak(message, hit)} for hits in (each.hits("item"), other.of("item"))

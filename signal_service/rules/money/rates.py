@@ -49,17 +49,24 @@ def _sides(reading: Reading, hit: Hit) -> tuple[Amount, Amount] | None:
         sides, key=lambda side: (not side.currency, side.value != 1, side.value not in _ROUND_FIGURES)
     )
     is_rate = first.value == 1 or (first.value in _ROUND_FIGURES and hit.key == "cued")
+    if not second.currency and is_trip_currency(reading, first):
+        second = Amount(second.value, _foreign_at_hand(reading))
     return (first, second) if is_rate and first.currency else None
 
 
 def _sides_of_figure(reading: Reading, hit: Hit) -> tuple[Amount, Amount] | None:
     """A rate without currencies is that of the foreign one at hand."""
-    message = reading.message
-    figure = [token.number for token in message.tokens[hit.start : hit.end] if token.number is not None][-1]
-    named = [*(amount.currency for _, amount in message.mentions(Amount)), *reversed(reading.state.memory.currencies)]
-    foreign = next((key for key in named if key and not is_trip_currency(reading, Amount(_ONE, key))), "")
-    is_price = hit.key == "factor" and figure >= _LARGEST_FACTOR
+    figure = [token.number for token in reading.message.tokens[hit.start : hit.end] if token.number is not None][-1]
+    foreign, is_price = _foreign_at_hand(reading), hit.key == "factor" and figure >= _LARGEST_FACTOR
     return (Amount(_ONE, foreign), Amount(figure)) if foreign and not is_price else None
+
+
+def _foreign_at_hand(reading: Reading) -> str:
+    named = [
+        *(each.currency for _, each in reading.message.mentions(Amount)),
+        *reversed(reading.state.memory.currencies),
+    ]
+    return next((key for key in named if key and not is_trip_currency(reading, Amount(_ONE, key))), "")
 
 
 def _emit(reading: Reading, start: int, end: int, first: Amount, second: Amount) -> None:
