@@ -17,6 +17,8 @@ _MOST_CHANGES = 4
 def read_party(reading: Reading) -> None:
     message = reading.message
     rolls = find_rolls(message)
+    if "companions" in reading.asked and rolls and not (rolls[0].is_ours or rolls[0].lead):
+        rolls[0].links[0] = "with"
     changes = [change for change in find_changes(reading, rolls) if abs(change.people) <= LARGEST_PARTY]
     changes = changes[:_MOST_CHANGES]
     if not reading.state.people:

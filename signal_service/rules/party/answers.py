@@ -53,7 +53,8 @@ def worded_answer(reading: Reading) -> Count | None:
     message = reading.message
     for hit in message.of("party_answer")[:1]:
         clause = message.clause_at(hit.start)
-        people = {"both": 2, "alone_answer": 1}.get(hit.key) or figure_in(message, hit.start, hit.end)
+        sizes = {"both": 2, "alone_answer": 1, "nobody": int("companions" in reading.asked)}
+        people = sizes.get(hit.key, figure_in(message, hit.start, hit.end))
         has_more = message.loose_words(clause, "party_answer", "glue") > 0.5 or any(message.mentions(Named, clause))
         is_plain = reading.foreign or not has_more
         if is_plain and clause.is_statement and 0 < people <= LARGEST_PARTY and hit.end - 1 not in reading.claimed:

@@ -73,7 +73,9 @@ def _is_settled(reading: Reading, clause: Clause) -> bool:
         return False
     if clause.index in reading.expense_clauses and not clause.has("party", "leaves", "joins"):
         return False
-    return not clause.has("party_clause", "unsure", "outing", "other_matter")
+    after = reading.message.beside(clause, 1)
+    is_supposed = after is not None and after.has("party_clause", "supposing")
+    return not (is_supposed or clause.has("party_clause", "unsure", "supposing", "outing", "other_matter"))
 
 
 def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change | None:
@@ -89,6 +91,8 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
     if not (who := subject_of(message, cue, rolls)):
         people = unlisted_subjects(reading, cue)
         return Change(clause, sign * people, None) if people else None
+    if cue.key == "in" and who.has_figure and not clause.has("adding"):
+        return None  # 只有四个人能去 is a head count.
     is_no_news = is_counted if sign > 0 else is_stranger
     people = sum(member.size for member in _changing(who) if not is_no_news(reading, member))
     is_echo = message.clause_at(who.end - 1).index < clause.index or who.members[0].is_pronoun
@@ -102,7 +106,7 @@ def _joins_an_outing(message: Message, cue: Hit) -> bool:
         return False
     idle = covered(clause, *IDLE, "member", "we", "party")
     rest = [at for at in range(cue.end, clause.end) if at not in idle and "place" not in message.tokens[at].kinds]
-    has_object = any(cue.end <= hit.start <= cue.end + 1 for hit in clause.of("person", "some"))
+    has_object = any(cue.end <= hit.start <= cue.end + 1 for hit in clause.of("person", "some", "article"))
     return message.weight(iter(rest)) >= 1 and (cue.key == "in" or (cue.key == "joins" and has_object))
 
 

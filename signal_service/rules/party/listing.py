@@ -128,4 +128,5 @@ def _opens_a_statement(message: Message, roll: Roll, member: Member, link: str) 
     if member.is_speaker:
         return link != "and" or roll.has_figure or roll.start > roll.clause.start + 1
     is_tally = member.key in _COUNTED and last.key in _COUNTED
-    return clause.has("limit") or clause.has("negation") or not (link == "and" or is_tally)
+    is_subject = member.is_pronoun or clause.has("limit") or clause.has("negation")
+    return is_subject or not (link == "and" or is_tally)

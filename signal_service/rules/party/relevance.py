@@ -80,7 +80,7 @@ def _is_terse_list(reading: Reading, roll: Roll) -> bool:
     """ "Wife and two kids" leaves the speaker unsaid."""
     is_addition = roll.lead == "and" and not reading.destinations
     is_asked = "people" in reading.asked and not roll.members[0].is_pronoun
-    return not roll.has(NAME) and (is_asked or is_addition or len(roll.members) > 1)
+    return is_asked or (not roll.has(NAME) and (is_addition or len(roll.members) > 1))
 
 
 def _is_going(roll: Roll) -> bool:
@@ -126,7 +126,8 @@ def _is_new_list(reading: Reading, roll: Roll) -> bool:
     if roll.has_speaker or reading.state.people == 1:
         is_trip = clause.sentence in reading.trip_sentences or reading.foreign
         return is_trip or says_little_else(message, clause, 3 if _is_recount(clause) else 1)
-    return _is_recount(clause) and not clause.has("we") and says_little_else(message, clause)
+    is_of_speaker = not clause.has("we") and clause.subject in ("", "speaker")
+    return _is_recount(clause) and is_of_speaker and says_little_else(message, clause)
 
 
 def _is_recount(clause: Clause) -> bool:

@@ -49,6 +49,8 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
     """How many a subject stands for that the vocabulary has no word for: "two", "Gaz", 我上铺."""
     message = reading.message
     clause = message.clause_at(cue.start)
+    if any(is_unknown_word(message, at) and is_capitalised(message, at) for at in range(cue.start + 1, cue.end)):
+        return 1  # Count Ollie out.
     start = max([clause.start, *(hit.end for hit in clause.of("party") if hit.end <= cue.start)])
     subject = range(start, cue.start)
     if any(message.tokens[at].value and message.tokens[at].number is None for at in subject):
