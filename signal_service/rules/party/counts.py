@@ -89,19 +89,20 @@ def _unnamed(roll: Roll) -> int | None:
         return 0
     if roll.is_escorted and any(hit.end <= roll.start for hit in roll.clause.of("we")):
         return 2 if all(member.generation == "young" for member in roll.members) else None
-    return int(roll.is_escorted or not (roll.members[0].is_whole or roll.has("couples") or roll.is_roll_call))
+    is_complete = roll.members[0].is_whole or roll.has("couples") or roll.is_roll_call or "bring" in roll.links
+    return int(roll.is_escorted or not is_complete)
 
 
 def _is_countable(roll: Roll) -> bool:
     """带孩子 and 和朋友去 give no number, though 我和朋友 and 带老婆孩子 likely do."""
     only = roll.members[0]
     is_bare = roll.opens_with_figure and not roll.is_escorted
-    return len(roll.members) > 1 or not (only.is_guess or (only.key == "dependants" and is_bare))
+    return len(roll.members) > 1 or not (only.is_guess or only.key == "aged" or (only.key == "dependants" and is_bare))
 
 
 def _gathered(message: Message, rolls: Sequence[Roll]) -> list[Count]:
     """One count of those who are named apart: 带上女儿去三亚，我和老公都请了假."""
-    named = {roll for roll in rolls if roll.others and (roll.has_speaker or roll.is_escorted or roll.lead == "and")}
+    named = {roll for roll in rolls if roll.others and (roll.has_speaker or roll.lead or roll.has("aged"))}
     lists = [roll for roll in rolls if roll in named or any(map(_is_grown_ups, roll.members))]
     if not named or len(lists) < 2 or not any(map(_is_countable, lists)):
         return []

@@ -24,13 +24,19 @@ def find_rolls(message: Message) -> list[Roll]:
             continue
         if not (last and link is not None and _continues(message, last, member, link)):
             clause, is_english = message.clause_at(member.start), not message.tokens[member.end - 1].is_chinese
-            rolls.append(Roll(clause, is_english, message.tokens[member.start].number is not None))
+            rolls.append(Roll(clause, is_english, _is_figured(message, member)))
             link = _lead(message, member)
         if member.is_pronoun and any(each.generation == "young" for each in rolls[-1].members):
             continue
         rolls[-1].members.append(_referred(member, rolls) if member.is_pronoun else member)
         rolls[-1].links.append(link or "")
     return rolls
+
+
+def _is_figured(message: Message, member: Member) -> bool:
+    """As "two friends" and 老人2名 are, and "my two friends" is not."""
+    first, before_last = message.tokens[member.start], message.tokens[member.end - 2]
+    return first.number is not None or (first.is_chinese and member.key in _COUNTED and before_last.number is not None)
 
 
 def _lead(message: Message, member: Member) -> str:
@@ -89,6 +95,9 @@ def _is_added(message: Message, roll: Roll, member: Member, link: str) -> bool:
     last = roll.members[-1]
     if last.is_whole and last.size > 2 and link in ESCORTING and member.generation == "young":
         return False
+    is_about_them = roll.is_english or (link in ESCORTING and last.generation == "young")
+    if member.is_pronoun and is_about_them and not roll.is_ours:
+        return False
     if message.clause_at(last.start) is message.clause_at(member.start):
         return True
     if link in ESCORTING:
@@ -102,7 +111,7 @@ def _is_set_beside(roll: Roll, member: Member, link: str) -> bool:
     is_second = len(roll.members) == 1
     if last.is_whole or member.is_pronoun or _breaks_down(last, member):
         return False
-    if link == _COMMA and is_second and not roll.lead and (last.is_guess or last.key == "several"):
+    if link == _COMMA and is_second and not roll.lead and (last.is_guess or last.key in ("several", "aged")):
         return False
     if member.is_whole:
         return (not is_second and member.size > 1) or (link != _COMMA and not last.is_speaker)
@@ -123,10 +132,16 @@ def _opens_a_statement(message: Message, roll: Roll, member: Member, link: str) 
     if clause is message.clause_at(last.start):
         return False
     says_more = message.loose_words(clause, "member", "company", "no_count") > (member.key == NAME)
-    if not says_more or any(hit.start == member.end for hit in clause.of("company", *LINKS)):
+    if any(hit.start == member.end for hit in clause.of("company", *LINKS)):
+        return False
+    nouns = {message.tokens[each.end - 1].word for each in roll.others if each.generation == member.generation}
+    is_named_again = link == _COMMA and member.key == "one" and message.tokens[member.end - 1].word in nouns
+    if member.is_pronoun or member.key == "aged" or is_named_again:
+        return True
+    if not says_more:
         return False
     if member.is_speaker:
         return link != "and" or roll.has_figure or roll.start > roll.clause.start + 1
     is_tally = member.key in _COUNTED and last.key in _COUNTED
-    is_subject = member.is_pronoun or clause.has("limit") or clause.has("negation")
+    is_subject = clause.has("limit") or clause.has("negation")
     return is_subject or not (link == "and" or is_tally)

@@ -52,6 +52,7 @@ def find_members(message: Message) -> list[Member]:
     hits = [*message.of("party", *_TOTALS), *message.of("member")]
     hits += [hit for hit in message.of("unlisted") if not _names_a_member(message, hit)]
     hits = [hit for hit in hits if hit.key not in _PARTS or not _is_ours(message, hit)]
+    hits = [hit for hit in hits if hit.key in _UNCOUNTED or _size(message, hit)]
     hits.sort(key=lambda hit: (hit.start, -hit.end, _VAGUENESS.get(hit.key, 0)))
     kept: list[Hit] = []
     for hit in hits:
@@ -88,6 +89,8 @@ def _member(message: Message, hit: Hit) -> Member:
 def _size(message: Message, hit: Hit) -> int:
     if hit.key in _UNCOUNTED:
         return 0
+    if hit.key == "aged":
+        return sum(hit.start <= age.start < hit.end for age in message.clause_at(hit.start).of("no_count", "age"))
     figure = figure_in(message, hit.start, hit.end)
     if hit.key in _SIZES:
         return max(_SIZES[hit.key], figure if hit.key == "couple" else 0)

@@ -15,11 +15,12 @@ _TOKENS_TO_A_SHARE = 5
 
 def tells_of_party(reading: Reading, roll: Roll, after_change: bool) -> bool:
     """`after_change` is whether the message also tells of somebody who joins or drops out."""
-    if not reading.tells_of_trip(roll.clause) or _is_other_matter(reading, roll) or not _travels(reading, roll):
+    if not _is_told(reading, roll) or _is_other_matter(reading, roll) or not _travels(reading, roll):
         return False
     if "people" in reading.asked and reading.foreign:
         return True
-    if roll.clause.has("party_clause", "part") and not (roll.is_ours or roll.is_escorted):
+    is_part = any(roll.start - 2 <= hit.end and hit.start <= roll.end for hit in roll.clause.of("party_clause", "part"))
+    if is_part and not (roll.is_ours or roll.is_escorted):
         return False
     if not reading.state.people:
         return _is_first_count(reading, roll)
@@ -30,6 +31,13 @@ def tells_of_party(reading: Reading, roll: Roll, after_change: bool) -> bool:
 
 def says_little_else(message: Message, clause: Clause, words: float = 1) -> bool:
     return message.loose_words(clause, *_ABOUT_PEOPLE) <= words
+
+
+def _is_told(reading: Reading, roll: Roll) -> bool:
+    """The question that opens a chat tells of the party too: 两大两小玩三天怎么安排."""
+    is_opening = not (reading.destinations or reading.state.people or roll.clause.aside)
+    is_family = roll.is_ours or (roll.has("adults") and len(roll.members) > 1)
+    return reading.tells_of_trip(roll.clause) or (is_opening and is_family and _is_going(roll))
 
 
 def _is_other_matter(reading: Reading, roll: Roll) -> bool:
@@ -66,14 +74,32 @@ def _travels(reading: Reading, roll: Roll) -> bool:
     if roll.has_speaker:
         is_beside_me = roll.links[1:] == ["with"] and roll.members[1].is_speaker
         return len(roll.members) > 1 and (not is_beside_me or _is_going(roll))
-    if roll.is_escorted or roll.has_figure or roll.has("couples"):
-        return True
+    if roll.is_escorted and not roll.has_figure:
+        return not _escorts_another(message, roll)
+    if roll.has_figure or roll.has("couples"):
+        return not _is_part_of_a_word(message, roll)
+    if first.key == "aged":
+        return not reading.destinations
     if roll.lead == "for":
         return first.key in ("two", "counted") and (_is_going(roll) or roll.clause.has("party_clause", "arranging"))
     if says_little_else(message, roll.clause, 0) and _is_terse_list(reading, roll):
         return True
     is_opening = not reading.destinations and roll.clause.sentence in reading.trip_sentences
     return roll.is_roll_call and says_little_else(message, roll.clause, 8 if is_opening else 1)
+
+
+def _escorts_another(message: Message, roll: Roll) -> bool:
+    """As in "my brother lives there with his wife"."""
+    is_anothers = "anothers" in message.roles("person", roll.start) and not roll.members[0].is_pronoun
+    return is_anothers and not (roll.clause.has("member", "speaker") or roll.clause.has("we"))
+
+
+def _is_part_of_a_word(message: Message, roll: Roll) -> bool:
+    """As 三大 is of 三大殿, and 一人 of 一人食."""
+    first, following = roll.members[0], message.tokens[roll.end]
+    is_clipped = roll.end - roll.start == 2 and (first.key == "adults" or (first.key, first.size) == ("people", 1))
+    is_known = following.kinds or any(message.roles(table, roll.end) for table in ("party_clause", "company", "glue"))
+    return is_clipped and following.is_chinese and not is_known
 
 
 def _is_terse_list(reading: Reading, roll: Roll) -> bool:

@@ -51,7 +51,7 @@ class Roll:
     def is_roll_call(self) -> bool:
         """ "Three friends" and 两老一小 name everybody; "two kids" and "my two friends" don't."""
         generations = {member.generation for member in self.members}
-        is_group = self.has("counted", "role") or len(generations) > 1
+        is_group = self.has("counted", "role") or len(generations) > 1 or generations == {"elder"}
         return self.opens_with_figure and is_group and self.size() != 1
 
     @property
