@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from signal_service.reading import CUED, IMPLIED, LIKELY
+from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
 from signal_service.rules.money.books import Books
 from signal_service.rules.money.caps import emit_cap, is_cap
 from signal_service.rules.money.figures import is_trip_currency, money, pers
@@ -87,11 +87,20 @@ def _kept_basis(books: Books, each: Sum) -> list["Per.ValueType"]:
     return list(budget.per) if is_nearer and (not each.has("budget") or each.value < books.budget / 2) else []
 
 
+def _is_outweighed(reading: Reading, each: Sum, confidence: float) -> bool:
+    """Of two budgets in one message the later stands, unless it is less sure, or only caps a part of the first."""
+    earlier = [signal for signal in reading.signals if signal.HasField("budget")]
+    if not earlier or each.plays("set") or each.has("correct"):
+        return False
+    is_part = each.per and each.has("cap") and not earlier[-1].budget.per
+    return bool(is_part) or (confidence != CUED and round(earlier[-1].evidence.confidence, 2) >= confidence)
+
+
 def _emit(books: Books, each: Sum, why: str, confidence: float) -> None:
     reading, sign = books.reading, _direction(books, each)
-    surest = max((signal.evidence.confidence for signal in reading.signals if signal.HasField("budget")), default=0)
-    is_outweighed = CUED != confidence <= surest and not (sign or each.plays("set") or each.has("correct"))
-    if is_outweighed or (each.value < _SMALLEST_BUDGET and not each.amount.currency):
+    if (not sign and _is_outweighed(reading, each, confidence)) or (
+        each.value < _SMALLEST_BUDGET and not each.amount.currency
+    ):
         return
     command = pb.BudgetCommand(
         operation=pb.BUDGET_OPERATION_ADJUST if sign else pb.BUDGET_OPERATION_SET,

@@ -28,10 +28,9 @@ def is_cap(each: Sum) -> bool:
 
 def _covers_the_trip(each: Sum) -> bool:
     """The things in "5000 for flights and hotels", or in "5000 including flights", are not what the amount is for."""
-    categories = {hit.key.partition(".")[0] for hit in each.hits("item") if hit.start in each.own}
     is_total = each.has("total") and each.loose and not each.plays("item_budget", "for_item")
     is_whole = each.has("whole_trip") and not each.plays("item_budget")
-    return bool(len(categories) > 1 or each.has("including") or is_whole or is_total)
+    return bool(each.spans_categories or each.has("including") or is_whole or is_total)
 
 
 def emit_cap(reading: Reading, each: Sum) -> None:

@@ -1,5 +1,7 @@
 """An amount that was paid though no word says so: an answer, "gas was 58", or a line such as 打车35."""
 
+from decimal import Decimal
+
 from signal_service.rules.money.books import Books
 from signal_service.rules.money.passages import Sum, loose_weight
 from signal_service.rules.money.things import has_past_form
@@ -7,6 +9,8 @@ from signal_service.rules.money.units import quantity
 from tripgraph.likeness import Likeness
 
 _SMALLEST_BARE_PRICE = 15
+# No more than this share of the budget is taken for spent on the strength of a bare figure.
+_LARGEST_UNKNOWN = Decimal("0.2")
 _LONGEST_LINE = 8
 
 
@@ -49,11 +53,17 @@ def _looks_like_money(books: Books, each: Sum) -> bool:
     """A bare figure for an unknown thing is a price only at the end of a line, among other expenses."""
     if each.amount.currency:
         return True
-    if each.names("place", "length") or each.clause.sentence in books.reading.trip_sentences:
+    is_outsized = books.budget and each.value > books.budget * _LARGEST_UNKNOWN
+    if (
+        is_outsized
+        or each.plays("have", "unit_price")
+        or each.names("place", "length")
+        or each.clause.sentence in books.reading.trip_sentences
+    ):
         return False
     is_listed = books.reading.has_signal("expense")
     is_figure = each.value % 1 or each.value >= _SMALLEST_BARE_PRICE or is_listed
-    is_last = each.at == each.own.stop - 1 and each.loose <= 2
+    is_last = each.at == each.own.stop - 1 and each.loose <= (3 if each.value % 1 else 2)
     return bool(is_figure and is_last and (books.has_entries or each.plays("was")))
 
 
@@ -64,7 +74,7 @@ def _is_ledger_line(books: Books, each: Sum) -> bool:
         return False
     if not each.thing.hit:
         words = sum(loose_weight(each.message, part) for part in each.reach)
-        is_short = words <= 2.5 and max(map(len, each.reach)) <= _LONGEST_LINE
+        is_short = words <= 3 and max(map(len, each.reach)) <= _LONGEST_LINE
         is_line = each.thing.label and is_short and (each.at == each.own.stop - 1 or each.plays("for_item"))
         return bool(is_line) and _looks_like_money(books, each)
     if books.named(each, books.pending, Likeness.ITEM):

@@ -76,6 +76,10 @@ class Passage:
         return any(kind in self.message.tokens[at].kinds for at in self.own for kind in kinds)
 
     @property
+    def spans_categories(self) -> bool:
+        return len({hit.key.partition(".")[0] for hit in hits_in(self.message, [self.own], "item")}) > 1
+
+    @property
     def is_paid(self) -> bool:
         """Of "paid" and "not paid", the later stands. What is booked is paid, unless the words say otherwise."""
         if self.has("paid") and self.has("unpaid"):
