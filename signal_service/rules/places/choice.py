@@ -89,7 +89,8 @@ def _is_plain_addition(reading: Reading, spot: Spot) -> bool:
     message, clause = reading.message, spot.clause
     if clause.has("place_verb", "add"):
         return not clause.has("place_verb", "theirs")
-    is_brief = strange_words(message, clause, "wish") <= (3 if spot.is_wished or spot.days_at else 1)
+    is_going = spot.is_wished or spot.days_at is not None or clause.has("place_verb", "goal")
+    is_brief = strange_words(message, clause, "wish") <= (3 if is_going else 1)
     return is_brief and not spot.is_remarked_on and not is_in_expense(message, spot)
 
 

@@ -10,6 +10,7 @@ from signal_service.rules.places.spots import (
     is_in_expense,
     is_speakers_own,
     strange_words,
+    strange_words_before,
 )
 
 _SUREST_FIRST = (Role.DEPARTURE_FIELD, Role.ORIGIN, Role.FROM, Role.HOME)
@@ -86,7 +87,7 @@ def _is_start(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
     if spot.role == Role.HOME:
         is_country = spot.entry is not None and spot.entry.kind in ("continent", "country")
         is_free = is_asked or not standing
-        is_plain = not reading.places or reading.foreign or strange_words(reading.message, clause) <= 1
+        is_plain = not reading.places or reading.foreign or strange_words(reading.message, clause, "member") <= 1
         is_own = clause.subject != "companion" and spot.id not in reading.places
         return is_free and is_plain and is_own and not is_country
     is_turned_round = any(each.role in WANTED and each.id == standing for each in spots)
@@ -118,10 +119,13 @@ def _speaks_of_travel(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
 
 def _is_told_later(reading: Reading, spot: Spot) -> bool:
     """Once the trip stands, places come up in chatter, and the words must be plainly about setting out."""
-    message = reading.message
-    is_sure = spot.role == Role.ORIGIN and not reading.state.origin.id
-    if is_in_expense(message, spot) or not is_speakers_own(message, spot):
+    message, is_first = reading.message, not reading.state.origin.id
+    if is_in_expense(message, spot):
+        is_inland = any(reading.atlas.contains(id, spot.id) for id in reading.places)
+        return is_first and not is_inland and spot.clause.has("place_verb", "long_haul")
+    if not is_speakers_own(message, spot):
         return False
+    if spot.role == Role.ORIGIN:
+        return is_first or not spot.is_remarked_on
     most = 1 if spot.clause.has("when") or spot.clause.has("place", Role.BOARDING) else 0.5
-    is_plain = spot.role == Role.ORIGIN or strange_words(message, spot.clause) <= most
-    return is_sure or (is_plain and not spot.is_remarked_on)
+    return strange_words_before(message, spot, "member") <= most and not spot.is_remarked_on

@@ -32,7 +32,7 @@ def follow_pronouns(reading: Reading, spots: list[Spot]) -> None:
 
 
 def _take_up_hearsay(reading: Reading, spots: list[Spot]) -> None:
-    """A first message that tells what was heard of one place, and then gives a length or an origin, is about that place."""
+    """A first message that tells what was heard of one place, then gives a length or an origin, is about it."""
     message, goals = reading.message, [spot for spot in spots if spot.role not in STARTS]
     if reading.places or len({spot.id for spot in goals}) != 1 or message.of("trip", "somewhere", "refusal"):
         return

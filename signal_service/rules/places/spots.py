@@ -1,6 +1,6 @@
 """A place as a message names it, and what its clause shows of how it is meant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 
@@ -85,6 +85,11 @@ class Spot:
 def strange_words(message: Message, clause: Clause, *known: str) -> float:
     """How much a clause says that no plain statement of a route needs. Chatter has much of it, and orders little."""
     return message.loose_words(clause, *_PLANNING_TABLES, "mood", *known)
+
+
+def strange_words_before(message: Message, spot: Spot, *known: str) -> float:
+    """The part of them that comes before a place, where another subject or object would stand."""
+    return strange_words(message, replace(spot.clause, end=min(spot.at, spot.clause.end)), *known)
 
 
 def is_denied(message: Message, spot: Spot) -> bool:

@@ -36,7 +36,7 @@ def _taste(reading: Reading, clause: Clause, hit: Hit) -> Taste:
 
 
 def _is_implied(reading: Reading, clause: Clause, hit: Hit) -> bool:
-    """With no word of liking, a theme is a wish in a request, in a bare list, or as the trip or its party is laid out."""
+    """With no word of liking, a theme is a wish in a request, in a bare list, or beside the trip or its party."""
     is_laid_out = clause.sentence in reading.trip_sentences or reading.has_signal("party")
     is_bare = is_bare_list(reading.message, clause)
     return is_bare or is_laid_out or clause.has("mood", "intent", "request") or hit.key in reading.topics["own_cue"]
