@@ -128,7 +128,7 @@ def _adds_up_entries(books: Books, each: Sum) -> bool:
 def _correction(books: Books, each: Sum) -> _Booking | None:
     is_slip = each.has("mistake") or bool(each.replaces)
     entries = sorted([*books.paid, *books.pending], key=lambda entry: entry.evidence.turn)
-    if not entries or each.has("running") or (each.says_itself("again") and not is_slip):
+    if not entries or each.has("running") or (each.says_itself("again") and not (is_slip or each.plays("stated"))):
         return None
     if is_slip:
         entries = [entry for entry in entries if amount_of(entry)] or entries
@@ -158,9 +158,11 @@ def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
         return True
     if each.has("booked", "cancel") or (each.has("quote") and entry not in books.pending):
         return False
+    is_close = abs(each.value - amount_of(entry)) < amount_of(entry) * _LARGEST_SLIP
+    if each.plays("stated") and is_close and books.is_recent(entry) and not (each.thing.hit or each.is_paid):
+        return True
     if entry in books.pending:
         return each.plays("set", "raise_to") or each.has("final") or _prices_it(each, entry)
-    is_close = abs(each.value - amount_of(entry)) < amount_of(entry) * _LARGEST_SLIP
     is_restated = is_close and not each.is_paid and each.thing.label.lower() in entry.label.lower()
     return (each.plays("set") and not each.has("priced")) or (
         each.thing.is_one_off and (each.has("final") or is_restated)

@@ -12,6 +12,7 @@ from signal_service.rules.money.passages import DEALINGS, Passage, Sum, cues_in
 from signal_service.rules.money.things import OF_TRAVEL, name_thing
 from tripgraph.likeness import Likeness
 from tripgraph.v1.ledger_pb2 import LedgerEntry
+from tripgraph.v1.signal_pb2 import ExpenseCommand
 
 _NEWS = (*DEALINGS, "called_off", "strike", "earmark")
 _MOST_FOLLOW_UPS = 20
@@ -88,8 +89,18 @@ def read_follow_up(books: Books, passage: Passage) -> None:
         return
     elif passage.is_paid and passage.has("paid") and (pending or (passage.has("all") and not passage.thing.label)):
         _read_settling(books, passage, pending)
+    elif paid and not pending and passage.says_itself("unpaid") and not passage.is_paid:
+        _reopen(books, passage, paid)
     elif passage.thing.label and passage.thing.hit and not (pending or paid):
         _read_unpriced(books, passage)
+
+
+def _reopen(books: Books, passage: Passage, paid: LedgerEntry) -> None:
+    """What was just booked as spent turns out to be unpaid."""
+    if (books.is_recent(paid) or passage.has("correct", "mistake")) and not passage.has("rest"):
+        _emit(books, "remove", passage, paid)
+        command = ExpenseCommand(amount=paid.original, label=paid.label, item=paid.item, category=paid.category)
+        books.emit("reserve", passage, command, None, IMPLIED)
 
 
 def _read_unpriced(books: Books, passage: Passage) -> None:
@@ -123,7 +134,7 @@ def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> Ledger
 def _only_says_it(books: Books, passage: Passage, entry: LedgerEntry) -> bool:
     """Words for dropping something may as well be about a place or a companion."""
     message = passage.message
-    if passage.says_itself("paid", "refund", "strike"):
+    if passage.says_itself("paid", "unpaid", "refund", "strike"):
         return passage.loose <= (passage.has("rest") or (entry in books.pending and not passage.has("refund")))
     is_about_trip = any(message.mentions(Named)) or passage.clause.has("party")
     return not (passage.loose or is_about_trip) and (books.is_recent(entry) or not passage.has("called_off"))

@@ -42,7 +42,10 @@ def _loose(each: Sum) -> float:
 def _is_something_else(reading: Reading, each: Sum) -> bool:
     opens_trip = each.clause.has("place", "visit") and not reading.destinations and not each.plays("for_item")
     is_price = (
-        each.is_for_item and not (each.has("total") and each.has("cap")) and not opens_trip and not each.has("for_trip")
+        each.is_for_item
+        and not (each.has("cap") and (each.has("total") or each.spans_categories))
+        and not opens_trip
+        and not each.has("for_trip")
     )
     is_quote = each.says_itself("quote") or (each.has("quote") and each.clause.sentence not in reading.trip_sentences)
     is_quoted = is_quote and not (each.has("cap", "for_trip", "whole_trip", "enough") or each.plays("raise_to"))
@@ -134,7 +137,12 @@ def _is_new_total(books: Books, each: Sum) -> bool:
     if each.has("cap", "whole_trip") or each.plays("raise_to"):
         return True
     corrects_expense = books.just_booked and not each.per and each.has("correct", "mistake")
-    if corrects_expense or each.plays("was") or each.clause.subject in ("companion", "outsider") or _is_queried(each):
+    if (
+        corrects_expense
+        or each.plays("was", "known")
+        or each.clause.subject in ("companion", "outsider")
+        or _is_queried(each)
+    ):
         return False
     if each.plays("set"):
         return bool(each.per) or not books.just_booked or each.value > books.budget / 2

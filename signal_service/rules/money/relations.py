@@ -84,7 +84,8 @@ def _with_part_payment(sums: list[Sum]) -> list[Sum]:
     payments = [
         each for each in sums if (each.says_itself("deposit", "paid") or each.plays("part")) and not each.is_rest
     ]
-    if not payments or not any(each.is_part or each.is_rest or each.has("rest") for each in sums):
+    has_rest = any(each.is_rest or each.has("rest") or (each.is_unpaid and not each.thing.label) for each in sums)
+    if not payments or not (has_rest or any(each.is_part for each in sums)):
         return sums
     part = min(payments, key=lambda each: (not each.says_itself("deposit"), each.value))
     others = [

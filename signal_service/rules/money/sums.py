@@ -48,7 +48,8 @@ def _with_later_currency(each: Sum) -> Amount:
 def _carry_cues(sums: list[Sum]) -> None:
     """In a list, an amount without a verb takes that of the one before, or a closing "both paid"."""
     for before, each in pairwise(sums):
-        is_listed = each.thing.hit or (each.thing.label and (each.loose <= 2 or each.plays("for_item")))
+        is_named = each.thing.label or each.has("one_day")
+        is_listed = each.thing.hit or (is_named and (each.loose <= 2 or each.plays("for_item")))
         if is_listed and before.clause.sentence == each.clause.sentence and not each.cues & DECISIVE:
             each.cues |= before.cues & (_CARRIED | {"done"})
     for after, each in pairwise(reversed(sums)):
