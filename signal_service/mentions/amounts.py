@@ -59,7 +59,7 @@ def _amount(words: Words, hit: Hit) -> Claim | None:
         value = figures[0] + value / (10 if words.tokens[start + 1].is_chinese and value < 10 else 100)
     elif hit.key == "range" and not _is_range(words, hit, figures[0], figures[-1]):
         return None
-    per = []
+    per: list[str] = []
     while len(per) < 2 and (after := words.starting("per_after", end)) and not _is_apart(words, end):
         per.append(after.key)
         end = after.end

@@ -32,7 +32,7 @@ def read_afterthought(books: Books) -> None:
 def _only_qualifies(message: Message, clause: Clause) -> bool:
     """Whether a clause names a currency, a unit or "the total", and says nothing else."""
     units = [hit for hit in clause.of("per") if not message.is_denied(hit.start)]
-    qualifies = units or clause.has("restated_currency") or clause.has("money_note", "total")
+    qualifies = units or clause.has("restated_currency") or clause.has("money_note", "total", "as_budget")
     mentions_else = any(message.tokens[at].kinds not in ((), ("currency",)) for at in whole(clause))
     says_else = mentions_else or clause.has("item") or loose_weight(message, whole(clause), "negation", "mood")
     return bool(qualifies and clause.is_statement and not says_else)
@@ -40,7 +40,7 @@ def _only_qualifies(message: Message, clause: Clause) -> bool:
 
 def _restate_budget(reading: Reading, clause: Clause, currency: str, per: list["Per.ValueType"]) -> None:
     budget = reading.state.budget
-    is_total = bool(budget.each) and not per and clause.has("money_note", "total")
+    is_total = bool(budget.each) and not per and clause.has("money_note", "total", "as_budget")
     if currency or is_total or (per and not budget.each):
         amount = Money(amount=budget.each or budget.total, currency=currency)
         command = pb.BudgetCommand(

@@ -11,6 +11,7 @@ from signal_service.rules.money.passages import DEALINGS, Passage, Sum
 from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Per
 
+_ONE = "一"
 _SMALLEST_BUDGET = 10
 _CHANGES = ("raise_to", "raise_by", "lower_by")
 
@@ -48,7 +49,10 @@ def _is_dealing(books: Books, each: Sum) -> bool:
     if each.has("as_budget", "into_budget") or (each.has("budget") and each.plays("budget", *_CHANGES)):
         return False
     dealings = each.cues & DEALINGS
-    is_put_by = dealings == {"set_aside"} and each.has("whole_trip", "for_trip", "budget") and not each.is_for_item
+    is_for_trip = each.has("whole_trip", "for_trip", "budget") or (
+        each.is_round and not (books.are_kept or each.thing.hit or each.plays("for_item"))
+    )
+    is_put_by = dealings == {"set_aside"} and is_for_trip and not each.is_for_item
     return bool(dealings) and not is_put_by
 
 
@@ -87,6 +91,16 @@ def _kept_basis(books: Books, each: Sum) -> list["Per.ValueType"]:
     return list(budget.per) if is_nearer and (not each.has("budget") or each.value < books.budget / 2) else []
 
 
+def _is_for_one_alone(reading: Reading, each: Sum) -> bool:
+    """In a request that tells of nobody else, 一个人四千 gives the party as well as its money."""
+    says_one = "person" in each.amount.per and each.message.tokens[each.at].word.startswith(_ONE)
+    is_first_word = (
+        not (reading.state.people or reading.destinations) and each.clause.sentence in reading.trip_sentences
+    )
+    has_company = each.message.of("company") or any(hit.key != "speaker" for hit in each.message.of("member"))
+    return says_one and is_first_word and not has_company
+
+
 def _is_outweighed(reading: Reading, each: Sum, confidence: float) -> bool:
     """Of two budgets in one message the later stands, unless it is less sure, or only caps a part of the first."""
     earlier = [signal for signal in reading.signals if signal.HasField("budget")]
@@ -102,6 +116,8 @@ def _emit(books: Books, each: Sum, why: str, confidence: float) -> None:
         each.value < _SMALLEST_BUDGET and not each.amount.currency
     ):
         return
+    if _is_for_one_alone(reading, each):
+        reading.emit("party: alone", each.at, each.at + 1, LIKELY, party={"people": 1})
     command = pb.BudgetCommand(
         operation=pb.BUDGET_OPERATION_ADJUST if sign else pb.BUDGET_OPERATION_SET,
         amount=money(reading, each.amount, sign or 1),

@@ -43,7 +43,7 @@ def emit_cap(reading: Reading, each: Sum) -> None:
         hard=True,
         concerns=[_CONCERNS[category]] if category in _CONCERNS else [],
         cap=money(reading, each.amount),
-        cap_per=pers([unit])[0] if unit else None,
+        cap_per=pers([unit])[0] if unit else facts.PER_UNSPECIFIED,
     )
     reading.expense_clauses.add(each.clause.index)
     reading.emit("price cap", each.clause.start, each.clause.end, constraint={"constraint": limit})

@@ -128,7 +128,11 @@ def _adds_up_entries(books: Books, each: Sum) -> bool:
 def _correction(books: Books, each: Sum) -> _Booking | None:
     is_slip = each.has("mistake") or bool(each.replaces)
     entries = sorted([*books.paid, *books.pending], key=lambda entry: entry.evidence.turn)
-    if not entries or each.has("running") or (each.says_itself("again") and not (is_slip or each.plays("stated"))):
+    if (
+        not entries
+        or each.has("running")
+        or (each.says_itself("again") and not (is_slip or (each.plays("stated") and each.loose)))
+    ):
         return None
     if is_slip:
         entries = [entry for entry in entries if amount_of(entry)] or entries

@@ -11,6 +11,7 @@ from signal_service.rules.money.ownership import is_the_trips
 from signal_service.rules.money.passages import DEALINGS, Passage, Sum, cues_in
 from signal_service.rules.money.things import OF_TRAVEL, name_thing
 from tripgraph.likeness import Likeness
+from tripgraph.v1.facts_pb2 import Money
 from tripgraph.v1.ledger_pb2 import LedgerEntry
 from tripgraph.v1.signal_pb2 import ExpenseCommand
 
@@ -99,8 +100,11 @@ def _reopen(books: Books, passage: Passage, paid: LedgerEntry) -> None:
     """What was just booked as spent turns out to be unpaid."""
     if (books.is_recent(paid) or passage.has("correct", "mistake")) and not passage.has("rest"):
         _emit(books, "remove", passage, paid)
-        command = ExpenseCommand(amount=paid.original, label=paid.label, item=paid.item, category=paid.category)
-        books.emit("reserve", passage, command, None, IMPLIED)
+        books.emit("reserve", passage, _command_for(paid, paid.original), None, IMPLIED)
+
+
+def _command_for(entry: LedgerEntry, amount: Money | None = None) -> ExpenseCommand:
+    return ExpenseCommand(amount=amount, label=entry.label, item=entry.item, category=entry.category)
 
 
 def _read_unpriced(books: Books, passage: Passage) -> None:
@@ -153,7 +157,8 @@ def _read_undoing(books: Books, passage: Passage, pending: LedgerEntry | None, p
         _emit(books, "refund", passage, paid)
     elif paid and not pending and passage.thing.label and passage.has("cancel") and not passage.has("no_refund"):
         # With nothing pending, this asks whether the money came back.
-        _emit(books, "cancel", passage, None)
+        books.take_clauses(passage)
+        books.emit("cancel", passage, _command_for(paid), None, IMPLIED)
 
 
 def _read_settling(books: Books, passage: Passage, pending: LedgerEntry | None) -> None:

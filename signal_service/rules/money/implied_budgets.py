@@ -40,24 +40,23 @@ def _loose(each: Sum) -> float:
 
 
 def _is_something_else(reading: Reading, each: Sum) -> bool:
-    opens_trip = each.clause.has("place", "visit") and not reading.destinations and not each.plays("for_item")
-    is_price = (
-        each.is_for_item
-        and not (each.has("cap") and (each.has("total") or each.spans_categories))
-        and not opens_trip
-        and not each.has("for_trip")
-    )
-    is_quote = each.says_itself("quote") or (each.has("quote") and each.clause.sentence not in reading.trip_sentences)
-    is_quoted = is_quote and not (each.has("cap", "for_trip", "whole_trip", "enough") or each.plays("raise_to"))
-    is_price |= each.plays("attribute") and not each.is_round
     is_tiny = each.value < _SMALLEST_BARE_BUDGET and not (each.amount.currency or each.per)
     was_asked_for = "expense" in reading.asked and not each.has("cap", "whole_trip") and not each.plays("have")
-    is_accounted = (
-        (each.says_itself("unrelated") and not each.has("for_trip"))
-        or each.has("running", "log")
-        or OF_ONE_THING.intersection(each.per)
-    )
-    return bool(is_price or is_quoted or is_tiny or was_asked_for or is_accounted)
+    is_accounted = each.has("running", "log") or (each.says_itself("unrelated") and not each.has("for_trip"))
+    return is_tiny or was_asked_for or is_accounted or _is_price(reading, each) or _is_quoted(reading, each)
+
+
+def _is_price(reading: Reading, each: Sum) -> bool:
+    if OF_ONE_THING.intersection(each.per) or (each.plays("attribute") and not each.is_round):
+        return True
+    opens_trip = each.clause.has("place", "visit") and not reading.destinations and not each.plays("for_item")
+    caps_all = each.has("cap") and (each.has("total") or each.spans_categories)
+    return each.is_for_item and not (opens_trip or caps_all or each.has("for_trip"))
+
+
+def _is_quoted(reading: Reading, each: Sum) -> bool:
+    is_quote = each.says_itself("quote") or (each.has("quote") and each.clause.sentence not in reading.trip_sentences)
+    return is_quote and not (each.has("cap", "for_trip", "whole_trip", "enough") or each.plays("raise_to"))
 
 
 def _is_answer(reading: Reading, each: Sum) -> bool:
