@@ -83,7 +83,7 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
     clause = message.clause_at(cue.start)
     is_denied = any(0 <= cue.start - hit.end <= 1 for hit in clause.of("negation"))
     is_idle = is_denied and cue.key not in ("joins", "in")
-    if is_idle or _goes_elsewhere(reading, clause, cue) or _joins_an_outing(message, cue):
+    if is_idle or _goes_elsewhere(reading, clause, cue) or _has_other_object(message, cue):
         return None
     sign = -1 if cue.key in _LEAVING or is_denied else 1
     if cue.key in _FIGURED:
@@ -99,15 +99,15 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
     return Change(clause, sign * people, who, is_echo, cue.key == "likewise") if people else None
 
 
-def _joins_an_outing(message: Message, cue: Hit) -> bool:
-    """Whether a verb of joining has an object other than the trip: "joined a tour", 也想去看樱花."""
+def _has_other_object(message: Message, cue: Hit) -> bool:
+    """Whether a verb has an object other than the trip: "joined a tour", "pulled out a map", 也想去看樱花."""
     clause = message.clause_at(cue.start)
     if any(hit.end >= cue.end for hit in (*clause.of("we"), *clause.of("member", "speaker"))):
         return False
     idle = covered(clause, *IDLE, "member", "we", "party")
     rest = [at for at in range(cue.end, clause.end) if at not in idle and "place" not in message.tokens[at].kinds]
     has_object = any(cue.end <= hit.start <= cue.end + 1 for hit in clause.of("person", "some", "article"))
-    return message.weight(iter(rest)) >= 1 and (cue.key == "in" or (cue.key == "joins" and has_object))
+    return message.weight(iter(rest)) >= 1 and (cue.key == "in" or (cue.key in ("joins", "leaves") and has_object))
 
 
 def _goes_elsewhere(reading: Reading, clause: Clause, cue: Hit) -> bool:

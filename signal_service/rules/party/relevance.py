@@ -1,5 +1,6 @@
 """Which lists of people tell who travels, and which only mention somebody."""
 
+from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.party.members import NAME
@@ -19,7 +20,7 @@ def tells_of_party(reading: Reading, roll: Roll, after_change: bool) -> bool:
         return False
     if "people" in reading.asked and reading.foreign:
         return True
-    is_part = any(roll.start - 2 <= hit.end and hit.start <= roll.end for hit in roll.clause.of("party_clause", "part"))
+    is_part = any(roll.start - 1 <= hit.end and hit.start <= roll.end for hit in roll.clause.of("party_clause", "part"))
     if is_part and not (roll.is_ours or roll.is_escorted):
         return False
     if not reading.state.people:
@@ -106,7 +107,7 @@ def _is_terse_list(reading: Reading, roll: Roll) -> bool:
     """ "Wife and two kids" leaves the speaker unsaid."""
     is_addition = roll.lead == "and" and not reading.destinations
     is_asked = "people" in reading.asked and not roll.members[0].is_pronoun
-    return is_asked or (not roll.has(NAME) and (is_addition or len(roll.members) > 1))
+    return not roll.has(NAME) and (is_asked or is_addition or len(roll.members) > 1)
 
 
 def _is_going(roll: Roll) -> bool:
@@ -127,7 +128,8 @@ def _is_first_count(reading: Reading, roll: Roll) -> bool:
     if roll.members[0].size > _USUAL_MOST:
         return len(message.clauses) == 1 and says_little_else(message, clause, 0)
     is_cued = _is_recount(clause) or clause.has("party_clause", "travelling") or clause.has("mood", "intent")
-    return is_cued or says_little_else(message, clause, 3 if roll.has_figure else 2)
+    is_journey = roll.is_escorted and clause.subject in ("", "speaker") and any(message.mentions(Named, clause))
+    return is_cued or is_journey or says_little_else(message, clause, 3 if roll.has_figure else 2)
 
 
 def _is_new_total(reading: Reading, roll: Roll, after_change: bool) -> bool:

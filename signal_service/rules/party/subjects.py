@@ -22,6 +22,8 @@ def subject_of(message: Message, cue: Hit, rolls: Mapping[int, list[Roll]]) -> R
     """The list inside a cue or nearest before it, or in a clause with no subject, that of a clause before."""
     clause = message.clause_at(cue.start)
     before = [roll for roll in rolls.get(clause.index, ()) if roll.start < cue.end]
+    if any(hit.start == clause.start for hit in clause.of("person", "thing")):
+        return None
     if own := [roll for roll in before if _may_change(roll) and (not roll.is_escorted or roll.end > cue.start)]:
         return None if _is_interrupted(message, own[-1], cue) else own[-1]
     idle = covered(clause, *IDLE) - covered(clause, "we")
@@ -69,8 +71,11 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
 
 
 def _is_chinese_person(message: Message, clause: Clause, words: Sequence[int], cue: Hit) -> bool:
+    if "ending" in message.roles("person", words[-1]) and not clause.has("person", "excuse"):
+        return False
     is_mine = cue.key != "out" and any(hit.start == clause.start for hit in clause.of("member", "speaker"))
-    is_shown = is_mine or clause.has("person", "surname", "excuse") or "role" in message.roles("person", words[-1])
+    is_name = clause.has("person", "surname") and cue.start - clause.start <= _LONGEST_NAME
+    is_shown = is_mine or is_name or clause.has("person", "excuse") or "role" in message.roles("person", words[-1])
     return is_shown or (len(words) > 1 and cue.key not in _ALSO_OF_THINGS)
 
 
