@@ -2,6 +2,7 @@
 
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
+from signal_service.rules.party.members import covered
 from signal_service.rules.party.standing import RELATIONS, lacks
 from signal_service.text.phrases import Hit
 
@@ -16,7 +17,7 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
         return False
     if _is_an_outsiders(reading, clause):
         return False
-    if clause.aside == "hearsay":
+    if clause.aside == "hearsay" and not clause.has("stance", "among_us"):
         is_reported = any(hit.end <= limit.end for hit in clause.of("stance", "reported"))
         is_before = all(limit.end <= hit.start for hit in clause.of("mood", "hearsay")) and clause.subject == "speaker"
         return clause.subject != "outsider" and (is_reported or is_before or is_over(message, limit))
@@ -31,7 +32,7 @@ def _is_an_outsiders(reading: Reading, clause: Clause) -> bool:
     """A coworker is on the trip only where the party may have one: it was given as a figure, or lists one."""
     if reading.state.people and _opens_with_a_stranger(reading, clause):
         return not reading.has_signal("party")
-    if not clause.has("subject", "outsider") or reading.has_signal("party"):
+    if not clause.has("subject", "outsider") or clause.has("stance", "among_us") or reading.has_signal("party"):
         return False
     party = reading.state.evidence.get("people")
     if party is None or reading.state.people < 2:
@@ -108,12 +109,22 @@ def is_over(message: Message, matter: Hit) -> bool:
     return after.has("stance", "lifted") and message.loose_words(after, "stance", "glue", "mood") < 1
 
 
+def _goes_on(message: Message, ending: Hit) -> bool:
+    """ "The wheelchair is fine on trains" says something else than that it is over."""
+    clause = message.clause_at(ending.start)
+    idle = covered(clause, "glue", "filler", "stance", "mood", "matter", "limit", "member", "food")
+    rest = message.weight(at for at in range(ending.end, clause.end) if at not in idle)
+    return rest >= 1 and bool(message.roles("verdict", ending.end - 1))
+
+
 def _bears_on(message: Message, ending: Hit, matter: Hit, stated: list[Hit]) -> bool:
     """ "Can't walk far anymore" states a limit, and an ending does not reach over "and"."""
     is_refusal = any(
         hit.start <= each.start < hit.end for hit in stated for each in message.clause_at(hit.start).of("negation")
     )
     if is_refusal and ending.start >= matter.end and message.roles("stance", ending.start) & {"since"}:
+        return False
+    if ending.start >= matter.end and _goes_on(message, ending):
         return False
     between = range(min(ending.end, matter.end), max(ending.start, matter.start))
     return not _lists_after(message.clause_at(matter.start), between) or not stated
