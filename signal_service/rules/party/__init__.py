@@ -2,7 +2,7 @@
 
 from signal_service.message import Message
 from signal_service.reading import CUED, IMPLIED, Reading
-from signal_service.rules.party.answers import bare_answer, corrected_figure, worded_answer
+from signal_service.rules.party.answers import bare_answer, corrected_figure, corrected_part, worded_answer
 from signal_service.rules.party.changes import Change, find_changes
 from signal_service.rules.party.counts import LARGEST_PARTY, Count, head_count
 from signal_service.rules.party.listing import find_rolls
@@ -25,7 +25,8 @@ def read_party(reading: Reading) -> None:
         changes = [change for change in changes if not _is_listing(change, rolls)]
     unchanged = [roll for roll in rolls if not _is_changing(message, roll, changes)]
     party = [roll for roll in unchanged if tells_of_party(reading, roll, after_change=bool(changes))]
-    if count := head_count(message, party) or _lone_figure(reading, changes):
+    corrected = corrected_part(reading, unchanged) if len(rolls) == 1 else None
+    if count := corrected or head_count(message, party) or _lone_figure(reading, changes):
         _set(reading, count)
         changes = [change for change in changes if _follows(reading, change, count, party)]
     elif not reading.state.people:

@@ -1,11 +1,16 @@
 """A bare figure as the head count: the answer to "how many of you?", or the correction of one just given."""
 
+from collections.abc import Sequence
+
 from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import Named
 from signal_service.message import Message
 from signal_service.reading import Reading
 from signal_service.rules.party.counts import LARGEST_PARTY, Count
 from signal_service.rules.party.members import figure_in
+from signal_service.rules.party.relevance import says_little_else
+from signal_service.rules.party.rolls import Roll
+from signal_service.rules.party.standing import counted_of
 
 # A larger figure among other words is more likely a price.
 _USUAL_PARTY = 12
@@ -40,6 +45,18 @@ def corrected_figure(reading: Reading) -> Count | None:
     is_near = abs(people - reading.state.people) <= _NEAR < abs(people - reading.state.days)
     is_meant = 0 < people <= 2 * reading.state.people + _NEAR and (is_named or just_given == {"people"} or is_near)
     return Count(last.start, last.end, people, is_stated=True) if is_bare and is_meant else None
+
+
+def corrected_part(reading: Reading, rolls: Sequence[Roll]) -> Count | None:
+    """After "two adults and two kids", "sorry, three kids" makes five."""
+    message = reading.message
+    parts = [roll for roll in rolls if roll.has("dependants", "counted") and len(roll.members) == 1]
+    if not (parts and message.of("mood", "correction") and says_little_else(message, parts[-1].clause, 0)):
+        return None
+    part = parts[-1].members[0]
+    before = counted_of(reading, part.generation)
+    people = reading.state.people - before + part.size
+    return Count(part.start, part.end, people, is_stated=True) if before and 0 < people <= LARGEST_PARTY else None
 
 
 def _stands_alone(message: Message, at: int) -> bool:

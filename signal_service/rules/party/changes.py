@@ -74,7 +74,8 @@ def _is_settled(reading: Reading, clause: Clause) -> bool:
     if clause.index in reading.expense_clauses and not clause.has("party", "leaves", "joins"):
         return False
     after = reading.message.beside(clause, 1)
-    is_supposed = after is not None and after.has("party_clause", "supposing")
+    is_hedge = after is not None and after.has("party_clause", "unsure") and says_little_else(reading.message, after)
+    is_supposed = is_hedge or (after is not None and after.has("party_clause", "supposing"))
     return not (is_supposed or clause.has("party_clause", "unsure", "supposing", "outing", "other_matter"))
 
 

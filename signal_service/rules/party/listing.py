@@ -101,7 +101,7 @@ def _is_added(message: Message, roll: Roll, member: Member, link: str) -> bool:
     if message.clause_at(last.start) is message.clause_at(member.start):
         return True
     if link in ESCORTING:
-        return len(roll.members) > 1 or bool(roll.lead) or roll.has_figure
+        return len(roll.members) > 1 or bool(roll.lead) or roll.has_figure or roll.clause.has("party", "joins", "in")
     return not _opens_a_statement(message, roll, member, link)
 
 
@@ -116,7 +116,8 @@ def _is_set_beside(roll: Roll, member: Member, link: str) -> bool:
     if member.is_whole:
         return (not is_second and member.size > 1) or (link != _COMMA and not last.is_speaker)
     is_predicate = last.is_speaker and is_second and not link and last.end < member.start
-    return not (is_predicate or (roll.has_speaker and member.key == "adults"))
+    is_breakdown = member.key == "adults" and (roll.has_speaker or last.key not in _COUNTED)
+    return not (is_predicate or is_breakdown)
 
 
 def _breaks_down(group: Member, member: Member) -> bool:

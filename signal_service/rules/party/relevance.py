@@ -82,7 +82,7 @@ def _travels(reading: Reading, roll: Roll) -> bool:
     if first.key == "aged":
         return not reading.destinations
     if roll.lead == "for":
-        return first.key in ("two", "counted") and (_is_going(roll) or roll.clause.has("party_clause", "arranging"))
+        return roll.size() > 1 and (_is_going(roll) or roll.clause.has("party_clause", "arranging"))
     if says_little_else(message, roll.clause, 0) and _is_terse_list(reading, roll):
         return True
     is_opening = not reading.destinations and roll.clause.sentence in reading.trip_sentences

@@ -1,9 +1,10 @@
 """Who is in the party that stands, as far as the words behind its head count name them."""
 
 from signal_service import vocabulary
+from signal_service.message import Message
 from signal_service.reading import Reading
-from signal_service.rules.party.members import Member
-from signal_service.text.tokens import tokenise
+from signal_service.rules.party.members import Member, find_members
+from signal_service.text.tokens import EDGE, Token, tokenise
 from tripgraph.atlas import fold
 
 # The rule of a head count whose words say what each person is to the speaker.
@@ -35,6 +36,13 @@ def lacks(reading: Reading, generation: str) -> bool:
     return bool(generations) and generation not in generations
 
 
+def counted_of(reading: Reading, generation: str) -> int:
+    """How many of a generation the words behind the head count name."""
+    evidence = reading.state.evidence.get("people")
+    members = find_members(_read(evidence.words)) if evidence is not None else []
+    return sum(member.size for member in members if member.generation == generation and not member.is_whole)
+
+
 def _naming_words(reading: Reading) -> str:
     evidence = reading.state.evidence.get("people")
     return evidence.words if evidence is not None and evidence.rule == RELATIONS else ""
@@ -42,5 +50,10 @@ def _naming_words(reading: Reading) -> str:
 
 def keys_in(table: str, words: str) -> set[str]:
     """The keys of a table's phrases in words from an earlier turn."""
+    return {hit.key for hit in _read(words).of(table)}
+
+
+def _read(words: str) -> Message:
     known = vocabulary.load()
-    return {hit.key for hit in known.cues.scan(tokenise(words, known.spellings)) if hit.table == table}
+    tokens = [Token(".", 0, 0, EDGE), *tokenise(words, known.spellings), Token(".", len(words), len(words), EDGE)]
+    return Message(words, tokens, known.cues.scan(tokens))
