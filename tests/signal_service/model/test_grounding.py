@@ -45,7 +45,7 @@ def summary(signal):
         ("Our gang numbers six", "people=6", "party 6"),
         ("Mum has bursitis", "limit=health", "HEALTH bursitis"),
         ("Garlic is something we steer clear of", "limit=diet", "DIET garlic"),
-        ("我妈有肩周炎", "limit=health", "HEALTH 肩周炎"),
+        ("我妈肩周炎犯了", "limit=health", "HEALTH 肩周炎"),
         ("I'm a sucker for lighthouses", "like=lighthouses", "preference lighthouses"),
         ("I loathe escape rooms", "dislike=escape rooms", "escape_rooms avoid"),
     ],
