@@ -43,10 +43,11 @@ class ViewMethods:
 
     async def explain_node(self, request: api.ExplainNodeRequest, caller: Caller) -> api.NodeExplanation:
         head = await self._head(request.id, caller)
-        revisions = await self.history.revisions(head, checks.name("node_id", request.node_id))
-        node = next((node for node in head.turn.graph.nodes if node.id == request.node_id), None)
+        named = checks.name("node_id", request.node_id)
+        node = next((node for node in head.turn.graph.nodes if named in (node.id, node.key)), None)
+        revisions = await self.history.revisions(head, node.id if node else named)
         if node is None and not revisions:
-            raise NotFoundError(f"The graph has never had a node {request.node_id!r}.")
+            raise NotFoundError(f"The graph has no node {named!r}.")
         explanation = api.NodeExplanation(node=node, revisions=revisions)
         if source := explanation.node.evidence.turn:
             explanation.message = "".join(t.text for t in await self.history.turns(head, before=source + 1, limit=1))

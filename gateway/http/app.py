@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
+from starlette.staticfiles import NotModifiedResponse
 
 from gateway.http.bridge import bridged_routes
 from gateway.http.openapi import openapi_document
@@ -53,8 +54,10 @@ def _page_routes() -> list[Route]:
     return [Route(path, partial(_page_file, file)) for path, file in files.items()]
 
 
-async def _page_file(file: Path, _: Request) -> Response:
-    return FileResponse(file, headers={"cache-control": "no-cache"})
+def _page_file(file: Path, request: Request) -> Response:
+    response = FileResponse(file, headers={"cache-control": "no-cache"}, stat_result=file.stat())
+    unchanged = response.headers["etag"] in request.headers.get("if-none-match", "")
+    return NotModifiedResponse(response.headers) if unchanged else response
 
 
 async def _refused(_: Request, refusal: Exception) -> Response:

@@ -10,6 +10,7 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from starlette.requests import ClientDisconnect, Request
 
+from gateway.http.misfits import misfits
 from gateway.http.routes import HttpRule
 from tripgraph.errors import InvalidArgumentError, ResourceExhaustedError
 
@@ -74,9 +75,14 @@ def _parse(rule: HttpRule, body: bytes, fields: dict[str, Any]) -> Message:
         raise InvalidArgumentError(f"The body is not valid JSON: {malformed}.") from None
     if not isinstance(content, dict):
         raise InvalidArgumentError("The body must be a JSON object.")
-    try:
-        ParseDict(content if rule.body in ("", "*") else {rule.body: content}, message, max_recursion_depth=MAX_NESTING)
-        ParseDict(fields, message)
-    except (ParseError, ValueError, TypeError, OverflowError, SystemError) as unfit:
-        raise InvalidArgumentError(f"The request doesn't fit the API: {' '.join(str(unfit).split())[:600]}") from None
+    _fill(rule, message, content if rule.body in ("", "*") else {rule.body: content})
+    _fill(rule, message, fields)
     return message
+
+
+def _fill(rule: HttpRule, message: Message, content: dict[str, Any]) -> None:
+    try:
+        ParseDict(content, message, max_recursion_depth=MAX_NESTING)
+    except (ParseError, ValueError, TypeError, OverflowError, SystemError) as unfit:
+        as_parsed = f"The request doesn't fit the API: {' '.join(str(unfit).split())[:600]}"
+        raise InvalidArgumentError(next(misfits(content, rule.rpc.input_type, MAX_NESTING), as_parsed)) from None

@@ -196,3 +196,9 @@ def test_with_deletion_off_a_removed_node_is_kept_as_rejected(home):
         turn = Trip(server, OPENING).edit(op("remove_node", "slot:people"))
     statuses = [n["status"] for n in turn["graph"]["nodes"] if n["key"] == "slot:people"]
     assert statuses == ["NODE_STATUS_REJECTED"] and "people" not in turn["state"]
+
+
+def test_a_node_is_explained_by_its_key_too(trip):
+    turn = trip.say("Let's also go to Naples.")
+    key = "slot:destination:it/naples"
+    assert trip.read(f"/graph/nodes/{key}") == trip.read("/graph/nodes/" + node(turn, key)["id"])

@@ -38,8 +38,9 @@ def test_a_streamed_turn_is_the_same_as_server_sent_events(server, turns):
         (b'{"text": "Rome', 400, "not valid JSON"),
         (b'{"text": "\xff"}', 400, "not valid JSON"),
         (b'["Rome"]', 400, "JSON object"),
-        (b'{"txt": "Rome"}', 400, "txt"),
-        (b'{"text": 7}', 400, "text"),
+        (b'{"txt": "Rome"}', 400, "Unknown field 'txt'. The fields there are: id, text, requestId"),
+        (b'{"text": "Rome", "requestId": 7}', 400, "requestId must be text"),
+        (b'{"text": "Rome", "replyMode": "none"}', 400, "REPLY_MODE_NONE"),
         (b'{"text": "\\ud800"}', 400, "surrogate"),
         (b'{"text": ""}', 400, "empty"),
         (b'{"text": "Rome", "today": "soon"}', 400, "YYYY-MM-DD"),
@@ -103,6 +104,19 @@ def test_openapi_describes_every_method_and_resolves(server):
     assert all(operation["summary"] for operation in operations)
     streamed = document["paths"]["/v1/conversations/{id}/turns:stream"]["post"]
     assert "text/event-stream" in streamed["responses"]["200"]["content"]
+
+
+def test_a_mistake_deep_in_a_body_is_named_by_its_path(server, turns):
+    change = {"op": "OPERATION_KIND_CHANGE_NODE", "id": "slot:budget", "value": {"money": {"amount": 4500}}}
+    answer = server.http.post(turns.replace("/turns", "/graph:edit"), json={"operations": [change]})
+    assert answer.json()["error"]["message"] == "operations[0].value.money.amount must be text, in quotes."
+
+
+def test_an_unchanged_file_of_the_page_is_not_sent_again(server):
+    etag = server.http.get("/main.js").headers["etag"]
+    again = server.http.get("/main.js", headers={"if-none-match": etag})
+    assert (again.status_code, again.content, again.headers["cache-control"]) == (304, b"", "no-cache")
+    assert server.http.get("/main.js", headers={"if-none-match": '"older"'}).status_code == 200
 
 
 def test_probes_and_metrics_for_each_stage(server, turns):

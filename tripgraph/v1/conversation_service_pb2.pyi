@@ -575,7 +575,7 @@ class ExplainNodeRequest(_message.Message):
     id: _builtins.str
     """The conversation's id."""
     node_id: _builtins.str
-    """The node's id."""
+    """The node's id, or the key of a node that is in the graph now."""
     def __init__(
         self,
         *,
