@@ -12,6 +12,7 @@ from tripgraph import wording
 from tripgraph.errors import FailedPreconditionError
 from tripgraph.trip import in_force, pick
 from tripgraph.v1.conversation_pb2 import TripArchive
+from tripgraph.v1.itinerary_pb2 import ITEM_KIND_TRAVEL
 
 _LINE_OCTETS = 75
 _LONGEST_SUMMARY = 120
@@ -35,13 +36,15 @@ def _days(archive: TripArchive) -> Iterator[str]:
     words = phrases(language)
     for planned in archive.itinerary.days:
         day, place = describe_day(planned, language, Said()), line(planned.place_name)
-        names = wording.listed([item.name for item in day.entries], language)
+        names = wording.listed([item.name for item in day.entries], language) or words["open_day"]
+        # A journey names the place already.
+        travels = any(item.kind == ITEM_KIND_TRAVEL for item in planned.items)
         yield from _event(
             archive,
             f"day-{planned.day}",
             planned.date,
             planned.date,
-            SUMMARY=shorten(f"{place}{words['colon']}{names or words['open_day']}", _LONGEST_SUMMARY),
+            SUMMARY=shorten(names if travels else f"{place}{words['colon']}{names}", _LONGEST_SUMMARY),
             LOCATION=place,
             DESCRIPTION="\n".join([day.title, *(_item(item, words) for item in day.entries), day.note]).strip(),
         )

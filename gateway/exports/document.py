@@ -71,7 +71,7 @@ def compose(archive: TripArchive, *, brief: bool) -> Document:
     language, itinerary = language_of(archive), archive.itinerary
     state, words, said = in_force(archive.conversation.state), phrases(language), Said()
     alerts = _alerts(state, itinerary, language, said)
-    plan_notes = list(said.new(map(statements, itinerary.notes)))
+    plan_notes = list(said.new(itinerary.notes))
     planned = stays(itinerary, language, said)
     places = [stay.name for stay in planned] or [line(place.name) for place in state.destinations]
     route = [line(state.origin.name), *places] if state.origin.id and places else places
@@ -139,7 +139,7 @@ def _alerts(state: TripState, itinerary: Itinerary, language: str, said: Said) -
         for conflict in state.conflicts
     ]
     open_conflicts = {conflict.id for conflict in state.conflicts}
-    problems = (statements(problem.text) for problem in itinerary.problems if problem.cause not in open_conflicts)
+    problems = (problem.text for problem in itinerary.problems if problem.cause not in open_conflicts)
     return [alert for alert in alerts if alert.text] + [Alert(text, "") for text in said.new(problems)]
 
 

@@ -34,10 +34,9 @@ def without_label(text: str, label: str) -> str:
     return re.sub(rf"^(?:(?:{re.escape(label)}|限制因素)\s*[:：]\s*)+", "", line(text), flags=re.IGNORECASE)
 
 
-def statements(text: str, *, beside: str = "") -> str:
-    """Generated text without requests to confirm, which a page cannot take, or sentences that retell `beside`."""
-    sentences = (part for part in _SENTENCE.findall(line(text)) if not _ASKS_TO_CONFIRM.search(part))
-    return "".join(part for part in sentences if not (beside and gist(part).startswith(gist(beside)))).strip()
+def statements(text: str) -> str:
+    """A conflict's text without requests to confirm, which a page cannot take."""
+    return "".join(part for part in _SENTENCE.findall(line(text)) if not _ASKS_TO_CONFIRM.search(part)).strip()
 
 
 class Said:

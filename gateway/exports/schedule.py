@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from gateway.exports.phrases import phrases
-from gateway.exports.prose import Said, capital, line, statements
+from gateway.exports.prose import Said, capital, line
 from tripgraph import wording
 from tripgraph.enums import word
 from tripgraph.trip import pick
@@ -59,11 +59,11 @@ def stays(itinerary: Itinerary, language: str, said: Said) -> list[Stay]:
 
 
 def describe_day(day: ItineraryDay, language: str, said: Said) -> Day:
-    note = said.once(statements(day.note))
+    note = said.once(day.note)
     return Day(
         title=capital(wording.day_of_trip(day.day, language)),
         date=wording.calendar_date(day.date, language, year=False, weekday=True) if day.date else "",
-        entries=[_item(item, language, said) for item in day.items],
+        entries=[_item(item, language) for item in day.items],
         note=note if note or day.items else phrases(language)["open_day"],
     )
 
@@ -74,14 +74,12 @@ def _span(first: int, last: int, language: str) -> str:
     return pick(language, f"Days {first}–{last}", f"第{first}–{last}天")
 
 
-def _item(item: ItineraryItem, language: str, said: Said) -> Item:
+def _item(item: ItineraryItem, language: str) -> Item:
     words = phrases(language)
     details = [
         words["hours"].format(f"{item.hours:.3g}") if item.hours else "",
         *item.tags[:_MOST_TAGS],
     ]
-    effort = words.get(f"effort_{item.effort}", "")
-    note = statements(item.note, beside=effort)
     marks = {
         "key_event": item.kind == itinerary_pb2.ITEM_KIND_KEY_EVENT,
         "pinned": item.pinned,
@@ -93,8 +91,7 @@ def _item(item: ItineraryItem, language: str, said: Said) -> Item:
         name=capital(line(item.name)),
         other_name="" if item.other_name == item.name else line(item.other_name),
         details=" · ".join(filter(None, details)),
-        effort=effort,
+        effort=words.get(f"effort_{item.effort}", ""),
         marks=[words[mark] for mark, holds in marks.items() if holds],
-        # Advice on effort is given once, since the mark of effort stays. Any other warning stands where it applies.
-        note=said.once(note) if effort else note,
+        note=line(item.note),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from reasoning_service.planner.guides import Passage
 from reasoning_service.planner.guides.terms import is_practical
@@ -86,9 +87,18 @@ def itinerary_answer(itinerary: Itinerary, state: TripState) -> AnswerInquiryRes
         lines.append(
             pick(language, f"The itinerary has the other {wording.days(more, language)}.", f"其余{more}天见完整行程。")
         )
+    unknown = dict.fromkeys(day.place_name for day in itinerary.days if not sights_at(day.place_id))
+    if names := wording.listed(list(unknown), language):
+        lines.append(
+            pick(
+                language,
+                f"I know no sights in {names}, so that time is left open.",
+                f"我没有{names}的景点资料，时间先留空。",
+            )
+        )
     if itinerary.HasField("proposal"):
         lines.insert(0, pick(language, f"Assuming {itinerary.proposal.text}:", f"暂按{itinerary.proposal.text}安排："))
-    if itinerary.HasField("daily_allowance"):
+    if Decimal(itinerary.daily_allowance.amount or 0):
         amount = format_money(itinerary.daily_allowance.amount, itinerary.daily_allowance.currency, language)
         lines.append(pick(language, f"That leaves {amount} a day to spend.", f"每天可用{amount}。"))
     return AnswerInquiryResponse(text="\n".join([*lines, *(problem.text for problem in itinerary.problems)]))

@@ -15,6 +15,7 @@ from tripgraph.v1.state_pb2 import TripState
 
 WHOLE_DAY = 8
 MONDAY, SUNDAY = 1, 7
+FIXED_ITEMS = ("travel/", "event/")  # how the ids of what no pin can move begin
 # Hours to set aside from door to door, for a straight line of up to so many km. They are no timetable.
 _JOURNEY_HOURS = ((40, 1), (190, 2.5), (320, 3.5), (700, 4.5), (1300, 5.5), (2200, 6), (LONG_HAUL_KM, 7))
 _UNKNOWN_JOURNEY_HOURS = 4
@@ -82,9 +83,7 @@ def lay_out_days(state: TripState, route: Route, wishes: Wishes) -> Iterator[Day
             arrival = _journey(previous, place) if nth == 0 else None
             departure = _journey(place, state.origin) if number == length else None
             events = tuple(event for day, event in numbered if day == number)
-            travel_hours = sum(journey.hours for journey in (arrival, departure) if journey) + _MARGIN_HOURS * bool(
-                departure
-            )
+            travel_hours = (arrival.hours if arrival else 0) + (departure.hours + _MARGIN_HOURS if departure else 0)
             yield Day(
                 number=number,
                 date=_date_after(start, number - 1),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import product
 
 from reasoning_service.planner.places import sights_at
 from reasoning_service.planner.scheduling import Schedule
@@ -20,7 +21,13 @@ _MOST_NAMED = 6
 
 
 def plan_notes(trip: Trip, planned: Schedule) -> list[str]:
-    notes = (*_on_the_route(trip), *_on_limits(trip), *_on_money(trip), *_on_checking(trip, planned))
+    notes = (
+        *_on_the_route(trip),
+        *_on_day_trips(trip, planned),
+        *_on_limits(trip),
+        *_on_money(trip),
+        *_on_checking(trip, planned),
+    )
     return [pick(trip.language, *note) for note in notes]
 
 
@@ -36,6 +43,16 @@ def _on_the_route(trip: Trip) -> _Notes:
             "No time is set aside for getting there and back, as the trip has no starting point yet.",
             "还不知道出发地，所以没有留出往返路上的时间。",
         )
+
+
+def _on_day_trips(trip: Trip, planned: Schedule) -> _Notes:
+    for demand, day in product(trip.demands, trip.days):
+        if demand.day_trip_to and demand.sight in planned[day.number]:
+            there, base = demand.day_trip_to, day.place.name
+            yield (
+                f"{there} is seen from {base}, on day {day.number}.",
+                f"{there}安排在第{day.number}天，从{base}当天往返。",
+            )
 
 
 def _on_limits(trip: Trip) -> _Notes:
@@ -62,10 +79,11 @@ def _on_money(trip: Trip) -> _Notes:
         return
     available = format_money(trip.state.budget.available, allowance.currency, trip.language)
     each = format_money(Decimal(allowance.amount) // max(people, 1), allowance.currency, trip.language)
+    share = (f" ({each} a person a day)", f"（每人每天{each}）") if people > 1 else ("", "")
     yield (
-        f"The daily allowance spreads the {available} still available over the trip{f' ({each} each)' * (people > 1)}. "
+        f"The daily allowance spreads the {available} still available over the trip{share[0]}. "
         "It must also cover any transport and lodging that is not in the ledger yet.",
-        f"每日额度由还可用的{available}按天均摊{f'（每人{each}）' * (people > 1)}，尚未记账的交通和住宿也要从中支出。",
+        f"每日额度由还可用的{available}按天均摊{share[1]}，尚未记账的交通和住宿也要从中支出。",
     )
 
 

@@ -5,9 +5,9 @@ from enum import StrEnum
 from itertools import combinations
 
 from reasoning_service.planner.days import Day
-from reasoning_service.planner.places import OUTING_HOURS, base_of
+from reasoning_service.planner.places import base_of
 from reasoning_service.planner.wishes import MODERATE, STRENUOUS, Wishes
-from tripgraph.atlas.sights import Sight
+from tripgraph.atlas.sights import OUTING_HOURS, Sight
 from tripgraph.routes.distance import km_between
 
 _WIDEST_DAY_KM = 25

@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from tripgraph import atlas
-from tripgraph.atlas.sights import Sight, all_sights, sight, sights_in
+from tripgraph.atlas.sights import OUTING_HOURS, Sight, all_sights, sight, sights_in
 from tripgraph.routes.distance import km_between, km_between_places
 from tripgraph.routes.stays import known_stays
 
 DAY_TRIP_KM = 150
-OUTING_HOURS = 5  # from here on, a sight's hours allow for getting there
 _AROUND_KM = 15
 _IN_TOWN_KM = 30
 _ROAD_KMH = 60

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reasoning_service.planner.checker import Rule, Violation
-from reasoning_service.planner.days import event_id, start_date
+from reasoning_service.planner.days import FIXED_ITEMS, event_id, start_date
 from reasoning_service.planner.trip import Demand, Trip
 from tripgraph import atlas, wording
 from tripgraph.routes import key_day_number
@@ -17,7 +17,7 @@ _Told = tuple[str, str, str]  # the cause, and the words in English and Chinese
 
 
 def problems(trip: Trip, violations: list[Violation]) -> list[PlanProblem]:
-    told = [(each, 0) for each in _of_the_length(trip)]
+    told = [(each, 0) for each in (*_of_the_length(trip), *_of_unknown_pins(trip))]
     told += [(_explained(trip, each), each.day if each.day <= len(trip.days) else 0) for each in violations]
     found = [PlanProblem(cause=cause, text=pick(trip.language, en, zh), day=day) for (cause, en, zh), day in told]
     over_budget = (conflict for conflict in trip.state.conflicts if conflict.kind == CONFLICT_KIND_OVER_BUDGET)
@@ -34,6 +34,18 @@ def _of_the_length(trip: Trip) -> Iterator[_Told]:
             f"The cities' days come to more than the trip's {days}, so the longest stays were cut short.",
             f"各城市天数之和超过了总共{days}天，已缩短停留最久的城市。",
         )
+
+
+def _of_unknown_pins(trip: Trip) -> Iterator[_Told]:
+    venues = {venue.id for venue in trip.state.venues}
+    for pin in trip.state.annotations.pins:
+        id = pin.item_id
+        if not (pin.dropped or pin.name or id in venues or id.startswith(FIXED_ITEMS) or atlas.load().get(id)):
+            yield (
+                "pin_unknown",
+                f"“{id}” is pinned, but no sight has that id. An item of your own needs a name.",
+                f"固定了“{id}”，但没有这个景点。自己添加的项目需要名称。",
+            )
 
 
 def _explained(trip: Trip, violation: Violation) -> _Told:

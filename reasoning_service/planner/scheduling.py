@@ -6,10 +6,10 @@ from math import inf, log1p
 
 from reasoning_service.planner.days import MONDAY, SUNDAY, Day
 from reasoning_service.planner.pace import hours_needed, strain
-from reasoning_service.planner.places import OUTING_HOURS, base_of, is_evening_sight
+from reasoning_service.planner.places import base_of, is_evening_sight
 from reasoning_service.planner.trip import Trip
 from reasoning_service.planner.wishes import MODERATE, Wishes
-from tripgraph.atlas.sights import Sight
+from tripgraph.atlas.sights import OUTING_HOURS, Sight
 from tripgraph.routes.distance import km_between
 
 Schedule = dict[int, list[Sight]]  # by the day's number

@@ -5,26 +5,28 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
 
-from reasoning_service.planner.days import Day, lay_out_days
+from reasoning_service.planner.days import FIXED_ITEMS, Day, lay_out_days
 from reasoning_service.planner.places import km_to_reach, same_thing, sights_at, visit
 from reasoning_service.planner.wishes import Objection, Wishes
 from tripgraph import atlas
-from tripgraph.atlas.sights import Sight
+from tripgraph.atlas.sights import Sight, sights_in
 from tripgraph.money import decimal_text
 from tripgraph.routes import Route, route_of
+from tripgraph.routes.day_trips import outing_at
 from tripgraph.trip import in_force
-from tripgraph.v1.facts_pb2 import Money
+from tripgraph.v1.facts_pb2 import Money, Place
 from tripgraph.v1.state_pb2 import TripState
 
 
 @dataclass(frozen=True, slots=True)
 class Demand:
-    """A must-see or a pinned item."""
+    """A must-see, a day trip or a pinned item."""
 
     sight: Sight
     base_id: str  # the stop that it is seen from; empty where none is near enough
     day: int = 0  # the day that it is pinned to
     day_is_possible: bool = False
+    day_trip_to: str = ""  # the named place that it stands for
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Trip:
         state = in_force(whole_state)
         route, wishes = route_of(state), Wishes.of(state)
         days = tuple(lay_out_days(state, route, wishes))
-        return cls(state, route, wishes, days, _demands(state, days, wishes) if days else ())
+        return cls(state, route, wishes, days, _demands(state, route, days, wishes) if days else ())
 
     @property
     def language(self) -> str:
@@ -67,15 +69,16 @@ class Trip:
         )
 
 
-def _demands(state: TripState, days: tuple[Day, ...], wishes: Wishes) -> tuple[Demand, ...]:
+def _demands(state: TripState, route: Route, days: tuple[Day, ...], wishes: Wishes) -> tuple[Demand, ...]:
     bases = list(dict.fromkeys(day.place.id for day in days))
-    demands: dict[str, Demand] = {}
+    day_trips = (_day_trip(place, bases, wishes) for place in state.destinations if place.id in route.day_trips)
+    demands = {demand.sight.id: demand for demand in day_trips}
     for venue in state.venues:
         base_id = _base_for(venue.id, venue.place_id, bases)
         demands[venue.id] = Demand(visit(venue.id, venue.name, base_id), base_id)
     for pin in state.annotations.pins:
         name = pin.name or (demands[pin.item_id].sight.name_en if pin.item_id in demands else "")
-        if pin.item_id.startswith(("travel/", "event/")) or not (name or atlas.load().get(pin.item_id)):
+        if pin.item_id.startswith(FIXED_ITEMS) or not (name or atlas.load().get(pin.item_id)):
             continue
         day = days[pin.day - 1] if 0 < pin.day <= len(days) else None
         that_day = _base_for(pin.item_id, pin.place_id, _bases_on(day)) if day else ""
@@ -88,6 +91,16 @@ def _demands(state: TripState, days: tuple[Day, ...], wishes: Wishes) -> tuple[D
         for id, demand in demands.items()
         if (id not in held_there or demand.day) and wishes.objection(demand.sight) is not Objection.REFUSED
     )
+
+
+def _day_trip(place: Place, bases: list[str], wishes: Wishes) -> Demand:
+    """A day trip is to a place's best sight for this traveller, or to the place itself where none is known."""
+    outing = outing_at(place.id)
+    by_worth = [outing] if outing else sorted(sights_in(place.id), key=wishes.worth, reverse=True)
+    suitable = [each for each in by_worth if not wishes.objection(each)] or by_worth
+    item_id = suitable[0].id if suitable else place.id
+    base_id = _base_for(item_id, place.id, bases)
+    return Demand(visit(item_id, place.name, base_id), base_id, day_trip_to=place.name)
 
 
 def _bases_on(day: Day) -> list[str]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from reasoning_service.planner.days import MONDAY, WHOLE_DAY, Day, Journey, event_id
-from reasoning_service.planner.places import OUTING_HOURS, base_of, is_evening_sight, sights_at
+from reasoning_service.planner.places import base_of, is_evening_sight, sights_at
 from reasoning_service.planner.trip import Trip
 from reasoning_service.planner.wishes import MODERATE, is_strenuous
 from tripgraph import atlas, wording
-from tripgraph.atlas.sights import Sight
+from tripgraph.atlas.sights import OUTING_HOURS, Sight
 from tripgraph.routes.distance import km_between
 from tripgraph.tags import TAGS
 from tripgraph.trip import pick
@@ -162,13 +162,11 @@ def _sight_remarks(trip: Trip, day: Day, sight: Sight) -> Iterator[tuple[str, st
         about = 5 * round(km / 5)
         yield f"About {about} km out; the hours include the way there.", f"离市区约{about}公里，时长含往返。"
     if wishes.easy_only and is_strenuous(sight):
-        yield "Strenuous: kept only because you pinned it.", "较费体力，因你固定了它才保留。"
+        yield "Kept against your limit, because you pinned it.", "与你的身体限制冲突，因你固定了它才保留。"
     elif wishes.easy_only and not sight.effort:
         yield "How hard it is is not known: ask ahead.", "体力强度不详，请先确认。"
     elif wishes.wheelchair and sight.effort == MODERATE:
-        yield "Has stairs or rough ground: ask about a step-free way.", "有台阶或路面不平，请先问清无障碍路线。"
-    elif wishes.easy_only and sight.effort == MODERATE:
-        yield "Much walking or some stairs: take breaks.", "步行较多或有台阶，注意休息。"
+        yield "Ask about a step-free way.", "请先问清无障碍路线。"
     elif wishes.children and is_strenuous(sight):
         yield "Hard on small legs: ask about a cable car or a short way.", "对孩子较累，可问问有无缆车或短线。"
     if day.weekday == MONDAY and "museum" in sight.tags:

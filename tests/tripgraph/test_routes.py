@@ -99,3 +99,9 @@ def test_every_destination_with_sights_has_a_usual_stay():
 def test_distances_are_great_circles():
     assert km_between_places("cn/shanghai", "it/rome") == pytest.approx(9130, rel=0.01)
     assert km_between_places("it/rome", "unverified/atlantis") is None
+
+
+def test_an_outing_in_a_country_brings_its_city_and_stays_on_the_trip():
+    peru = trip_to("pe/machu-picchu", 6, scope="pe", origin="us/miami")
+    assert propose_route(peru).text == "Cusco 6 days, with a day for Machu Picchu"
+    assert proposed(peru) == {"pe/cusco": 6, "pe/machu-picchu": 0}

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+OUTING_HOURS = 5  # from here on, a sight's hours allow for getting there
 _TABLES = Path(__file__).parent / "data" / "sights"
 
 

@@ -23,6 +23,7 @@ def as_choice(route: Route, state: TripState) -> Choice | None:
     if not route.assumed or route.squeezed or paused or trip_length(state) > MOST_DAYS:
         return None
     places = [place_on_route(stop.place_id, stop.days, state) for stop in route.stops]
+    places += [place_on_route(place_id, None, state) for place_id in route.day_trips]
     command = DestinationCommand(operation=DESTINATION_OPERATION_REPLACE_ALL, places=places)
     return Choice(id="yes", text=route_text(route, state), signals=[Signal(destination=command)])
 
@@ -30,11 +31,14 @@ def as_choice(route: Route, state: TripState) -> Choice | None:
 def route_text(route: Route, state: TripState) -> str:
     """Such as "Rome 4 days → Florence 3 days"."""
     places = (place_on_route(stop.place_id, stop.days, state) for stop in route.stops if stop.days)
-    gap = pick(state.language_code, " ", "")
-    return " → ".join(f"{place.name}{gap}{wording.days(place.days, state.language_code)}" for place in places)
+    language = state.language_code
+    gap = pick(language, " ", "")
+    stays = " → ".join(f"{place.name}{gap}{wording.days(place.days, language)}" for place in places)
+    outings = wording.listed([place.name for place in state.destinations if place.id in route.day_trips], language)
+    return stays + pick(language, f", with a day for {outings}", f"，其中{outings}当天往返") if outings else stays
 
 
-def place_on_route(place_id: str, days: int, state: TripState) -> Place:
+def place_on_route(place_id: str, days: int | None, state: TripState) -> Place:
     """The traveller's own place where they named it, and else the atlas's."""
     for own in state.destinations:
         if own.id == place_id:

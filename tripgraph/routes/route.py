@@ -5,6 +5,7 @@ from datetime import date
 from functools import lru_cache
 
 from tripgraph import atlas
+from tripgraph.routes.day_trips import split_off_day_trips
 from tripgraph.routes.distance import LONG_HAUL_KM, km_between_places
 from tripgraph.routes.ordering import Anchors, around_key_days, shortest_order
 from tripgraph.routes.stays import is_area, stays_within
@@ -22,6 +23,7 @@ class Route:
     stops: tuple[Stop, ...] = ()
     assumed: bool = False  # it says more than the state does
     squeezed: bool = False  # the stays did not fit the trip's length
+    day_trips: tuple[str, ...] = ()  # named places that are seen from a stop
 
     @property
     def days(self) -> int:
@@ -54,12 +56,13 @@ def key_day_number(key_day: KeyDay, start_date: str, length: int) -> int | None:
 def route_of(state: TripState) -> Route:
     """The route for a state from which `in_force` has taken what is paused."""
     scope_id = state.scope.id
-    asked = tuple(
+    named = tuple(
         Stop(place.id, place.days, place.days > 0 and not place.days_inherited) for place in state.destinations
     ) or ((Stop(scope_id),) if scope_id else ())
-    if not asked:
+    if not named:
         return Route()
-    total = min(trip_length(state), MOST_DAYS)
+    total, ruled_out = min(trip_length(state), MOST_DAYS), frozenset({state.origin.id, *state.ruled_out_place_ids})
+    asked, day_trips = split_off_day_trips(named, total, scope_id, ruled_out)
     anchors = tuple(
         (number, key_day.place_id)
         for key_day in state.key_days
@@ -69,12 +72,13 @@ def route_of(state: TripState) -> Route:
     long_haul = (km_between_places(state.origin.id, asked[0].place_id) or 0) >= LONG_HAUL_KM
     taste = Taste(
         needed=tuple(dict.fromkeys(filter(None, needed))),
-        ruled_out=frozenset({state.origin.id, *state.ruled_out_place_ids}),
+        ruled_out=ruled_out.union(day_trips),
         wished_tags=frozenset(wish.topic for wish in state.preferences if not wish.avoid),
         gentle=goes_slowly(state),
         days_in_the_air=2 * long_haul / len(asked),
     )
-    return _complete(asked, total, scope_id, state.origin.id, anchors, taste)
+    route = _complete(asked, total, scope_id, state.origin.id, anchors, taste)
+    return replace(route, assumed=route.assumed or not set(asked) <= set(named), day_trips=day_trips)
 
 
 @lru_cache(maxsize=1024)

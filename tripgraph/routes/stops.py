@@ -94,10 +94,13 @@ def share_days(stops: Sequence[Stop], total: int, *, long_haul: bool = False) ->
     usual[-1] += long_haul
     open_ones = [index for index, stop in enumerate(stops) if not stop.stated]
     days = [stop.days if stop.stated else 1 for stop in stops]
+    if sum(days) > total:
+        # Stated days must give way in any case, and a single day somewhere would all be spent getting there.
+        days = list(map(usual_days, stops))
     everyone = range(len(stops))
     for _ in range(total - sum(days)):
         index = min(open_ones or everyone, key=lambda i: (days[i] >= min(usual[i], 2), days[i] / usual[i], days[i]))
         days[index] += 1
     for _ in range(sum(days) - total):
-        days[max(everyone, key=lambda i: (days[i], i))] -= 1
+        days[max(everyone, key=lambda i: (days[i], stops[i].stated, i))] -= 1
     return [replace(stop, days=count) for stop, count in zip(stops, days, strict=True)]

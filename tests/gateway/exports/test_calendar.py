@@ -5,6 +5,7 @@ import pytest
 from gateway.exports.calendar import to_ics
 from tests.gateway.exports.trips import italy, saying_everywhere
 from tripgraph.errors import FailedPreconditionError
+from tripgraph.v1.itinerary_pb2 import ITEM_KIND_TRAVEL
 
 
 def events(text):
@@ -18,6 +19,14 @@ def test_each_day_is_an_all_day_event():
     assert (days[0]["DTSTART;VALUE=DATE"], days[0]["DTEND;VALUE=DATE"]) == ("20260410", "20260411")
     assert days[-1]["LOCATION"] == "Venice"
     assert "Morning: Old Market 1" in days[0]["DESCRIPTION"]
+
+
+def test_a_travel_day_is_titled_by_its_journey():
+    archive = italy()
+    del archive.itinerary.days[0].items[:]
+    archive.itinerary.days[0].items.add(kind=ITEM_KIND_TRAVEL, name="Shanghai → Rome")
+    first, second, *_ = events(to_ics(archive))
+    assert first["SUMMARY"] == "Shanghai → Rome" and second["SUMMARY"].startswith("Rome: ")
 
 
 def test_a_later_export_updates_the_same_events():

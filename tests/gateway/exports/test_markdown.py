@@ -101,6 +101,15 @@ def test_repeats_and_requests_to_confirm_are_left_out():
     assert not any(words in text for words in ("请确认", "限制因素", "预算不够"))
 
 
+def test_a_plans_warnings_stand_wherever_they_apply_whatever_their_words():
+    archive = italy()
+    archive.itinerary.notes.append("Please confirm each booking.")
+    for day in archive.itinerary.days[:2]:
+        day.items.add(name="Dome", effort=3, note="Strenuous for a child.")
+    text = full(archive)
+    assert (text.count("Please confirm each booking"), text.count("Strenuous for a child")) == (1, 2)
+
+
 def test_a_paused_limit_is_left_out():
     archive = italy()
     state = archive.conversation.state

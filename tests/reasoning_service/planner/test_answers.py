@@ -3,6 +3,7 @@ from reasoning_service.planner.guides.passages import passages_of
 from reasoning_service.planner.plan import plan_by_rule
 from reasoning_service.planner.trip import Trip
 from tests.support.itineraries import KNEE, likes, place, trip_to, venue
+from tripgraph.v1.ledger_pb2 import Budget
 from tripgraph.v1.signal_pb2 import Inquiry
 
 
@@ -50,3 +51,13 @@ def test_a_plan_in_the_chat_has_a_line_a_day_and_says_what_it_assumes():
     lines = itinerary_answer(plan_by_rule(Trip.of(state)), state).text.split("\n")
     assert lines[0] == "Assuming Rome 4 days → Florence 3 days:"
     assert len(lines) == 8 and lines[1].startswith("Day 1, Sat 10 Apr, Rome: ")
+
+
+def test_a_plan_in_the_chat_says_why_days_are_open():
+    state = trip_to("unverified/atlantis", 2)
+    assert "I know no sights in Atlantis" in itinerary_answer(plan_by_rule(Trip.of(state)), state).text
+
+
+def test_a_plan_in_the_chat_offers_no_allowance_of_nothing():
+    state = trip_to("it/rome", 2, budget=Budget(currency="EUR", total="900", available="0"))
+    assert "to spend" not in itinerary_answer(plan_by_rule(Trip.of(state)), state).text

@@ -4,7 +4,7 @@ from reasoning_service.planner.plan import plan_by_rule
 from reasoning_service.planner.trip import Trip
 from tests.support.itineraries import KNEE, WHEELCHAIR, likes, trip_to, venue
 from tripgraph import keys
-from tripgraph.atlas.sights import sight
+from tripgraph.atlas.sights import sight, sights_in
 from tripgraph.v1.annotations_pb2 import Pin
 from tripgraph.v1.facts_pb2 import KeyDay, Venue
 from tripgraph.v1.itinerary_pb2 import ITEM_KIND_SIGHT, ITEM_KIND_TRAVEL
@@ -129,6 +129,31 @@ def test_a_must_see_in_the_next_town_is_a_day_trip():
     assert item.hours >= 5 and "km out" in item.note
 
 
+@pytest.mark.parametrize(
+    ("places", "days", "base", "seen"),
+    [
+        ("fr/paris:5 fr/versailles", 5, "fr/paris", "fr/paris/palace-of-versailles"),
+        ("fr/paris fr/versailles", 7, "fr/paris", "fr/paris/palace-of-versailles"),
+        ("it/florence:4 it/pisa", 4, "it/florence", "it/pisa/leaning-tower-of-pisa"),
+    ],
+)
+def test_a_named_place_nearby_with_no_days_is_a_day_trip(places, days, base, seen):
+    itinerary = plan(places, days, origin="gb/london")
+    assert {day.place_id for day in itinerary.days} == {base} and not itinerary.problems
+    assert any(f"on day {day_of(itinerary)[seen]}." in note for note in itinerary.notes)
+
+
+def test_a_far_place_with_no_spare_day_gets_time_to_be_seen():
+    sichuan = plan("cn/chengdu:5 cn/jiuzhaigou", 5, origin="cn/hangzhou")
+    assert sights_in("cn/jiuzhaigou")[0].id in day_of(sichuan)
+    assert causes(sichuan) == ["segments_exceed_total"]
+
+
+def test_the_allowance_for_each_person_says_that_it_is_a_days():
+    notes = plan("it/rome", 3, people=2, budget=Budget(currency="EUR", total="900", available="900")).notes
+    assert any("€150 a person a day" in note for note in notes)
+
+
 def test_a_key_day_is_on_its_date_and_its_venue_is_not_seen_twice():
     match = KeyDay(topic="match", text="derby", date="2027-04-11", place_id="it/milan", venue_id="it/milan/san-siro")
     milan = plan("it/milan", 9, start_date="2027-04-10", key_days=[match], venues=[venue(match.venue_id)])
@@ -155,7 +180,7 @@ def test_a_sight_pinned_to_the_day_of_leaving_comes_before_the_journey():
 
 def test_a_pin_outranks_a_limit_with_a_warning():
     rome = plan("it/rome", 3, constraints=[KNEE], pins=[Pin(item_id=FORUM, day=2)])
-    assert "Strenuous" in next(item.note for item in rome.days[1].items if item.id == FORUM)
+    assert "against your limit" in next(item.note for item in rome.days[1].items if item.id == FORUM)
 
 
 def test_what_is_paused_is_ignored():
@@ -180,6 +205,7 @@ def test_what_is_paused_is_ignored():
         ("pin_outside_trip", "it/rome", 3, {"pins": [Pin(item_id=COLOSSEUM, day=7)]}),
         ("pin_elsewhere", "it/rome:2 it/venice:2", 4, {"pins": [Pin(item_id=COLOSSEUM, day=4)]}),
         ("day_overfull", "it/rome", 3, {"pins": [Pin(item_id=id, day=1) for id in (COLOSSEUM, FORUM, VATICAN)]}),
+        ("pin_unknown", "it/rome", 3, {"pins": [Pin(item_id="it/rome/coloseum", day=2)]}),
         ("too_long", "it/rome", 400, {}),
     ],
 )

@@ -55,7 +55,8 @@ function itemActions(session, today, { id, name, pinned }, days) {
 
 /** @param {Api.ItineraryItem} item @param {boolean} bilingual */
 function itemText({ name, otherName, hours, tags, note, effort, unverified, kind }, bilingual) {
-  const about = [hours > 0 && `${number(hours)} ${t("h", "小时")}`, ...tags].filter(Boolean);
+  const onFoot = effort === 2 && t("much walking or some stairs", "步行较多或有台阶");
+  const about = [hours > 0 && `${number(hours)} ${t("h", "小时")}`, ...tags, onFoot].filter(Boolean);
   return h(
     "div.what",
     h(
