@@ -39,7 +39,7 @@ class Settings(BaseModel):
 
     home: Path
     database_url: SecretStr | None = None
-    log_level: Literal["debug", "info", "warning", "error"] = "warning"
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "warning"
 
     model: str = ""
     openai_base_url: str = "https://api.openai.com/v1"
@@ -104,14 +104,26 @@ def write_private(path: Path, text: str, *, replace: bool = True) -> None:
         draft.unlink(missing_ok=True)
 
 
+def _given(home: Path) -> dict[str, str]:
+    """The values that are set, by the name of their field."""
+    named = {**dotenv_values(home / SETTINGS_FILE, encoding="utf-8-sig", interpolate=False), **os.environ}
+    return {
+        name.removeprefix(PREFIX).lower(): value
+        for name, value in named.items()
+        if value and (name.startswith(PREFIX) or name in ("OPENAI_BASE_URL", "OPENAI_API_KEY"))
+    }
+
+
+def unknown_settings(home: Path) -> list[str]:
+    """Names that look like settings and are none. They stop nothing, since Kubernetes makes such names for services."""
+    fields = (field for field in _given(home) if not (field in Settings.model_fields or _RATE_SETTING.fullmatch(field)))
+    return sorted(PREFIX + field.upper() for field in fields)
+
+
 def load_settings() -> Settings:
     home = Path(os.environ.get(f"{PREFIX}HOME") or user_data_path("tripgraph")).expanduser().absolute()
-    named = {**dotenv_values(home / SETTINGS_FILE, encoding="utf-8-sig", interpolate=False), **os.environ}
     fields: dict[str, Any] = {"fx_to_cny": {}}
-    for name, value in named.items():
-        if not value or not (name.startswith(PREFIX) or name in ("OPENAI_BASE_URL", "OPENAI_API_KEY")):
-            continue
-        field = name.removeprefix(PREFIX).lower()
+    for field, value in _given(home).items():
         if rate := _RATE_SETTING.fullmatch(field):
             fields["fx_to_cny"][rate[1].upper()] = value
         else:

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from tripgraph.client import Client
     from tripgraph.v1.conversation_pb2 import Turn
 
-_WELCOME = "Tell me about your trip, in English or 中文. /state shows it, /undo and /redo rewind, /quit ends."
+_HELP = "Tell me about your trip, in English or 中文. /state shows it, /undo and /redo rewind, /quit ends."
+_COMMAND = re.compile(r"/(\?|[a-z]+)", re.IGNORECASE)
 _TERMINAL_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -49,10 +50,14 @@ def _lines() -> Iterator[str]:
     if interactive:
         with suppress(ImportError):
             import readline  # noqa: F401 (it gives input() line editing)
-        print(_WELCOME)
+        print(_HELP)
     with suppress(EOFError):
         while (line := input("> " if interactive else "").strip()).lower() not in ("/quit", "/exit", "quit", "exit"):
-            if line:
+            if line.lower() in ("/state", "/undo", "/redo"):
+                yield line.lower()
+            elif _COMMAND.fullmatch(line):
+                print(_HELP, end="\n\n")
+            elif line:
                 yield line
 
 

@@ -1,6 +1,7 @@
 """How a command reaches a gateway: a named one, the data folder's holder, or one in its own process."""
 
 import asyncio
+import sys
 import threading
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future
@@ -10,10 +11,12 @@ from typing import TypeVar
 import grpc
 import uvloop
 
-from tripgraph.client import Client
+from tripgraph.client import Client, named_errors
 from tripgraph.errors import UnavailableError
 from tripgraph.serving.logs import configure_logs
 from tripgraph.settings import Settings, load_settings
+from tripgraph.v1.setup_service_pb2 import GetModelSetupRequest
+from tripgraph.v1.setup_service_pb2_grpc import SetupServiceStub
 from tripgraph_cli.folder_lock import FolderLock
 
 T = TypeVar("T")
@@ -36,7 +39,22 @@ def connected(server: str = "", settings: Settings | None = None) -> Iterator[Cl
         else:
             configure_logs(settings.log_level)
             address, folder_key = stack.enter_context(_in_thread(_own_gateway(settings, lock)))
-        yield stack.enter_context(Client(address, api_key=api_key or folder_key))
+        client = stack.enter_context(Client(address, api_key=api_key or folder_key))
+        if holder and settings.model:
+            _warn_of_another_model(client, settings.model, holder.pid)
+        yield client
+
+
+def _warn_of_another_model(client: Client, wanted: str, holder_pid: int) -> None:
+    """The holder does the work, under the settings that it started with."""
+    with named_errors():
+        in_use = client.stub(SetupServiceStub).GetModelSetup(GetModelSetupRequest()).model
+    if in_use != wanted:
+        print(
+            f"tripgraph: TRIPGRAPH_MODEL={wanted} has no effect here: process {holder_pid} serves this data folder, "
+            f"with {in_use or 'no model'}. Start that again with the setting.",
+            file=sys.stderr,
+        )
 
 
 @asynccontextmanager

@@ -1,5 +1,6 @@
 """`tripgraph doctor`."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING
 
@@ -16,13 +17,22 @@ def doctor() -> None:
     from tripgraph.settings import load_settings
 
     settings = load_settings()
-    findings = [_database(settings), *diagnose(settings), _model(settings)]
+    findings = [*_misspelt(settings), _database(settings), *diagnose(settings), _model(settings)]
     for finding in findings:
         print(f"{'ok' if finding.fine else 'FAIL' if finding.required else 'note':<5}{finding.name}: {finding.detail}")
         if finding.mend:
             print(f"     {finding.mend}")
     if any(finding.required and not finding.fine for finding in findings):
         raise typer.Exit(1)
+
+
+def _misspelt(settings: "Settings") -> Iterator["Finding"]:
+    from gateway.exports.requirements import Finding
+    from tripgraph.settings import unknown_settings
+
+    if names := ", ".join(unknown_settings(settings.home)):
+        mend = "Check the spelling against docs/settings.md."
+        yield Finding("Settings", False, f"Unknown, and so ignored: {names}.", mend, required=False)
 
 
 def _database(settings: "Settings") -> "Finding":

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
@@ -27,6 +28,21 @@ app.add_typer(runs.app, name="runs")
 app.add_typer(keys.app, name="keys")
 app.command()(backup.backup)
 app.command()(doctor.doctor)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("tripgraph"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")] = False,
+) -> None:
+    """The options that stand before a command."""
 
 
 def main() -> None:

@@ -37,7 +37,9 @@ def run_text(run: Run) -> str:
     lines = [run_line(run), run.reason]
     if Decimal(run.metrics.unconfirmed_cost_usd):
         lines.append(f"Calls whose cost went unreported may add up to {usd(run.metrics.unconfirmed_cost_usd)}.")
-    if run.state in (run_pb2.RUN_STATE_PAUSED, run_pb2.RUN_STATE_FAILED):
+    if run.state == run_pb2.RUN_STATE_PAUSED:
+        lines.append(f"To go on: tripgraph runs resume {run.id} [--max-cost USD] [--max-minutes N]")
+    elif run.state == run_pb2.RUN_STATE_FAILED:
         lines.append(f"To go on: tripgraph runs resume {run.id}")
     elif run.state == run_pb2.RUN_STATE_COMPLETED and run.metrics.failed:
         lines += [f"Latest error: {error.message}" for error in run.errors[:1]]

@@ -1,6 +1,7 @@
 """`tripgraph list`, `export` and `import`."""
 
 import sys
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
@@ -9,15 +10,7 @@ import typer
 from tripgraph_cli.chat import printable
 from tripgraph_cli.options import Server
 
-_FORMAT_OF_SUFFIX = {
-    "pdf": "pdf",
-    "md": "md",
-    "ics": "ics",
-    "csv": "csv",
-    "json": "json",
-    "svg": "svg",
-    "mmd": "mermaid",
-}
+_FORMAT_OF_SUFFIX = {"": "pdf", "mmd": "mermaid", "markdown": "md"}
 
 
 def list_trips(
@@ -28,13 +21,8 @@ def list_trips(
 
     with connected(server) as client:
         for trip in client.conversations(query=query):
-            print(
-                trip.id,
-                trip.update_time.ToDatetime().date(),
-                f"{trip.version:>4} turns",
-                printable(trip.title),
-                sep="  ",
-            )
+            turns = f"{trip.version:>4} {'turn ' if trip.version == 1 else 'turns'}"
+            print(trip.id, date.fromtimestamp(trip.update_time.seconds), turns, printable(trip.title), sep="  ")
 
 
 def export(
@@ -49,7 +37,7 @@ def export(
     """Write a trip to a file."""
     from tripgraph_cli.connection import connected
 
-    form = form or _FORMAT_OF_SUFFIX.get(output.suffix[1:].lower() if output else "", "pdf")
+    form = form or _format_of(output)
     with connected(server) as client:
         data = client.export(conversation_id, form, brief=brief)
     if str(output) == "-":
@@ -59,6 +47,12 @@ def export(
     output = output or Path(f"trip-{conversation_id}.{suffix}")
     output.write_bytes(data)
     print(f"Wrote {output}")
+
+
+def _format_of(file: Path | None) -> str:
+    """A suffix that names no format is passed on, to be refused: trip.docx must not get a PDF."""
+    suffix = file.suffix[1:].lower() if file else ""
+    return _FORMAT_OF_SUFFIX.get(suffix, suffix)
 
 
 def import_trip(file: Annotated[Path, typer.Argument(help="A trip's JSON export.")], server: Server = "") -> None:

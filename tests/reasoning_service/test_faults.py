@@ -99,7 +99,9 @@ def test_the_cap_holds_across_crashes(command, model, tmp_path):
         model.wait_for_calls(calls)
         kill_alone(doomed)
     last = command("run", job, "-o", tmp_path / "out.jsonl")
-    assert last.wait(120) == 1 and "cost cap" in last.stderr.read()
+    assert last.wait(120) == 1
+    told = last.stderr.read()
+    assert "cost cap" in told and "--max-cost USD" in told
     assert Decimal("0.1") < Decimal(model.input_tokens + 2 * model.output_tokens) / 10**6 <= Decimal("0.15")
 
 

@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
@@ -28,7 +29,9 @@ def test_alone_a_trip_is_talked_over_exported_and_imported(home, tmp_path):
 
 def test_beside_a_server_commands_use_its_data(server, client, home):
     trip = trip_after(client, "3 days in Rome")
-    run_command(server.home, "chat", trip, stdin="Spent $12 on lunch\n")
+    chat = run_command(server.home, "chat", trip, stdin="/help\nSpent $12 on lunch\n", model="other")
+    assert ("/undo and /redo" in chat.stdout, client.get(trip).version) == (True, 2)
+    assert "TRIPGRAPH_MODEL=other has no effect" in chat.stderr
     assert "lunch" in run_command(home, "export", trip, "--format", "csv", "-o", "-", "--server", server.address).stdout
 
 
@@ -57,6 +60,7 @@ def test_a_models_reply_cannot_steer_the_terminal(home):
     [
         (["export", "nope"], "no conversation 'nope'"),
         (["export", "nope", "--format", "docx"], "Use one of: pdf"),
+        (["export", "nope", "-o", "trip.docx"], "'docx' is unknown"),
         (["import", __file__], "not a trip's JSON export"),
         (["replay", "missing.jsonl"], "missing.jsonl: No such file"),
         (["replay", __file__], "line 1"),
@@ -92,8 +96,9 @@ def test_replay_prints_each_state_and_scores_it_without_touching_the_data_folder
     assert not home.exists()
 
 
-def test_doctor_passes_a_sound_machine(home):
-    checked = run_command(home, "doctor")
+def test_doctor_passes_a_sound_machine_and_names_a_misspelt_setting(home):
+    checked = run_command(home, "doctor", modle="gpt", fx_eur_to_cny="7.9", log_level="INFO")
+    assert "ignored: TRIPGRAPH_MODLE.\n" in checked.stdout
     assert (checked.returncode, "nothing leaves this machine" in checked.stdout) == (0, True)
 
 
@@ -104,6 +109,10 @@ def test_doctor_says_how_to_mend_each_fault(home):
     assert checked.returncode == 1
     assert re.findall(r"^FAIL ([^:]+):.*\n {5}\w", checked.stdout, re.MULTILINE) == ["Database", "PDF font", "Model"]
     assert "hunter2" not in checked.stdout + checked.stderr
+
+
+def test_the_version_is_printed(home):
+    assert run_command(home, "--version").stdout == f"{version('tripgraph')}\n"
 
 
 def test_help_loads_nothing_heavy():
