@@ -20,7 +20,8 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
     if clause.aside == "hearsay" and not clause.has("stance", "among_us"):
         is_reported = any(hit.end <= limit.end for hit in clause.of("stance", "reported"))
         is_before = all(limit.end <= hit.start for hit in clause.of("mood", "hearsay")) and clause.subject == "speaker"
-        return clause.subject != "outsider" and (is_reported or is_before or is_over(message, limit))
+        is_lifted = is_over(message, limit) and not clause.has("subject", "outsider")
+        return is_lifted or (clause.subject != "outsider" and (is_reported or is_before))
     if clause.question:
         return clause.has("stance", "has") and (clause.has("member") or clause.has("we") or not reading.destinations)
     is_borne = clause.has("stance", "has", "firm", "soft") or clause.has("we")

@@ -47,7 +47,7 @@ def _is_listing(change: Change, rolls: list[Roll]) -> bool:
     own = [roll for roll in rolls if roll is change.who or roll.clause is clause]
     if change.people < 0 or not own:
         return False
-    if any((roll.is_ours or roll.has_figure) and "and" in roll.links[1:] for roll in own):
+    if any((roll.is_ours or roll.has_figure or roll.is_roll_call) and "and" in roll.links[1:] for roll in own):
         return True
     first = own[0]
     is_everybody = first is rolls[0] and (first.has_figure or first.has("couples") or first.is_roll_call)

@@ -41,7 +41,7 @@ def find_changes(reading: Reading, rolls: Sequence[Roll]) -> list[Change]:
             changes += [replace(change, people=change.people if last.people > 0 else -change.people)] if last else []
         elif not (last and _retells(change, last)):
             changes.append(change)
-        elif abs(change.people) > abs(last.people):
+        elif abs(change.people) > abs(last.people) and change.people != sum(each.people for each in changes):
             changes[-1] = change
     if reading.message.of("party", "swaps") and len(changes) == 1:
         return []

@@ -115,8 +115,9 @@ def _is_set_beside(roll: Roll, member: Member, link: str) -> bool:
         return False
     if member.is_whole:
         return (not is_second and member.size > 1) or (link != _COMMA and not last.is_speaker)
-    is_predicate = last.is_speaker and is_second and not link and last.end < member.start
+    is_predicate = last.is_speaker and is_second and not link and (last.end < member.start or not roll.is_english)
     is_breakdown = member.key == "adults" and (roll.has_speaker or last.key not in _COUNTED)
+    is_breakdown |= member.key == "counted" and roll.has_speaker and not link and member.size == roll.size() > 1
     return not (is_predicate or is_breakdown)
 
 

@@ -85,6 +85,8 @@ class Roll:
             if self._retells(member, link):
                 retells_others = is_known and unnamed and member.size == people - unnamed and member.key in _PLAIN
                 people, is_known = people if retells_others else member.size, True
+            elif member.key == "household" and member.size == people + 1 > 2:
+                people = member.size  # 我和爸妈还有奶奶一家四口 are one household.
             else:
                 people += member.size * (people if link == "each" else 1)
                 is_known &= member.size > 0
