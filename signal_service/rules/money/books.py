@@ -89,7 +89,7 @@ class Books:
         self.reading.expense_clauses |= {
             clause.index
             for clause in clauses
-            if clause is passage.clause or clause.has("item") or clause.has("money", "paid", "booked")
+            if clause is passage.clause or clause.has("item") or clause.has("money", "paid", "booked", "unpaid")
         }
 
 

@@ -94,9 +94,7 @@ def _kept_basis(books: Books, each: Sum) -> list["Per.ValueType"]:
 def _is_for_one_alone(reading: Reading, each: Sum) -> bool:
     """In a request that tells of nobody else, 一个人四千 gives the party as well as its money."""
     says_one = "person" in each.amount.per and each.message.tokens[each.at].word.startswith(_ONE)
-    is_first_word = (
-        not (reading.state.people or reading.destinations) and each.clause.sentence in reading.trip_sentences
-    )
+    is_first_word = not (reading.state.people or reading.state.destinations) and bool(reading.trip_sentences)
     has_company = each.message.of("company") or any(hit.key != "speaker" for hit in each.message.of("member"))
     return says_one and is_first_word and not has_company
 

@@ -1,6 +1,6 @@
 """Figures without a currency that count something, and so are no money."""
 
-from signal_service.rules.money.passages import ABOUT_MONEY, DEALINGS, Sum
+from signal_service.rules.money.passages import ABOUT_MONEY, DEALINGS, Sum, loose_weight
 from signal_service.rules.money.things import hits_in, unexplained
 
 # "Booked a room for 4" counts people.
@@ -18,7 +18,7 @@ def is_count(each: Sum) -> bool:
         each.names("year")
         and not each.clause.has("money")
         and not each.plays("was", "for_item")
-        and (each.loose or each.plays("attribute"))
+        and (loose_weight(each.message, each.own) or each.plays("attribute"))
     ):
         return True
     if each.plays("likely_count"):

@@ -137,7 +137,11 @@ def _correction(books: Books, each: Sum) -> _Booking | None:
     if is_slip:
         entries = [entry for entry in entries if amount_of(entry)] or entries
     entry = books.named(each, entries, Likeness.SORT if is_slip else Likeness.RELATED)
-    if entry is None and _may_mean(each, entries[-1]) and (is_slip or books.is_recent(entries[-1])):
+    if (
+        entry is None
+        and _may_mean(each, entries[-1])
+        and (is_slip or books.is_recent(entries[-1]) or (each.has("correct") and _is_close(each, entries[-1])))
+    ):
         entry = entries[-1]
     if entry is None:
         return _Booking("correct") if each.has("mistake") and each.thing.hit and not each.has("paid") else None
@@ -150,11 +154,18 @@ def _correction(books: Books, each: Sum) -> _Booking | None:
 
 def _may_mean(each: Sum, latest: LedgerEntry) -> bool:
     """Whether words that name no entry can be about the latest."""
-    names_another = each.thing.hit or each.plays("for_item") or each.names("place") or each.loose > 2
+    is_unsorted = not latest.item and each.has("correct", "mistake") and _is_close(each, latest)
+    names_another = (
+        (each.thing.hit and not is_unsorted) or each.plays("for_item") or each.names("place") or each.loose > 2
+    )
     is_far_off = each.value * _FURTHEST_SLIP < amount_of(latest) and not (
         each.amount.currency or each.per or each.replaces
     )
     return not names_another and (not is_far_off or each.plays("undercounted", "overcounted"))
+
+
+def _is_close(each: Sum, entry: LedgerEntry) -> bool:
+    return abs(each.value - amount_of(entry)) < amount_of(entry) * _LARGEST_SLIP
 
 
 def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
@@ -162,7 +173,7 @@ def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
         return True
     if each.has("booked", "cancel") or (each.has("quote") and entry not in books.pending):
         return False
-    is_close = abs(each.value - amount_of(entry)) < amount_of(entry) * _LARGEST_SLIP
+    is_close = _is_close(each, entry)
     if each.plays("stated") and is_close and books.is_recent(entry) and not (each.thing.hit or each.is_paid):
         return True
     if entry in books.pending:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 
 from signal_service.mentions.amounts import Amount
 from signal_service.message import Clause, Message
@@ -41,7 +42,7 @@ def loose_weight(message: Message, part: range, *tables: str) -> float:
     return message.weight(iter(unexplained(message, part, *ABOUT_MONEY, *tables)))
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Passage:
     message: Message
     # The stretches of tokens that it takes in, its own first.
@@ -58,15 +59,19 @@ class Passage:
     def clause(self) -> Clause:
         return self.message.clause_at(self.own.start)
 
-    @property
+    @cached_property
     def loose(self) -> float:
         return loose_weight(self.message, self.own)
+
+    @cached_property
+    def own_cues(self) -> set[str]:
+        return cues_in(self.message, self.own)
 
     def has(self, *cues: str) -> bool:
         return not self.cues.isdisjoint(cues)
 
     def says_itself(self, *cues: str) -> bool:
-        return not cues_in(self.message, self.own).isdisjoint(cues)
+        return not self.own_cues.isdisjoint(cues)
 
     def hits(self, table: str) -> list[Hit]:
         return hits_in(self.message, self.reach, table)
@@ -101,7 +106,7 @@ class Passage:
         return None
 
 
-@dataclass(slots=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class Sum(Passage):
     at: int
     amount: Amount

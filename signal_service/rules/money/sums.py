@@ -7,7 +7,7 @@ from signal_service.mentions.amounts import Amount, Currency
 from signal_service.reading import Reading
 from signal_service.rules.money.counts import is_count
 from signal_service.rules.money.neighbours import look_around
-from signal_service.rules.money.passages import DECISIVE, Sum, cues_in, whole
+from signal_service.rules.money.passages import DECISIVE, Sum, whole
 from signal_service.rules.money.stretches import part_clauses
 from signal_service.rules.money.things import name_thing
 from signal_service.rules.money.units import units_of
@@ -27,8 +27,11 @@ def gather_sums(reading: Reading) -> list[Sum]:
     sums = [each for each in sums if each.amount.currency or not is_count(each)]
     part_clauses(sums)
     occupied = {each.clause.index for each in sums}
+    if not (reading.state.budget.latest_entries or reading.state.budget.pending_entries):
+        # With nothing in the books, what is dropped is a sight or a place.
+        occupied |= {clause.index for clause in message.clauses if clause.has("money", "cancel", "called_off")}
     for each in sums:
-        each.cues = cues_in(message, each.own)
+        each.cues = set(each.own_cues)
         look_around(each, occupied)
         each.thing = name_thing(message, each.reach, each.at, follows=each.plays("for_item"))
         each.amount = _with_later_currency(each)
