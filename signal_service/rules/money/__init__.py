@@ -50,7 +50,7 @@ def _is_sum_of_plan(each: Sum) -> bool:
 
 def _is_sellers_word(books: Books, each: Sum) -> bool:
     """What the other side says or does about our own booking is no hearsay: 司机说涨到2000了."""
-    concerns_us = each.has("paid", "final", "unpaid", "refund") or each.plays("raise_to")
+    concerns_us = each.has("paid", "final", "unpaid", "refund", "cancel") or each.plays("raise_to")
     is_booked = (
         books.named(each, books.pending, Likeness.RELATED)
         or each.has("ours")

@@ -39,21 +39,19 @@ def read_budget(books: Books, each: Sum) -> bool:
 
 
 def _is_dealing(books: Books, each: Sum) -> bool:
-    """Money that is given or put by for the trip as a whole is its budget."""
-    if each.is_for_item and each.has("set_aside"):
-        return True
-    if each.says_itself("cap") and not books.are_kept and not each.is_for_item and not each.has("done"):
-        return False
-    if each.says_itself("budget") and each.cues & DEALINGS == {"booked"} and not each.is_for_item:
-        return False
+    """Whether an amount changed hands or is to, rather than being given or put by for the trip as a whole."""
+    dealings = each.cues & DEALINGS
+    if not dealings or (each.is_for_item and each.has("set_aside")):
+        return bool(dealings)
     if each.has("as_budget", "into_budget") or (each.has("budget") and each.plays("budget", *_CHANGES)):
         return False
-    dealings = each.cues & DEALINGS
-    is_for_trip = each.has("whole_trip", "for_trip", "budget") or (
-        each.is_round and not (books.are_kept or each.thing.hit or each.plays("for_item"))
-    )
-    is_put_by = dealings == {"set_aside"} and is_for_trip and not each.is_for_item
-    return bool(dealings) and not is_put_by
+    if each.is_for_item:
+        return True
+    if dealings == {"set_aside"}:
+        is_first_money = each.is_round and not (books.are_kept or each.thing.hit or each.plays("for_item"))
+        return not (is_first_money or each.has("whole_trip", "for_trip", "budget"))
+    is_ceiling = each.says_itself("cap") and not (books.are_kept or each.has("done"))
+    return not (is_ceiling or (dealings == {"booked"} and each.says_itself("budget")))
 
 
 def _tells_how_it_stands(books: Books, each: Sum) -> bool:
@@ -110,9 +108,8 @@ def _is_outweighed(reading: Reading, each: Sum, confidence: float) -> bool:
 
 def _emit(books: Books, each: Sum, why: str, confidence: float) -> None:
     reading, sign = books.reading, _direction(books, each)
-    if (not sign and _is_outweighed(reading, each, confidence)) or (
-        each.value < _SMALLEST_BUDGET and not each.amount.currency
-    ):
+    is_no_money = each.value < _SMALLEST_BUDGET and not each.amount.currency
+    if is_no_money or (not sign and _is_outweighed(reading, each, confidence)):
         return
     if _is_for_one_alone(reading, each):
         reading.emit("party: alone", each.at, each.at + 1, LIKELY, party={"people": 1})

@@ -64,9 +64,8 @@ def _is_answer(reading: Reading, each: Sum) -> bool:
         return False
     is_small = each.value < _SMALLEST_UNCUED_BUDGET
     if not each.is_money or each.plays("was"):
-        return reading.is_short_answer(each.clause) and not (
-            is_small and (len(each.message.clauses) > 1 or each.has("done"))
-        )
+        may_be_age = is_small and (len(each.message.clauses) > 1 or each.has("done"))
+        return reading.is_short_answer(each.clause) and not may_be_age
     return each.loose <= (0 if is_small or each.says_itself("priced", "opinion") else 2)
 
 
@@ -80,37 +79,41 @@ def _why_first(reading: Reading, each: Sum) -> str:
     loose = _loose(each)
     if each.says_itself("priced") and each.plays("unit_price"):
         return ""
-    if each.has("cap", "enough", "whole_trip", "for_trip") and (
-        each.has("for_trip") or not each.plays("was") or loose <= 1
-    ):
+    is_past = each.plays("was") and loose > 1
+    if each.has("for_trip") or (each.has("cap", "enough", "whole_trip") and not is_past):
         is_limit = each.is_money or loose <= 4 or (each.is_round and each.names("place"))
         is_price = each.value < _SMALLEST_UNCUED_BUDGET and "day" not in each.per and loose > 1
         return "the most to spend" if is_limit and not is_price else ""
     if each.plays("have", "contributed") and loose <= (3 if each.is_money else 1):
         return "money at hand"
-    return IN_A_PLAN if _is_lone_sum(reading, each, loose) else ""
+    if each.plays("was", "for_item") or (each.is_for_item and not each.names("place")):
+        return ""
+    is_likely = _fits_plan if each.clause.sentence in reading.trip_sentences else _is_lone_sum
+    return IN_A_PLAN if (each.is_money or each.is_round) and is_likely(reading, each) else ""
 
 
-def _is_lone_sum(reading: Reading, each: Sum, loose: float) -> bool:
-    """Before there is a budget, a round sum that is the price of nothing is likely to be it."""
-    if (
-        not (each.is_money or each.is_round)
-        or each.plays("was", "for_item")
-        or (each.is_for_item and not each.names("place"))
-    ):
-        return False
-    if each.clause.sentence in reading.trip_sentences and (each.is_round or not each.thing.hit):
-        is_price = each.says_itself("opinion") or (each.says_itself("priced") and loose)
-        return not is_price and loose <= (6 if each.is_money else 3)
-    is_others = each.clause.subject in ("companion", "outsider") or each.has("unrelated", "opinion")
+def _fits_plan(reading: Reading, each: Sum) -> bool:
+    """In the sentence that lays out the trip, a sum is its budget unless it is a price."""
+    if each.thing.hit and not each.is_round:
+        return _is_lone_sum(reading, each)
+    is_price = each.says_itself("opinion") or (each.says_itself("priced") and _loose(each))
+    return not is_price and _loose(each) <= (6 if each.is_money else 4)
+
+
+def _is_lone_sum(reading: Reading, each: Sum) -> bool:
+    """Before there is a budget, a sum that is the price of nothing is likely to be it."""
+    loose = _loose(each)
+    is_others = _is_others(each) or each.has("unrelated", "opinion")
     if is_others or _is_queried(each) or (each.thing.hit and not each.has("including")):
         return False
     if each.has("priced") or each.says_itself("done") or (each.plays("price") and loose > 1):
         return bool(each.per) and not loose
-    if not each.is_money:
-        return loose <= (not reading.places)
     is_ours = each.clause.subject == "speaker" or each.has("total")
-    return loose <= (not reading.places) + is_ours + 2 * each.is_round
+    return loose <= (not reading.places) + each.is_money * (is_ours + 2 * each.is_round)
+
+
+def _is_others(each: Sum) -> bool:
+    return each.clause.subject in ("companion", "outsider") and not (each.per and each.plays("set"))
 
 
 def _why_changed(books: Books, each: Sum) -> str:
@@ -136,12 +139,7 @@ def _is_new_total(books: Books, each: Sum) -> bool:
     if each.has("cap", "whole_trip") or each.plays("raise_to"):
         return True
     corrects_expense = books.just_booked and not each.per and each.has("correct", "mistake")
-    if (
-        corrects_expense
-        or each.plays("was", "known")
-        or each.clause.subject in ("companion", "outsider")
-        or _is_queried(each)
-    ):
+    if corrects_expense or each.plays("was", "known") or _is_others(each) or _is_queried(each):
         return False
     if each.plays("set"):
         return bool(each.per) or not books.just_booked or each.value > books.budget / 2
@@ -151,7 +149,8 @@ def _is_new_total(books: Books, each: Sum) -> bool:
         return False
     if each.plays("have") and each.is_round:
         return loose <= 1
-    return not loose and (each.has("correct", "mistake", "up", "down") or _stands_alone(books, each))
+    is_moved = each.has("up", "down") and not each.says_itself("done")
+    return not loose and (is_moved or each.has("correct", "mistake") or _stands_alone(books, each))
 
 
 def _stands_alone(books: Books, each: Sum) -> bool:

@@ -41,7 +41,7 @@ def _is_another_matter(each: Sum, other: Clause) -> bool:
     categories = {key.partition(".")[0] for key in own | theirs}
     if own and theirs and not own & theirs and categories not in ({"lodging"}, {"food"}):
         return True
-    return other.has("money", "cancel", "called_off", "refund") and each.says_itself("booked", "unpaid", "set_aside")
+    return other.has("money", "cancel", "called_off", "refund") and each.has("booked", "unpaid", "set_aside")
 
 
 def _tells_of_trip(message: Message, clause: Clause) -> bool:

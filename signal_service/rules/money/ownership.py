@@ -25,7 +25,7 @@ def _is_paid_for_us(books: Books, passage: Passage) -> bool:
         return True
     if passage.has("theirs") or _is_elsewhere(books, passage):
         return False
-    is_bare_news = not (isinstance(passage, Sum) or passage.thing.label)
+    is_bare_news = passage.has("deposit", "rest") or not (isinstance(passage, Sum) or passage.thing.label)
     if books.pending and (is_bare_news or books.named(passage, books.pending, Likeness.RELATED)):
         return True
     is_fellow = books.reading.state.people != 1 and not passage.clause.has("acquaintance")

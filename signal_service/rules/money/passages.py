@@ -158,4 +158,5 @@ class Sum(Passage):
         interrupted = any({"length", "date"} & {*self.message.tokens[at].kinds} for at in between)
         if hit.start not in self.own or (interrupted and self.thing.category == "activities"):
             return False
-        return not between or loose_weight(self.message, between) <= (0 if interrupted else 3)
+        is_joined = hit.start < self.at or self.plays("for_item")
+        return not between or loose_weight(self.message, between) <= (3 if is_joined and not interrupted else 0)
