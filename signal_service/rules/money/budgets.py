@@ -43,10 +43,11 @@ def _is_dealing(books: Books, each: Sum) -> bool:
     dealings = each.cues & DEALINGS
     if not dealings or (each.is_for_item and each.has("set_aside")):
         return bool(dealings)
-    if each.has("as_budget", "into_budget") or (each.has("budget") and each.plays("budget", *_CHANGES)):
+    is_called_budget = each.has("budget") and each.plays("budget", *_CHANGES)
+    if each.is_for_item and (each.says_itself("paid") or not is_called_budget):
+        return not each.plays("budget")
+    if is_called_budget or each.has("as_budget", "into_budget"):
         return False
-    if each.is_for_item:
-        return True
     if dealings == {"set_aside"}:
         is_first_money = each.is_round and not (books.are_kept or each.thing.hit or each.plays("for_item"))
         return not (is_first_money or each.has("whole_trip", "for_trip", "budget"))

@@ -12,7 +12,11 @@ def is_count(each: Sum) -> bool:
     """A figure that counts or numbers something, as the 2 of "2 x 38" does."""
     tokens = each.message.tokens
     counts = (at for hit in each.clause.of("counted")[:1] for at in range(hit.start, hit.end))
-    if (not each.value and len(each.message.clauses) > 1) or each.plays("count") or each.at == next((at for at in counts if "small" in tokens[at].kinds), None):
+    if (
+        (not each.value and len(each.message.clauses) > 1)
+        or each.plays("count")
+        or each.at == next((at for at in counts if "small" in tokens[at].kinds), None)
+    ):
         return True
     if (
         each.names("year")

@@ -161,7 +161,10 @@ def _may_mean(each: Sum, latest: LedgerEntry) -> bool:
     is_far_off = each.value * _FURTHEST_SLIP < amount_of(latest) and not (
         each.amount.currency or each.per or each.replaces
     )
-    return not names_another and (not is_far_off or each.plays("undercounted", "overcounted"))
+    is_other_price = each.says_itself("quote") or (
+        each.replaces not in (None, amount_of(latest)) and not each.has("mistake")
+    )
+    return not (names_another or is_other_price) and (not is_far_off or each.plays("undercounted", "overcounted"))
 
 
 def _is_close(each: Sum, entry: LedgerEntry) -> bool:
@@ -264,5 +267,5 @@ def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
         loosely = each.thing.category == "lodging" or each.has("final") or not each.thing.hit
         least = Likeness.RELATED if loosely and not each.says_itself("booked") else Likeness.ITEM
     names_nothing = not each.thing.hit and (each.loose <= each.is_part or each.has("deposit") or each.is_rest)
-    goes_back = names_nothing and (each.is_part or each.is_rest or each.has("final"))
+    goes_back = names_nothing and (each.is_part or each.is_rest or (each.has("final") and not each.has("booked")))
     return books.named(each, books.pending, least) or (books.pending[-1] if goes_back and books.pending else None)

@@ -31,7 +31,7 @@ def _daily(reading: Reading, each: Sum) -> list[str]:
     """In 玩5天，一天预算200 the one day is what the budget is for, and no length."""
     message = reading.message
     days = [at for at in range(max(each.own.start, each.at - 4), each.at) if message.tokens[at].value == Length(1)]
-    if not days or each.cues & DEALINGS or each.has("unrelated"):
+    if not days or each.cues & DEALINGS or each.has("unrelated") or each.plays("stated"):
         return []
     if reading.state.days > 1 or any(at != days[0] for at, _ in message.mentions(Length)):
         reading.claimed.add(days[0])
