@@ -69,8 +69,10 @@ class NameEvidence:
         words, following = self._words, self._tokens[end]
         if following.kinds == EDGE or words.starting("name_after", end) or words.starting("name_end", end):
             return 0
+        if words.starting("not_a_town", end) and (following.is_chinese or self._is_capitalised(end)):
+            return 3
         if self._is_capitalised(start):
-            return 2 * (self._is_capitalised(end) and words.starting("not_a_town", end) is not None)
+            return 0
         if is_common:
             return 2
         return following.is_chinese and not (following.kinds or words.starting("ordinary", end))

@@ -14,6 +14,7 @@ from signal_service.rules.places.spots import (
     WANTED,
     Role,
     Spot,
+    is_attribute,
     is_in_expense,
     is_speakers_own,
     lists_of,
@@ -97,13 +98,15 @@ def _is_plain_addition(reading: Reading, spot: Spot) -> bool:
 def _is_plain_wish(reading: Reading, spot: Spot) -> bool:
     """Whether "to Oslo" is the speaker's wish for this trip, and no remark, errand or dream."""
     message, clause = reading.message, spot.clause
-    if spot.is_remarked_on or clause.has("place_verb", "some_day"):
+    if spot.is_remarked_on or clause.has("place_verb", "some_day", "errand"):
+        return False
+    is_within = any(reading.atlas.contains(id, spot.id) for id in reading.places)
+    if is_attribute(message, spot) and not is_within and (spot.place.said.isascii() or not spot.is_wished):
         return False
     if spot.is_wished:
         return is_speakers_own(message, spot) or clause.has("adding")
-    is_attribute = "attribute" in message.roles("place_hint", spot.at)
     most = 2 if clause.has("subject", "speaker") or clause.has("mood", "correction") else 1
-    return not is_attribute and clause.subject != "outsider" and strange_words(message, clause, "member") <= most
+    return clause.subject != "outsider" and strange_words(message, clause, "member") <= most
 
 
 def _orders_by_asking(reading: Reading, spot: Spot) -> bool:

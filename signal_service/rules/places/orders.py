@@ -7,7 +7,7 @@ from itertools import groupby
 
 from signal_service.message import Message
 from signal_service.reading import Reading
-from signal_service.rules.places.spots import UNCUED, Role, Spot, is_denied, strange_words
+from signal_service.rules.places.spots import UNCUED, Role, Spot, is_attribute, is_denied, strange_words
 
 _OPEN = UNCUED | {Role.VISIT}
 _PARTS = frozenset({"length", "venue", "money", "date"})
@@ -52,7 +52,7 @@ def _order_for_old(reading: Reading, spot: Spot) -> Role | None:
 def _is_about_a_part(message: Message, spot: Spot) -> bool:
     """Whether a clause has something else that its verb may be about: a hotel, a sight, some days."""
     clause = spot.clause
-    if "attribute" in message.roles("place_hint", spot.at):
+    if is_attribute(message, spot):
         return True
     has_mention = any(_PARTS.intersection(token.kinds) for token in message.tokens[clause.start : clause.end])
     return (
@@ -67,7 +67,7 @@ def _is_about_a_part(message: Message, spot: Spot) -> bool:
 def _order_for_new(reading: Reading, spot: Spot) -> Role | None:
     message, clause = reading.message, spot.clause
     strange = strange_words(message, clause)
-    if is_denied(message, spot) or _has_order(spot, "remove") or "attribute" in message.roles("place_hint", spot.at):
+    if is_denied(message, spot) or _has_order(spot, "remove") or is_attribute(message, spot):
         return None
     was_on_trip = any(place.id == spot.id for place in reading.state.memory.previous_destinations)
     if _has_order(spot, "add") and strange_words(message, clause, "member") <= 2:

@@ -88,7 +88,7 @@ def _is_start(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
         is_country = spot.entry is not None and spot.entry.kind in ("continent", "country")
         is_free = is_asked or not standing
         is_plain = not reading.places or reading.foreign or strange_words(reading.message, clause, "member") <= 1
-        is_own = clause.subject != "companion" and spot.id not in reading.places
+        is_own = not clause.has("subject", "companion") and spot.id not in reading.places
         return is_free and is_plain and is_own and not is_country
     is_turned_round = any(each.role in WANTED and each.id == standing for each in spots)
     is_goal = any(each.role in WANTED and each.id == spot.id and each.at < spot.at for each in spots)

@@ -16,6 +16,7 @@ from signal_service.rules.places.spots import (
     Role,
     Spot,
     are_listed,
+    is_attribute,
     is_denied,
     strange_words,
 )
@@ -84,7 +85,7 @@ def _read_lone_dish(reading: Reading, spots: list[Spot]) -> None:
 def _phrase_role(reading: Reading, at: int, place_id: str) -> Role:
     cues, hints = reading.message.roles("place", at), reading.message.roles("place_hint", at)
     role = next((role for role in Role if role in cues), Role.NONE)
-    if "what_about" in hints and role in (*UNCUED, Role.VISIT):
+    if "what_about" in hints and role in (*UNCUED, Role.VISIT, Role.ELSEWHERE):
         return Role.WHAT_ABOUT
     only_origin_asked = "origin" in reading.asked and "destination" not in reading.asked
     if "first_stop" in hints and any(reading.atlas.contains(id, place_id) for id in reading.places):
@@ -111,7 +112,7 @@ def _cue_is_denied(message: Message, spot: Spot) -> bool:
 def _heed_what_follows(reading: Reading, spot: Spot) -> None:
     """In "cancel the Rome hotel" and "cut Rome to 2 days", the order is not about the place itself."""
     hints = reading.message.roles("place_hint", spot.at)
-    if "attribute" in hints and reading.places and spot.role in (*REFUSED, Role.KEEP_ONLY, Role.ADD):
+    if is_attribute(reading.message, spot) and reading.places and spot.role in (*REFUSED, Role.KEEP_ONLY, Role.ADD):
         spot.role = Role.ELSEWHERE
     elif "outing" in hints and spot.role in (*UNCUED, Role.VISIT) and _has_single_day(reading.message, spot):
         spot.role = Role.OUTING

@@ -92,6 +92,14 @@ def strange_words_before(message: Message, spot: Spot, *known: str) -> float:
     return strange_words(message, replace(spot.clause, end=min(spot.at, spot.clause.end)), *known)
 
 
+def is_attribute(message: Message, spot: Spot) -> bool:
+    """Whether a place only says which thing is meant: "the Rome hotel", "the Milwaukee Bucks", 西安的城墙."""
+    following = message.tokens[spot.at + 1]
+    is_longer_name = not following.kinds and len(following.word) > 2 and message.text[following.start].isupper()
+    is_explained = any(message.roles(table, spot.at + 1) for table in _PLANNING_TABLES if is_longer_name)
+    return "attribute" in message.roles("place_hint", spot.at) or (is_longer_name and not is_explained)
+
+
 def is_denied(message: Message, spot: Spot) -> bool:
     """Whether a "not" bears on a place, rather than on one before it as in 丽江不去了去腾冲."""
     spent = [hit for hit in spot.clause.of("place", *REFUSED) if hit.end <= spot.at]

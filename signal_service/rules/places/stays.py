@@ -9,7 +9,8 @@ from signal_service.text.phrases import Hit
 from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Place
 
-_NOT_THE_STAY = frozenset({"unrelated", "later", "earlier", "former"})
+_NOT_THE_STAY = frozenset({"unrelated", "later", "earlier"})
+_FIGURES = frozenset({"length", "bare"})
 _MOST_STAYS = 120
 
 
@@ -30,7 +31,7 @@ def attach_days(reading: Reading, spots: list[Spot]) -> None:
 
 
 def _figure_in(message: Message, hit: Hit) -> int:
-    return next(at for at in range(hit.start, hit.end) if {"length", "bare"}.intersection(message.tokens[at].kinds))
+    return next(at for at in range(hit.start, hit.end) if _FIGURES.intersection(message.tokens[at].kinds))
 
 
 def _counts_days(reading: Reading, at: int, stops: list[Spot]) -> bool:
@@ -79,7 +80,7 @@ def read_stays(reading: Reading, spots: list[Spot]) -> None:
     if not _read_moved_days(reading, on_trip):
         for spot in on_trip:
             at = spot.days_at if spot.days_at is not None else _loose_length(reading, spot, on_trip)
-            if at is not None:
+            if at is not None and (at := _as_amended(reading, spot, at)) is not None:
                 _read_stay(reading, spot, at)
         _read_days_for_each(reading)
         _read_freed_days(reading, on_trip)
@@ -155,11 +156,33 @@ def _loose_length(reading: Reading, spot: Spot, spots: list[Spot]) -> int | None
     return None
 
 
+def _as_amended(reading: Reading, spot: Spot, at: int) -> int | None:
+    """The figure that stands in the end: the second in "4 days in Lagos is too long, make it 3", and none in chatter."""
+    message, clause = reading.message, reading.message.clause_at(at)
+    if spot.id not in reading.destinations:
+        return at
+    if "former" in message.roles("length", at) or clause.has("place_verb", "misfit"):
+        reading.claimed.add(at)
+        following = message.clauses[clause.index + 1 : clause.index + 2]
+        positions = [
+            each for one in following if strange_words(message, one) <= 1 for each in range(one.start, one.end)
+        ]
+        return next((each for each in positions if _FIGURES.intersection(message.tokens[each].kinds)), None)
+    is_theirs = clause.subject == "outsider" or (clause.subject == "companion" and clause.has("tense", "past"))
+    if is_theirs or strange_words(message, clause, "member", "wish") > 3 or clause.has("event"):
+        reading.claimed.add(at)
+        return None
+    return at
+
+
 def _read_stay(reading: Reading, spot: Spot, at: int) -> None:
     message = reading.message
     token, clause, roles = message.tokens[at], message.clause_at(at), message.roles("length", at)
     is_new = spot.id not in reading.destinations
-    if clause.aside or (clause.question and not is_new) or roles & _NOT_THE_STAY or message.is_denied(at):
+    # Among the stops of a route, 前三天 is a stay, though elsewhere it is "three days before".
+    is_in_route = is_new and len(message.of("stay", "days")) > 1
+    is_other = bool(roles & _NOT_THE_STAY) and not is_in_route
+    if clause.aside or (clause.question and not is_new) or is_other or message.is_denied(at):
         return
     length = token.value if isinstance(token.value, Length) else Length(token.count)
     is_alone = _is_whole_trip(reading, spot)
