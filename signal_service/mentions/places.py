@@ -117,7 +117,7 @@ class PlaceFinder:
             return [(start, end, named)]
         town = Named(self._words.said(start, middle), (city,))
         if named.is_venue:
-            opens_trip = not self._known and cue is not None and cue.key == "strong"
+            opens_trip = not self._known and (start == 1 or (cue is not None and cue.key == "strong"))
             return [(start, middle, town), (middle, end, named)] if opens_trip else [(start, end, named)]
         is_old_town = self._words.starting("old_town", middle) is not None
         return [(start, end, town if is_old_town else named)]

@@ -15,7 +15,8 @@ _LONGEST_QUOTE = 40
 
 
 def change_destinations(reading: Reading, spots: list[Spot], choice: Choice) -> None:
-    if not all(spot.id in reading.places for spot in choice.compared):
+    is_settled = any(spot.id == each.id for spot in choice.compared for each in choice.wanted)
+    if not is_settled and not all(spot.id in reading.places for spot in choice.compared):
         _emit(reading, "compare", choice.compared)
     gone = [spot for spot in choice.refused if _is_on_trip(reading, spot)]
     _change(reading, spots, choice.wanted, gone)

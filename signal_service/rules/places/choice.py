@@ -175,7 +175,8 @@ def _without_sights(reading: Reading, wanted: list[Spot]) -> list[Spot]:
 
     def is_ranked(spot: Spot, peers: list[Spot]) -> bool:
         is_ordered = spot.role in (Role.REPLACEMENT, Role.KEEP_ONLY) or (spot.role == Role.ADD and bool(reading.places))
-        has_days = spot.days_at is not None and (len(wanted) > 1 or spot.is_slight)
+        is_timed = any(each.days_at and not is_sight(each) for each in wanted) or bool(reading.places)
+        has_days = spot.days_at is not None and is_timed and (len(wanted) > 1 or spot.is_slight)
         return is_ordered or has_days or any(not is_sight(peer) and _is_coupled(reading, peer, spot) for peer in peers)
 
     lists = lists_of(reading.message, wanted)

@@ -18,6 +18,7 @@ from signal_service.rules.places.spots import (
     are_listed,
     is_attribute,
     is_denied,
+    is_denied_outright,
     strange_words,
 )
 from signal_service.rules.places.stays import attach_days
@@ -43,7 +44,7 @@ def find_spots(reading: Reading) -> list[Spot]:
         place, entry = reading.place(named, context), reading.entry(named, context)
         spots.append(Spot(at, message.clause_at(at), place, entry, _phrase_role(reading, at, place.id), named.doubtful))
     for spot in spots:
-        _heed_negation(message, spot)
+        _heed_negation(reading, spot)
         _heed_what_follows(reading, spot)
     read_pairs(reading, spots)
     _read_whereabouts(reading, spots)
@@ -94,10 +95,14 @@ def _phrase_role(reading: Reading, at: int, place_id: str) -> Role:
     return Role.VISIT if "visit" in hints and role in UNCUED and heeds_hints else role
 
 
-def _heed_negation(message: Message, spot: Spot) -> None:
+def _heed_negation(reading: Reading, spot: Spot) -> None:
+    message, clause = reading.message, spot.clause
     if spot.role in (Role.VISIT, Role.ADD, Role.NEAR) and is_denied(message, spot):
-        is_refused = spot.role != Role.NEAR and strange_words(message, spot.clause) <= 2
-        spot.role = Role.REMOVE if is_refused and not spot.clause.has("place_verb", "how_long") else Role.ELSEWHERE
+        if is_denied_outright(message, spot):
+            is_brief = strange_words(message, clause) <= 2 and not clause.has("place_verb", "how_long")
+            spot.role = Role.REMOVE if is_brief and spot.role != Role.NEAR else Role.ELSEWHERE
+        elif reading.places or not message.tokens[spot.at].is_chinese:
+            spot.role = Role.ELSEWHERE
     elif spot.role in (Role.REMOVE, Role.REPLACEMENT, Role.ORIGIN, Role.FROM) and _cue_is_denied(message, spot):
         spot.role = Role.ELSEWHERE
 

@@ -102,10 +102,17 @@ def is_attribute(message: Message, spot: Spot) -> bool:
 
 def is_denied(message: Message, spot: Spot) -> bool:
     """Whether a "not" bears on a place, rather than on one before it as in 丽江不去了去腾冲."""
-    spent = [hit for hit in spot.clause.of("place", *REFUSED) if hit.end <= spot.at]
-    negations = [hit for hit in spot.clause.of("negation") if hit.start < spot.at]
-    is_spent = bool(negations) and any(hit.start <= negations[-1].start < hit.end for hit in spent)
+    negations = [hit for hit in spot.clause.of("negation") if hit.end <= spot.at]
+    refusals = [hit for hit in spot.clause.of("place", *REFUSED) if hit.end <= spot.at]
+    is_spent = bool(negations) and any(hit.start <= negations[-1].start < hit.end for hit in refusals)
     return message.is_denied(spot.at) and not is_spent
+
+
+def is_denied_outright(message: Message, spot: Spot) -> bool:
+    """Whether the "not" is about going at all, and not about a way of going (不坐飞机去) or another word (趁没课去)."""
+    start = max((hit.end for hit in spot.clause.of("negation") if hit.end <= spot.at), default=spot.clause.start)
+    names_a_way = any(start <= hit.start < spot.at for hit in spot.clause.of("place_verb", "manner"))
+    return not names_a_way and not strange_words(message, replace(spot.clause, start=start, end=spot.at))
 
 
 def is_speakers_own(message: Message, spot: Spot) -> bool:

@@ -157,7 +157,7 @@ def _loose_length(reading: Reading, spot: Spot, spots: list[Spot]) -> int | None
 
 
 def _as_amended(reading: Reading, spot: Spot, at: int) -> int | None:
-    """The figure that stands in the end: the second in "4 days in Lagos is too long, make it 3", and none in chatter."""
+    """The figure that stands: the second in "4 days in Lagos is too long, make it 3", and none in chatter."""
     message, clause = reading.message, reading.message.clause_at(at)
     if spot.id not in reading.destinations:
         return at
