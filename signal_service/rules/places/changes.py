@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
 from signal_service.rules.places.choice import Choice
-from signal_service.rules.places.spots import STARTS, WANTED, Role, Spot
+from signal_service.rules.places.spots import STARTS, WANTED, Role, Spot, is_added
 from tripgraph.enums import values
 from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Place
@@ -62,7 +62,7 @@ def _change(reading: Reading, spots: list[Spot], wanted: list[Spot], gone: list[
     roles = {spot.role for spot in wanted}
     new = [spot for spot in wanted if spot.id not in reading.places]
     reading.trip_sentences |= {spot.clause.sentence for spot in wanted}
-    adding = Role.ADD in roles or any(spot.clause.has("adding") for spot in new)
+    adding = Role.ADD in roles or any(is_added(reading.message, spot) for spot in new)
     if Role.KEEP_ONLY in roles and reading.places:
         _emit(reading, "replace_all" if new else "keep_only", wanted)
     elif gone and new and not (adding and Role.REPLACEMENT not in roles):

@@ -14,11 +14,13 @@ from signal_service.rules.places.spots import (
     WANTED,
     Role,
     Spot,
+    is_added,
     is_attribute,
     is_in_expense,
     is_speakers_own,
     lists_of,
     strange_words,
+    strange_words_before,
 )
 from tripgraph.atlas import Entry
 from tripgraph.routes.distance import km_between
@@ -70,7 +72,7 @@ def _is_meant(reading: Reading, spot: Spot, origin: str) -> bool:
 
 def _is_meant_later(reading: Reading, spot: Spot) -> bool:
     message, clause, role = reading.message, spot.clause, spot.role
-    if clause.subject == "companion" and role not in _DECISIONS and not clause.has("adding"):
+    if clause.subject == "companion" and role not in _DECISIONS and not is_added(reading.message, spot):
         return False
     if clause.question:
         return _orders_by_asking(reading, spot)
@@ -103,8 +105,11 @@ def _is_plain_wish(reading: Reading, spot: Spot) -> bool:
     is_within = any(reading.atlas.contains(id, spot.id) for id in reading.places)
     if is_attribute(message, spot) and not is_within and (spot.place.said.isascii() or not spot.is_wished):
         return False
+    if "gateway" in message.roles("place_hint", spot.at) and not is_within:
+        return False
     if spot.is_wished:
-        return is_speakers_own(message, spot) or clause.has("adding")
+        is_direct = is_within or strange_words_before(message, spot, "member", "wish") <= 2
+        return is_direct and (is_speakers_own(message, spot) or is_added(message, spot))
     most = 2 if clause.has("subject", "speaker") or clause.has("mood", "correction") else 1
     return clause.subject != "outsider" and strange_words(message, clause, "member") <= most
 
@@ -115,7 +120,7 @@ def _orders_by_asking(reading: Reading, spot: Spot) -> bool:
     if spot.role == Role.COMPARE:
         return True
     is_plain = strange_words(reading.message, clause) <= 1 and not clause.has("place_verb", "inquiry")
-    if spot.role == Role.ADD or (spot.role == Role.VISIT and clause.has("adding")):
+    if spot.role == Role.ADD or (spot.role == Role.VISIT and is_added(reading.message, spot)):
         return is_plain and (clause.has("place_verb", "add") or not clause.has("place_remark", "quality"))
     return is_plain and spot.role in (Role.REPLACEMENT, Role.REPLACED)
 

@@ -7,7 +7,15 @@ from itertools import groupby
 
 from signal_service.message import Message
 from signal_service.reading import Reading
-from signal_service.rules.places.spots import UNCUED, Role, Spot, is_attribute, is_denied, strange_words
+from signal_service.rules.places.spots import (
+    UNCUED,
+    Role,
+    Spot,
+    is_added,
+    is_attribute,
+    is_denied,
+    strange_words,
+)
 
 _OPEN = UNCUED | {Role.VISIT}
 _PARTS = frozenset({"length", "venue", "money", "date"})
@@ -40,6 +48,7 @@ def _read_swap(reading: Reading, named: list[Spot]) -> bool:
 def _order_for_old(reading: Reading, spot: Spot) -> Role | None:
     is_about_a_part, strange = _is_about_a_part(reading.message, spot), strange_words(reading.message, spot.clause)
     is_removed = _has_order(spot, "remove") and not spot.clause.has("trip", "drop_rest")
+    is_removed &= not _has_other_object(reading.message, spot)
     if is_removed and spot.role != Role.NEAR and not is_about_a_part and strange <= 0.5:
         return Role.REMOVE
     if reading.message.of("trip", "drop_rest") and strange <= 1:
@@ -47,6 +56,12 @@ def _order_for_old(reading: Reading, spot: Spot) -> Role | None:
     if _has_order(spot, "only") and not is_about_a_part and strange <= 0.5 and not spot.is_remarked_on:
         return Role.KEEP_ONLY
     return None
+
+
+def _has_other_object(message: Message, spot: Spot) -> bool:
+    """Whether another name follows a verb of removing that follows the place: 武汉不要住汉口."""
+    verbs = [hit for hit in spot.clause.of("place_verb", "remove") if hit.start > spot.at]
+    return bool(verbs) and any(token.value for token in message.tokens[verbs[0].end : spot.clause.end])
 
 
 def _is_about_a_part(message: Message, spot: Spot) -> bool:
@@ -67,22 +82,37 @@ def _is_about_a_part(message: Message, spot: Spot) -> bool:
 def _order_for_new(reading: Reading, spot: Spot) -> Role | None:
     message, clause = reading.message, spot.clause
     strange = strange_words(message, clause)
-    if is_denied(message, spot) or _has_order(spot, "remove") or is_attribute(message, spot):
+    if (
+        spot.id == reading.state.origin.id
+        or is_denied(message, spot)
+        or _has_order(spot, "remove")
+        or is_attribute(message, spot)
+    ):
         return None
     was_on_trip = any(place.id == spot.id for place in reading.state.memory.previous_destinations)
     if _has_order(spot, "add") and strange_words(message, clause, "member") <= 2:
+        return Role.ADD
+    if _completes_an_addition(message, spot):
         return Role.ADD
     if was_on_trip and _has_order(spot, "back") and strange <= 3:
         return Role.GO_BACK
     if _has_order(spot, "swap") and strange <= 1.5 and not clause.has("item"):
         return Role.REPLACEMENT
-    if message.of("place_verb", "slip") and spot.role in UNCUED and not strange and not clause.has("adding"):
+    if message.of("place_verb", "slip") and spot.role in UNCUED and not strange and not is_added(reading.message, spot):
         return Role.REPLACEMENT
     if _has_order(spot, "only") and not strange and spot.role == Role.VISIT and not _is_about_a_part(message, spot):
         return Role.KEEP_ONLY
-    if clause.has("adding") and not strange and not spot.is_remarked_on and not clause.has("item"):
+    if is_added(reading.message, spot) and not strange and not spot.is_remarked_on and not clause.has("item"):
         return Role.ADD
     return Role.VISIT if _is_chosen(reading, spot, strange) else None
+
+
+def _completes_an_addition(message: Message, spot: Spot) -> bool:
+    """A place on its own, after a clause that adds and names nothing: "one more stop, Bologna"."""
+    before = message.beside(spot.clause, -1)
+    if before is None or message.loose_words(spot.clause) or not before.has("place_verb", "add"):
+        return False
+    return not any(token.value for token in message.tokens[before.start : before.end])
 
 
 def _is_chosen(reading: Reading, spot: Spot, strange: float) -> bool:

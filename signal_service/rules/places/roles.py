@@ -97,9 +97,16 @@ def _phrase_role(reading: Reading, at: int, place_id: str) -> Role:
 
 def _heed_negation(reading: Reading, spot: Spot) -> None:
     message, clause = reading.message, spot.clause
-    if spot.role in (Role.VISIT, Role.ADD, Role.NEAR) and is_denied(message, spot):
+    is_worded_with_not = spot.role == Role.ADD and any(
+        cue.start <= hit.start < cue.end for cue in clause.of("place", Role.ADD) for hit in clause.of("negation")
+    )
+    if spot.role in (Role.VISIT, Role.ADD, Role.NEAR) and is_denied(message, spot) and not is_worded_with_not:
         if is_denied_outright(message, spot):
-            is_brief = strange_words(message, clause) <= 2 and not clause.has("place_verb", "how_long")
+            is_brief = (
+                strange_words(message, clause, "place_remark") <= 0.5
+                and not clause.has("wish")
+                and not clause.has("place_verb", "how_long")
+            )
             spot.role = Role.REMOVE if is_brief and spot.role != Role.NEAR else Role.ELSEWHERE
         elif reading.places or not message.tokens[spot.at].is_chinese:
             spot.role = Role.ELSEWHERE

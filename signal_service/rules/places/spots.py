@@ -79,7 +79,11 @@ class Spot:
     @property
     def is_remarked_on(self) -> bool:
         """Whether the clause goes on to say what the place or the way there is like: "flights to Oslo are dear"."""
-        return not self.is_wished and any(hit.start > self.at for hit in self.clause.of("place_remark"))
+        remarks = [hit for hit in self.clause.of("place_remark") if hit.start > self.at]
+        if not remarks or not self.is_wished:
+            return bool(remarks)
+        is_subject = remarks[0].start == self.at + 1 and self.place.said.isascii()
+        return is_subject and not any(hit.start > self.at for hit in self.clause.of("place_verb", "wish"))
 
 
 def strange_words(message: Message, clause: Clause, *known: str) -> float:
@@ -90,6 +94,14 @@ def strange_words(message: Message, clause: Clause, *known: str) -> float:
 def strange_words_before(message: Message, spot: Spot, *known: str) -> float:
     """The part of them that comes before a place, where another subject or object would stand."""
     return strange_words(message, replace(spot.clause, end=min(spot.at, spot.clause.end)), *known)
+
+
+def is_added(message: Message, spot: Spot) -> bool:
+    """Whether an "also" is about the place, and not about something after it as in 去日本还得办签证."""
+    return any(
+        hit.start <= spot.at or not strange_words(message, replace(spot.clause, start=hit.end), "wish")
+        for hit in spot.clause.of("adding")
+    )
 
 
 def is_attribute(message: Message, spot: Spot) -> bool:
