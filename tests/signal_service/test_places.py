@@ -42,7 +42,7 @@ def after(*messages):
         ("博物馆就算了，多安排点吃的", "-museum food"),
         ("不想爬山不想购物就想吃火锅", "-hiking -shopping hotpot"),
         ("不想去博物馆、寺庙", "-museum -temple"),
-        ("不用住五星，民宿就行", "-luxury guesthouse"),
+        ("不用住五星，民宿就好", "-luxury guesthouse"),
         ("最好有早餐和停车场", "breakfast parking"),
         ("不要太累，想去人少的地方", "slow_pace quiet_spots"),
         ("孩子对动物特别感兴趣", "wildlife"),

@@ -44,7 +44,7 @@ WANTED = frozenset({Role.KEEP_ONLY, Role.GO_BACK, Role.WHAT_ABOUT, Role.REPLACEM
 REFUSED = frozenset({Role.REMOVE, Role.REPLACED})
 STARTS = frozenset({Role.DEPARTURE_FIELD, Role.ORIGIN, Role.FROM, Role.HOME})
 
-_PLANNING_TABLES = ("glue", "planning", "place", "place_verb", "link", "adding", "stay", "negation", "length", "when")
+_PLANNING_TABLES = ("glue", "planning", "place", "place_verb", "link", "adding", "stay", "negation", "when")
 _WIDEST_LIST_GAP = 12
 
 
