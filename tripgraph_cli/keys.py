@@ -100,6 +100,7 @@ def claim(name: str) -> None:
     with _store() as keys:
         owner = keys.named(name).owner
     print(f"{name} now owns {uvloop.run(_claim(owner))} more trips, and all else that was made without a key.")
+    print("Commands now reach them only with that key in TRIPGRAPH_API_KEY.")
 
 
 async def _claim(owner: str) -> int:

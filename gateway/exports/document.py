@@ -151,7 +151,8 @@ def _wishes(state: TripState, language: str) -> list[tuple[str, str]]:
         "likes": (wording.wish(wish, language) for wish in state.preferences if not wish.avoid),
         "avoids": (wording.wish(wish, language) for wish in state.preferences if wish.avoid),
     }
-    joined = {key: wording.listed(list(Said().new(texts)), language) for key, texts in lists.items()}
+    # With "and", two likes would read as "local food and temples and churches".
+    joined = {key: pick(language, ", ", "、").join(Said().new(texts)) for key, texts in lists.items()}
     return [(phrases(language)[key], capital(text)) for key, text in joined.items() if text]
 
 

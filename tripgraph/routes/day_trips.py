@@ -5,7 +5,7 @@ from functools import lru_cache
 from tripgraph import atlas
 from tripgraph.atlas.sights import OUTING_HOURS, Sight, all_sights
 from tripgraph.routes.distance import km_between, km_between_places
-from tripgraph.routes.stays import is_area, known_stays
+from tripgraph.routes.stays import is_area, known_stays, stay_at
 from tripgraph.routes.stops import Stop
 
 _FURTHEST_KM = 120
@@ -24,7 +24,7 @@ def split_off_day_trips(
         base_id = outing.place_id if (outing := outing_at(id)) else ""
         if base_id and base_id not in ruled_out and scope_id and atlas.load().contains(scope_id, base_id):
             stops.setdefault(base_id, Stop(base_id))
-        if base_id in stops or (crowded and any(_is_near(id, host.place_id) for host in hosts)):
+        if base_id in stops or (crowded and any(_can_be_seen_from(id, host.place_id) for host in hosts)):
             del stops[id]
             day_trips.append(id)
     return tuple(stops.values()), tuple(day_trips)
@@ -40,6 +40,7 @@ def outing_at(place_id: str) -> Sight | None:
     return next((each for each in outings if km_between(each, entry) <= _SAME_SPOT_KM), None)
 
 
-def _is_near(place_id: str, host_id: str) -> bool:
+def _can_be_seen_from(place_id: str, host_id: str) -> bool:
+    """Pisa is a day trip from Florence, but Florence is none from Pisa."""
     km = km_between_places(place_id, host_id)
-    return km is not None and km <= _FURTHEST_KM
+    return km is not None and km <= _FURTHEST_KM and stay_at(place_id).appeal <= stay_at(host_id).appeal

@@ -3,6 +3,7 @@ from markdown_it import MarkdownIt
 
 from gateway.exports.markdown import to_markdown
 from tests.gateway.exports.trips import PARTS, entry, italy, saying_everywhere
+from tests.support.itineraries import likes
 from tripgraph import keys
 from tripgraph.ledger import mark_standing
 from tripgraph.v1.conversation_pb2 import TripArchive
@@ -108,6 +109,13 @@ def test_a_plans_warnings_stand_wherever_they_apply_whatever_their_words():
         day.items.add(name="Dome", effort=3, note="Strenuous for a child.")
     text = full(archive)
     assert (text.count("Please confirm each booking"), text.count("Strenuous for a child")) == (1, 2)
+
+
+def test_likes_are_a_plain_list():
+    archive = italy()
+    del archive.conversation.state.preferences[:]
+    archive.conversation.state.preferences.extend([likes("food"), likes("temple")])
+    assert "Likes: Local food, temples and churches" in full(archive)
 
 
 def test_a_paused_limit_is_left_out():

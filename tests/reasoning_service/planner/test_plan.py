@@ -143,6 +143,15 @@ def test_a_named_place_nearby_with_no_days_is_a_day_trip(places, days, base, see
     assert any(f"on day {day_of(itinerary)[seen]}." in note for note in itinerary.notes)
 
 
+def test_a_day_trip_names_its_town():
+    beijing = plan("cn/beijing:5 cn/tianjin", 5, language="zh")
+    assert sum("天津" in item.name for day in beijing.days for item in day.items) == 1
+
+
+def test_a_greater_place_is_no_day_trip_from_a_lesser():
+    assert "it/florence" in {day.place_id for day in plan("it/pisa:4 it/florence", 4).days}
+
+
 def test_a_far_place_with_no_spare_day_gets_time_to_be_seen():
     sichuan = plan("cn/chengdu:5 cn/jiuzhaigou", 5, origin="cn/hangzhou")
     assert sights_in("cn/jiuzhaigou")[0].id in day_of(sichuan)
