@@ -56,6 +56,7 @@ def _is_sellers_word(books: Books, each: Sum) -> bool:
         or each.has("ours")
         or (each.has("unpaid") and (each.has("booked", "set_aside") or each.thing.hit))
     )
+    is_booked = is_booked or (each.says_itself("refund") and books.paid)
     return bool(concerns_us and is_booked) and not each.has("theirs")
 
 

@@ -95,7 +95,9 @@ class Books:
 
 def _closeness(passage: Passage, entry: LedgerEntry) -> tuple[Likeness, bool]:
     """How well the words fit an entry, and whether the amount is the same."""
-    names = (passage.thing.command(), *(pb.ExpenseCommand(label=name) for name in passage.thing.candidates))
+    thing = passage.thing
+    both_known = thing.label and entry.item and thing.item not in ("", "ticket")
+    names = (thing.command(), *(pb.ExpenseCommand(label=name) for name in thing.candidates if not both_known))
     close = max(likeness(name, entry) for name in names)
     if not isinstance(passage, Sum):
         return close, False

@@ -37,7 +37,10 @@ def _counts_next_word(each: Sum) -> bool:
     if not after or message.tokens[after.start].is_chinese or each.value % 1 or each.amount.per or each.plays("budget"):
         return False
     is_unknown = bool(unexplained(message, after, *ABOUT_MONEY))
+    is_item = bool(hits_in(message, [after], "item"))
     if each.value < _LARGEST_COUNT:
-        return is_unknown or bool(hits_in(message, [after], "item"))
+        return is_unknown or is_item
+    if message.tokens[after.start].word.endswith("s") and (is_unknown or is_item):
+        return is_unknown or not each.clause.has("money", *DEALINGS)
     is_price = each.clause.has("item") and each.plays("was")
     return is_unknown and not (is_price or each.clause.has("money", "budget", *DEALINGS))

@@ -9,7 +9,7 @@ from signal_service.rules.money.figures import decimal_text, is_trip_currency, m
 from signal_service.rules.money.implied_payments import is_implied_payment
 from signal_service.rules.money.ownership import is_the_trips
 from signal_service.rules.money.passages import DEALINGS, Sum
-from signal_service.rules.money.things import Thing
+from signal_service.rules.money.things import Thing, is_beside
 from signal_service.rules.money.units import quantity
 from tripgraph.likeness import Likeness
 from tripgraph.v1.ledger_pb2 import LedgerEntry
@@ -83,8 +83,6 @@ def _fee(books: Books, each: Sum) -> _Booking | None:
     """What is kept back of a refund is no new expense: the rest comes back."""
     if not each.plays("fee") or not each.has("refund", "cancel"):
         return None
-    if any(signal.evidence.rule == "expense: refund" for signal in books.reading.signals):
-        return _NOTHING
     purchase = books.named(each, books.paid, Likeness.RELATED)
     if purchase and amount_of(purchase) > each.value:
         return _Booking("refund", purchase, amount_of(purchase) - each.value)
@@ -154,10 +152,7 @@ def _correction(books: Books, each: Sum) -> _Booking | None:
 
 def _may_mean(each: Sum, latest: LedgerEntry) -> bool:
     """Whether words that name no entry can be about the latest."""
-    is_unsorted = not latest.item and each.has("correct", "mistake") and _is_close(each, latest)
-    names_another = (
-        (each.thing.hit and not is_unsorted) or each.plays("for_item") or each.names("place") or each.loose > 2
-    )
+    names_another = each.thing.hit or each.plays("for_item") or each.names("place") or each.loose > 2
     is_far_off = each.value * _FURTHEST_SLIP < amount_of(latest) and not (
         each.amount.currency or each.per or each.replaces
     )
@@ -204,12 +199,12 @@ def _cancellation(books: Books, each: Sum) -> _Booking | None:
 
 
 def _running_total(books: Books, each: Sum) -> _Booking | None:
-    is_for_one_thing = each.thing.hit and not each.has("including")
+    is_for_one_thing = each.thing.hit and not (each.has("including") or is_beside(each.message, each.thing.hit))
     if is_for_one_thing or each.has("quote", "cap", "deposit") or each.is_unpaid:
         return None
     if each.has("running"):
         is_partial = (each.has("one_day") and not each.has("total")) or (each.plays("for_item") and each.loose)
-        is_money = each.has("paid", "total") or (books.are_kept and each.loose <= 1 and not each.plays("known"))
+        is_money = each.has("paid", "total") or (books.are_kept and each.loose <= 1 and not each.plays("known", "part"))
         is_more = each.says_itself("again") and not each.says_itself("running")
         return _Booking("running_total") if is_money and not (is_partial or is_more) else None
     if each.has("total") and each.has("paid") and books.reading.has_signal("expense") and not each.thing.label:
@@ -268,4 +263,8 @@ def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
         least = Likeness.RELATED if loosely and not each.says_itself("booked") else Likeness.ITEM
     names_nothing = not each.thing.hit and (each.loose <= each.is_part or each.has("deposit") or each.is_rest)
     goes_back = names_nothing and (each.is_part or each.is_rest or (each.has("final") and not each.has("booked")))
-    return books.named(each, books.pending, least) or (books.pending[-1] if goes_back and books.pending else None)
+    latest = next(reversed(books.pending), None)
+    goes_back |= bool(
+        latest and each.has("final") and not (each.thing.hit or each.has("booked")) and _is_close(each, latest)
+    )
+    return books.named(each, books.pending, least) or (latest if goes_back else None)

@@ -147,7 +147,9 @@ def _only_says_it(books: Books, passage: Passage, entry: LedgerEntry) -> bool:
 def _read_undoing(books: Books, passage: Passage, pending: LedgerEntry | None, paid: LedgerEntry | None) -> None:
     cancels = passage.has("cancel", "called_off")
     refunds = passage.has("refund") and not passage.has("no_refund", "refund_awaited", "unpaid")
-    if books.reading.has_signal("destination") and not passage.thing.label:
+    if books.reading.has_signal("destination") and not (
+        passage.clause.has("item") or passage.hits("stand_in") or passage.loose
+    ):
         return
     if refunds and not passage.thing.hit and passage.loose <= 1:
         paid = books.awaiting_refund or paid

@@ -62,6 +62,8 @@ def _is_quoted(reading: Reading, each: Sum) -> bool:
 def _is_answer(reading: Reading, each: Sum) -> bool:
     if (each.thing.hit and not each.has("including")) or each.has("unrelated", "planned") or _is_queried(each):
         return False
+    if _is_others(each) and each.loose:
+        return False
     is_small = each.value < _SMALLEST_UNCUED_BUDGET
     if not each.is_money or each.plays("was"):
         may_be_age = is_small and (len(each.message.clauses) > 1 or each.has("done"))
@@ -126,7 +128,7 @@ def _why_changed(books: Books, each: Sum) -> str:
     if _loose(each) > 3 or names_entry or (each.plays("undercounted", "overcounted") and not each.plays("have")):
         return ""
     if each.plays("raise_by", "lower_by", "contributed", "undercounted"):
-        follows_purchase = (each.loose and not each.per) or (books.just_booked and each.has("again"))
+        follows_purchase = not each.per and (each.loose or (books.just_booked and each.has("again")))
         is_afterthought = follows_purchase and each.value < books.budget * _LARGEST_AFTERTHOUGHT
         return "" if is_afterthought or each.plays("for_item") or each.has("priced") else "adjusted"
     return "changed" if could_be_total(books, each) and _is_new_total(books, each) else ""

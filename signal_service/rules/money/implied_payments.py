@@ -23,7 +23,10 @@ def is_implied_payment(books: Books, each: Sum) -> bool:
         return True
     if each.clause.has("mood", "intent") or each.says_itself("priced") or (each.has("enough") and not each.is_for_item):
         return False
-    if each.says_itself("done") or each.plays("was") or each.has("final") or has_past_form(each.message, each.own):
+    is_past = has_past_form(each.message, each.own) and not (
+        each.plays("have") or (each.names("place") and not each.thing.hit)
+    )
+    if each.says_itself("done") or each.plays("was") or each.has("final") or is_past:
         return _is_price_of_something(books, each)
     if each.clause.has("mood", "request") or _is_asked_about(each):
         return False
@@ -52,7 +55,7 @@ def _is_price_of_something(books: Books, each: Sum) -> bool:
 def _looks_like_money(books: Books, each: Sum) -> bool:
     """A bare figure for an unknown thing is a price only at the end of a line, among other expenses."""
     if each.amount.currency:
-        return True
+        return not each.plays("have")
     is_outsized = books.budget and each.value > books.budget * _LARGEST_UNKNOWN
     if (
         is_outsized
@@ -77,6 +80,7 @@ def _is_ledger_line(books: Books, each: Sum) -> bool:
         is_short = words <= 3 and max(map(len, each.reach)) <= _LONGEST_LINE
         is_line = each.thing.label and is_short and (each.at == each.own.stop - 1 or each.plays("for_item"))
         return bool(is_line) and _looks_like_money(books, each)
-    if books.named(each, books.pending, Likeness.ITEM):
+    is_slight = not each.amount.currency and each.value < _SMALLEST_BARE_PRICE
+    if is_slight or books.named(each, books.pending, Likeness.ITEM):
         return not each.loose
     return each.loose <= (2 if books.has_entries and each.is_for_item else 0.5)

@@ -35,6 +35,8 @@ def _is_another_matter(each: Sum, other: Clause) -> bool:
     message = each.message
     if other.question or other.aside not in ("", each.clause.aside) or _tells_of_trip(message, other):
         return True
+    if other.sentence > each.clause.sentence and other.has("item") and other.has("money", "booked", "set_aside"):
+        return True
     own, theirs = (
         {hit.key for hit in hits if not is_weak(message, hit)} for hits in (each.hits("item"), other.of("item"))
     )

@@ -14,6 +14,9 @@ _MOST_UNITS = 60
 def relate(reading: Reading, sums: list[Sum]) -> list[Sum]:
     """The amounts that stand for themselves. Each has taken in what the others say of it."""
     _share_currency(sums)
+    if any(each.says_itself("refund") and not each.plays("fee") for each in sums):
+        # What came back is named, so what was kept of it needs no working out.
+        sums = [each for each in sums if not each.plays("fee")]
     sums = _without_former(sums)
     sums = _without_total(sums)
     sums = _with_part_payment(sums)

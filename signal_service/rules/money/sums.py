@@ -9,7 +9,7 @@ from signal_service.rules.money.counts import is_count
 from signal_service.rules.money.neighbours import look_around
 from signal_service.rules.money.passages import DECISIVE, Sum, whole
 from signal_service.rules.money.stretches import part_clauses
-from signal_service.rules.money.things import name_thing
+from signal_service.rules.money.things import Thing, name_thing
 from signal_service.rules.money.units import units_of
 
 _MOST_SUMS = 200
@@ -34,10 +34,19 @@ def gather_sums(reading: Reading) -> list[Sum]:
         each.cues = set(each.own_cues)
         look_around(each, occupied)
         each.thing = name_thing(message, each.reach, each.at, follows=each.plays("for_item"))
+        if _is_sight_in_plan(reading, each):
+            each.thing, each.roles = Thing(), each.roles - {"for_item"}
         each.amount = _with_later_currency(each)
         each.per = units_of(reading, each)
     _carry_cues(sums)
     return sums
+
+
+def _is_sight_in_plan(reading: Reading, each: Sum) -> bool:
+    """A request may list sights right beside its budget: 广州4天 白云山 4000."""
+    is_sight = each.thing.hit is not None and "venue" in each.message.tokens[each.thing.hit.start].kinds
+    is_request = bool(reading.trip_sentences) and not reading.state.destinations
+    return is_sight and is_request and each.is_round and not each.cues & DECISIVE
 
 
 def _with_later_currency(each: Sum) -> Amount:
@@ -55,6 +64,8 @@ def _carry_cues(sums: list[Sum]) -> None:
         is_listed = each.thing.hit or (is_named and (each.loose <= 2 or each.plays("for_item")))
         if is_listed and before.clause.sentence == each.clause.sentence and not each.cues & DECISIVE:
             each.cues |= before.cues & (_CARRIED | {"done"})
+        elif before.clause.sentence == each.clause.sentence and not each.cues:
+            each.cues |= before.cues & {"quote"}
     for after, each in pairwise(reversed(sums)):
         if not each.thing.label or each.cues & DECISIVE:
             continue

@@ -78,7 +78,7 @@ def name_thing(message: Message, reach: Sequence[range], at: int, *, follows: bo
     )
     if items := _heads(hits_in(message, reach, "item")):
         hit = min(items, key=lambda hit: (is_weak(message, hit), rank(range(hit.start, hit.end))))
-        return Thing(_described(message, hit), hit, names if hit.key.endswith(".ticket") else ())
+        return Thing(_described(message, hit), hit, names)
     sellers = hits_in(message, reach, "seller")
     places = tuple(_places(message, hits_in(message, reach, "stand_in")))
     return Thing("", sellers[0], names) if sellers else Thing(names[0] if names else "", None, names + places)
@@ -112,12 +112,13 @@ def _heads(items: list[Hit]) -> list[Hit]:
 
 
 def is_weak(message: Message, hit: Hit) -> bool:
-    """A bare "ticket", or a thing that only tells where: "a taxi to the hotel"."""
+    return is_beside(message, hit) or hit.key.endswith(".ticket")
+
+
+def is_beside(message: Message, hit: Hit) -> bool:
+    """Whether a thing only tells where, or what else: "a taxi to the hotel", "450 with fuel"."""
     settings = message.clause_at(hit.start).of("setting")
-    is_setting = any(
-        each.start <= hit.start < each.end and (each.key != "owner" or each.end == hit.end) for each in settings
-    )
-    return is_setting or hit.key.endswith(".ticket")
+    return any(each.start <= hit.start < each.end and (each.key != "owner" or each.end == hit.end) for each in settings)
 
 
 def _runs(positions: list[int]) -> list[range]:
