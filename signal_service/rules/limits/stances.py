@@ -115,7 +115,7 @@ def _goes_on(message: Message, ending: Hit) -> bool:
     clause = message.clause_at(ending.start)
     idle = covered(clause, "glue", "filler", "stance", "mood", "matter", "limit", "member", "food")
     rest = message.weight(at for at in range(ending.end, clause.end) if at not in idle)
-    return rest >= 1 and bool(message.roles("verdict", ending.end - 1))
+    return rest >= 1 and bool(message.roles("judged", ending.end - 1))
 
 
 def _bears_on(message: Message, ending: Hit, matter: Hit, stated: list[Hit]) -> bool:
