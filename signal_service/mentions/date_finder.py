@@ -14,6 +14,7 @@ from signal_service.text.phrases import Hit
 _Days = dict[int, tuple[int, Day]]
 # After "May 28", "the 24th" is of May too, and "the 3rd" is not.
 _SHORTLY_BEFORE = 10
+_MOST_DAYS_SO_SAID = 15
 
 
 def find_dates(words: Words, festivals: Mapping[str, list[date]]) -> Iterator[Claim]:
@@ -83,7 +84,8 @@ def _frame(words: Words, days: _Days) -> Day:
 
 def _is_count_of_days(words: Words, start: int, end: int) -> bool:
     """两日 is a length, and so is a 3日 that ends its clause, while 3日出发 is a date."""
-    closed = "edge" in words.tokens[end].kinds and not words.ending("before_date", start)
+    is_hinted = words.ending("before_date", start) or words.ending("before_dotted", start)
+    closed = "edge" in words.tokens[end].kinds and words.tokens[start].count <= _MOST_DAYS_SO_SAID and not is_hinted
     return end - start == 2 and words.starting("span", start) is not None and (words.tokens[start].is_chinese or closed)
 
 

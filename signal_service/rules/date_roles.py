@@ -292,7 +292,8 @@ def _follows_start(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> b
 
 
 def _supersedes(reading: Reading, later: Dated, earlier: Dated) -> bool:
-    if reading.message.clause_at(later.at).has("mood", "correction") or later.cue == "move":
+    clause = reading.message.clause_at(later.at)
+    if clause.has("mood", "correction") or clause.has("upshot") or later.cue == "move":
         return True
     if earlier.dates.first.weak != later.dates.first.weak:
         return earlier.dates.first.weak

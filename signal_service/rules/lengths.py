@@ -1,8 +1,9 @@
 """The length of the whole trip."""
 
+from signal_service.mentions.dates import Dates
 from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import Named
-from signal_service.message import Clause
+from signal_service.message import Clause, Message
 from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
 from signal_service.rules.surroundings import Surroundings, surroundings
 from tripgraph import keys
@@ -37,12 +38,14 @@ def read_length(reading: Reading) -> None:
         if not _could_be_the_trips(reading, clause, at, roles):
             continue
         around = surroundings(message, at, "length")
-        if change := adjustment(length, roles):
+        # With nothing to add to, 出差后多玩两天 gives the length.
+        is_first = not reading.destinations and not reading.state.days and bool(reading.trip_sentences)
+        if (change := adjustment(length, roles)) and not (is_first and change > 0):
             if not (length.fewest or around.before or around.after):
                 changes.append((at, change))
         elif cue := _cue(reading, clause, roles, length, around):
             stated.append((at, cue, length))
-    best = max(stated, key=_rank, default=None)
+    best = max((each for each in stated if not _yields_to_dates(message, *each[1:])), key=_rank, default=None)
     if changes and _can_adjust(reading) and not (best and best[1] in _OPERATIONS and best[0] > changes[0][0]):
         _adjust(reading, *changes[-1])
     elif not _read_bare_correction(reading) and best:
@@ -51,11 +54,18 @@ def read_length(reading: Reading) -> None:
         _read_bare_answer(reading)
 
 
+def _yields_to_dates(message: Message, cue: str, length: Length) -> bool:
+    """A doubtful length doesn't contest the first and the last day."""
+    ends = sum(2 if dates.last else 1 for _, dates in message.mentions(Dates))
+    is_doubtful = _SURENESS[cue] <= _SURENESS["time off"] or (length.days == 1 and _SURENESS[cue] < _SURENESS["stay"])
+    return ends > 1 and is_doubtful
+
+
 def _rank(stated: tuple[int, str, Length]) -> tuple[int, bool, int]:
     """The surest cue; then an exact length over one day; then the last correction, or the first statement."""
     at, cue, length = stated
     is_part = length.days == 1 and cue not in _OPERATIONS
-    return _SURENESS[cue] - 2 * is_part - bool(length.fewest), not is_part, at if cue == "correct" else -at
+    return _SURENESS[cue] - 2 * is_part - bool(length.fewest), not is_part, at if cue in ("correct", "answer") else -at
 
 
 def _could_be_the_trips(reading: Reading, clause: Clause, at: int, roles: set[str]) -> bool:
@@ -124,9 +134,7 @@ def _cue_to_change(clause: Clause, roles: set[str], length: Length, around: Surr
 
 
 def _first_cue(reading: Reading, clause: Clause, roles: set[str], length: Length, around: Surroundings) -> str:
-    is_new_trip = clause.sentence in reading.trip_sentences or (
-        bool(reading.trip_sentences) and not reading.destinations and length.days > 1
-    )
+    is_new_trip = clause.sentence in reading.trip_sentences or bool(reading.trip_sentences and not reading.destinations)
     if "time_off" in roles:
         is_ours = is_new_trip or not around.before
         return "time off" if length.count <= _LONGEST_TIME_OFF and is_ours and not reading.state.days else ""
@@ -134,15 +142,16 @@ def _first_cue(reading: Reading, clause: Clause, roles: set[str], length: Length
         return ""
     is_cued = bool(roles & {"trip", "stay", "at_most", "at_venue"})
     if length.days == 1 and not (around.is_plain and (roles or is_new_trip or len(reading.message.clauses) <= 2)):
-        is_at_place = any(reading.message.mentions(Named, clause))
-        return "stay" if is_new_trip and (is_at_place or "trip" in roles) and not reading.state.days else ""
+        is_all = any(reading.message.mentions(Named, clause)) or bool(roles & {"trip", "correct"})
+        return "stay" if is_new_trip and is_all and not reading.state.days else ""
     if clause.has("bygone") and not is_new_trip and not clause.has("mood", "intent"):
         return ""
     if is_cued and not around.before and (is_new_trip or not around.after or "trip" in roles):
         return "stay"
     if is_new_trip:
-        is_beside = around.before > 1 and not is_cued and not clause.has("place")
-        return "" if is_beside else "beside other matters" if around.before else "in a trip's sentence"
+        if around.before:
+            return "" if clause.has("bygone") or reading.state.days else "beside other matters"
+        return "in a trip's sentence"
     if not around.before and not around.after:
         return "alone"
     # One unknown word, as in "we're budgeting six days", is likelier a verb for planning than another matter.
@@ -224,8 +233,15 @@ def _read_bare_answer(reading: Reading) -> None:
     old = [hit.end - 1 for hit in message.of("bare_length", "old")]
     refused = refused or any(message.tokens[at].count == reading.state.days != reading.state.people for at in old)
     if refused or "days" in reading.asked:
-        for at in (at for at in reading.bare_figures(_LONGEST_BARE_ANSWER) if at not in old):
+        figures = [at for at in reading.bare_figures(_LONGEST_BARE_ANSWER) if at not in old]
+        for at in figures if reading.foreign else _sole_plain_figure(message, figures, len(old)):
             reading.claimed.add(at)
             nights = "nights" in reading.asked or _counts_nights(reading)
             _emit(reading, at, "correct" if refused else "answer", Length(message.tokens[at].count, nights))
             return
+
+
+def _sole_plain_figure(message: Message, figures: list[int], refused: int) -> list[int]:
+    """Our own question stands under every reply, so that a figure after it may as well be a child's age."""
+    is_sole = sum("n" in token.kinds for token in message.tokens) - refused == 1
+    return [at for at in figures if is_sole and surroundings(message, at, "length").is_plain]

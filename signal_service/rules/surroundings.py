@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from signal_service.message import Clause, Message
 
-_PLAIN_TABLES = ("filler", "glue", "mood", "adding", "redating", "boundary")
+_PLAIN_TABLES = ("filler", "glue", "mood", "adding", "lead_in", "redating", "boundary")
 _TABLES = {"length": ("bare_length",), "date": ("when", "then")}
 _OF_OTHER_MATTERS = ("unrelated", "other_matter", "at_venue")
 _PARTY_TABLES = ("member", "party")

@@ -38,7 +38,8 @@ _GRAND_THINGS = frozenset(
 )
 # Before "two thirty" these make it a time of day.
 _CLOCK_WORDS = frozenset(["at", "by", "until", "till", "before", "after", "am", "pm"])
-OPENERS = frozenset({"a", "half", "couple", *_CARDINALS, *_ORDINALS})
+_ONE_MORE = ("another", "extra", "additional")
+OPENERS = frozenset({"a", "half", "couple", "grand", "hundred", "thousand", *_CARDINALS, *_ORDINALS})
 WORDS = frozenset({*OPENERS, *_SCALES})
 
 
@@ -76,6 +77,8 @@ def _opening(words: Sequence[str], start: int, figure: Decimal | None) -> Numera
         return _spoken(words, start) or Numeral(Decimal(_CARDINALS[word]), start + 1)
     if word in _ORDINALS:
         return Numeral(Decimal(_ORDINALS[word]), start + 1, ordinal=True)
+    if word in _SCALES:
+        return Numeral(Decimal(1), start) if start and words[start - 1] in _ONE_MORE else None
     for end in range(start + 1, min(start + 4, len(words))):
         if words[end] in _SCALES and _GRAND_THINGS.isdisjoint(
             words[end + 1 : end + 2] if words[end] == "grand" else ()

@@ -18,7 +18,7 @@ _LONE_UNIT = "[百千万](?=[把来]块|把元|[二三四五六七八九][蚊块
 OPENING = f"[0-9十廿卅]|{_DIGIT}|{_LONE_UNIT}"
 _PIECE = re.compile(
     r"(?P<grouped>[0-9]{1,3}(?:[,'][0-9]{3}){1,4}(?![0-9])(?:\.[0-9]{1,6})?|[0-9]{1,3}(?: 000){1,2}(?![0-9])"
-    r"|[0-9]{1,2}(?:,[0-9]{2}){1,2},[0-9]{3}(?![0-9])|[0-9]{1,2} [0-9]00(?= ?(?:€|eur|kr|zl|chf)))"
+    r"|[0-9]{1,2}(?:,[0-9]{2}){1,2},[0-9]{3}(?![0-9])|[0-9]{1,3} [0-9]{3}(?= ?(?:€|eur|kr|zl|chf|czk|huf|rub|r\b)))"
     r"|(?P<european>[1-9][0-9]{0,2}(?:\.[0-9]{3}){0,3},[0-9]{2}(?= ?(?:€|eur))|(?<=€)[0-9]{1,4},[0-9]{2}(?![0-9])"
     r"|[0-9],[0-9](?=k(?![a-z]))|[1-9][0-9]{0,2}(?:\.[0-9]{3}){0,2}\.[0-9]{2}0(?![0-9]))"
     r"|(?P<plain>[0-9]{1,12}(?:\.[0-9]{1,6})?)"
@@ -26,7 +26,7 @@ _PIECE = re.compile(
     r"|(?P<unit>[十百千万亿拾佰仟]|(?<=[0-9]) [千万]|个?[kw](?![a-z/歌])|(?<=[0-9十])[多来]万)"
 )
 # In 三千两个人 the 两 counts people; in 三千二 it is two hundred.
-_COUNTED = re.compile("[个人位天晚夜张间周日号月岁口大共起家定般直样下点]")
+_COUNTED = re.compile("人(?!民币|均)|[个位天晚夜张间周日号月岁口大共起家定般直样下点]")
 _SPOKEN_DECIMAL = re.compile("([一二两三四五六七八九0-9])点([一二三四五六七八九0-9])([万千kw])")
 _SCORES = re.compile("([廿卅])([一二三四五六七八九]?)")
 # Besides neighbours such as 三四, these pairs are rough figures.
@@ -78,7 +78,7 @@ def _positional(text: str, start: int, stop: int) -> Numeral:
     if digit is not None and unit:
         if digit >= unit or (unit > 10 and not after_zero and _COUNTED.match(text, at)):
             return Numeral(total + section, digit_start)
-        if at - digit_start == 1 and not after_zero:
+        if at - digit_start == 1 + rough and not after_zero:
             digit *= unit // 10
     return Numeral(total + section + (digit or 0), at, rough)
 

@@ -27,7 +27,7 @@ _LEXEME = re.compile(
 _LETTERS_AND_DIGITS = re.compile(r"(?<![a-z0-9])(?=[a-z]++[0-9]|[0-9]++[a-z])[a-z0-9]++")
 _LETTERS = re.compile("[a-z]+")
 # What single letters and pairs may do beside figures: x2, to15th, 3d2n, 1w5, 2a1c.
-_BEFORE_A_FIGURE = frozenset(["x", "rm", "rs", "rp", "kr", "to", "on", "in", "of", "at", "by", "is", "or"])
+_BEFORE_A_FIGURE = frozenset(["x", "r", "rm", "rs", "rp", "kr", "to", "on", "in", "of", "at", "by", "is", "or"])
 _BETWEEN_FIGURES = frozenset(
     ["d", "n", "k", "w", "x", "h", "m", "a", "c", "st", "nd", "rd", "th", "to", "on", "in", "of", "or"]
 )
