@@ -50,10 +50,10 @@ class Day:
         return day and day + offset
 
     def _in_week(self, weekday: int, today: date, earliest: date) -> date:
+        first = earliest + timedelta((weekday - earliest.weekday()) % 7)
         if self.weeks_ahead is None:
-            return earliest + timedelta((weekday - earliest.weekday()) % 7)
-        day = today + timedelta(7 * self.weeks_ahead + weekday - today.weekday())
-        return day + timedelta(7) if day < earliest else day
+            return first
+        return max(first, today + timedelta(7 * self.weeks_ahead + weekday - today.weekday()))
 
     def _in_calendar(self, today: date, earliest: date) -> date | None:
         if self.falls_on:

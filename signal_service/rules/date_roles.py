@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
-from signal_service.mentions.dates import Dates
+from signal_service.mentions.dates import Dates, Day
 from signal_service.mentions.lengths import TripDay
 from signal_service.mentions.places import Named
 from signal_service.message import Clause
@@ -84,8 +84,8 @@ def _candidates(reading: Reading) -> Iterator[Dated]:
         if is_spoken_for and not (is_awaited or is_plainly_cued):
             continue
         is_indirect = around.has_other_subject and not (clause.has("mood", "request") or is_plainly_cued)
-        if cue and _cue_holds(reading, clause, at, hit, around):
-            yield Dated(at, dates, cue, is_indirect)
+        if cue and _cue_holds(reading, clause, dated := Dated(at, dates, cue, is_indirect), hit, around):
+            yield dated
         elif _could_be_travel_date(reading, clause, dates, around):
             yield Dated(at, dates, _cue_from_last_clause(reading, clause) if around.is_plain else "", is_indirect)
 
@@ -94,7 +94,11 @@ def _is_affirmed(reading: Reading, clause: Clause, at: int) -> bool:
     tokens = reading.message.tokens
     denials = (tokens[hit.end : at] for hit in clause.of("negation") if 0 <= at - hit.end <= 2)
     refused = any(all("date" not in token.kinds for token in between) for between in denials)
-    return reading.tells_of_trip(clause) and not refused
+    # "And back on the 26th?" asks a booking assistant to search again.
+    is_prompt = reading.foreign and not (clause.aside or clause.has("mood", "question"))
+    return not refused and (
+        reading.tells_of_trip(clause) or (is_prompt and not other_words(reading.message, clause, "date"))
+    )
 
 
 def _cue(reading: Reading, clause: Clause, at: int, used: set[int]) -> Hit | None:
@@ -127,7 +131,7 @@ def _cue_key(reading: Reading, clause: Clause, at: int, hit: Hit | None, phrases
             return "start" if day.number == 1 else "end"
     if not hit and "start" in phrases:
         return "start"
-    return "move" if "move" in phrases else "going" if hit else ""
+    return "move" if phrases & {"move", "instead"} else "going" if hit else ""
 
 
 def _leaves_destination(reading: Reading, hit: Hit, at: int) -> bool:
@@ -140,9 +144,10 @@ def _is_light(clause: Clause, hit: Hit) -> bool:
     return any((light.start, light.end) == (hit.start, hit.end) for light in clause.of("light_cue"))
 
 
-def _cue_holds(reading: Reading, clause: Clause, at: int, hit: Hit | None, around: Surroundings) -> bool:
+def _cue_holds(reading: Reading, clause: Clause, dated: Dated, hit: Hit | None, around: Surroundings) -> bool:
     """Whether it is the travellers who leave or return, rather than a sale that ends or a visit to the bank."""
-    if reading.foreign or _is_booking(reading, clause):
+    at = dated.at
+    if _is_awaited(reading) or _is_booking(reading, clause):
         return True
     if _is_a_companions(reading, clause, around):
         return False
@@ -156,11 +161,17 @@ def _cue_holds(reading: Reading, clause: Clause, at: int, hit: Hit | None, aroun
         return is_ours or min(others, default=at) >= hit.start
     if _opens_trip(reading, clause):
         return True
-    if hit.key not in _SPECIFIC and _is_outing(reading, clause, at, around):
+    if dated.cue == "going" and _is_outing(reading, clause, dated.dates.first, around):
         return False
     if hit.start > at and hit.key == "leave":
         return not (around.after and reading.state.start_date)
     return not around.before and (hit.start < at or not around.after)
+
+
+def _is_awaited(reading: Reading) -> bool:
+    """Whether another assistant is filling in the dates, so that any date is likely to be one of them."""
+    is_open = not (reading.state.start_date and reading.state.end_date)
+    return reading.foreign and (is_open or bool({"start", "end"} & set(reading.asked)))
 
 
 def _is_a_companions(reading: Reading, clause: Clause, around: Surroundings) -> bool:
@@ -180,13 +191,13 @@ def _opens_trip(reading: Reading, clause: Clause) -> bool:
     return clause.sentence in reading.trip_sentences and (names_place or not reading.destinations)
 
 
-def _is_outing(reading: Reading, clause: Clause, at: int, around: Surroundings) -> bool:
+def _is_outing(reading: Reading, clause: Clause, day: Day, around: Surroundings) -> bool:
     """Whether "going to Nara tomorrow" tells of one day of the trip, or "booked it today" of an expense."""
+    has_start = reading.state.HasField("start_date")
     if clause.index in reading.expense_clauses:
-        dates = reading.message.tokens[at].value
-        return reading.state.HasField("start_date") or (isinstance(dates, Dates) and dates.first.weak)
-    has_begun = reading.state.HasField("start_date") and "move" not in reading.message.roles("date", at)
-    return has_begun and (bool(around.rest) or (len(reading.places) > 1 and any(reading.message.mentions(Named))))
+        return has_start or day.weak
+    names_a_stop = len(reading.places) > 1 and any(reading.message.mentions(Named))
+    return has_start and (bool(around.rest) or names_a_stop or day.days_ahead == 0)
 
 
 def _could_be_travel_date(reading: Reading, clause: Clause, dates: Dates, around: Surroundings) -> bool:
@@ -194,7 +205,7 @@ def _could_be_travel_date(reading: Reading, clause: Clause, dates: Dates, around
     state, day, message = reading.state, dates.first, reading.message
     if clause.index in reading.expense_clauses or _is_a_companions(reading, clause, around):
         return False
-    if reading.foreign and not day.weak and not (state.start_date and around.before + around.rest > 1):
+    if _is_awaited(reading) and not day.weak and not (state.start_date and around.before + around.rest > 1):
         return True
     if {"start", "end"} & set(reading.asked) and (reading.foreign or around.before + around.after <= 1):
         return True
@@ -283,12 +294,19 @@ def _follows_start(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> b
             return False
         start, end = Dates(first.dates.first, dated.dates.first).resolve(reading.today, reading.today)
         start = start if start and start >= reading.today else None
-    elif dated.cue == "leave" and state.start_date and state.evidence["start_date"].rule == ARRIVAL:
+    elif dated.cue == "leave" and has_arrived(reading):
         start = date.fromisoformat(state.start_date)
         end = None if corrections and not state.memory.end_stated else dated.dates.first.resolve(reading.today, start)
     else:
         return False
     return bool(start and end and 0 < (end - start).days < _LONGEST_STAY)
+
+
+def has_arrived(reading: Reading) -> bool:
+    """Whether the start is an arrival: it was given as one, or a stay is being booked with no journey to it."""
+    state = reading.state
+    is_stay = reading.foreign and state.destinations and not (state.origin.id or reading.has_signal("origin"))
+    return bool(state.start_date and (is_stay or state.evidence["start_date"].rule == ARRIVAL))
 
 
 def _supersedes(reading: Reading, later: Dated, earlier: Dated) -> bool:

@@ -20,7 +20,7 @@ _LONGEST_EVIDENCE = 40
 
 def read_dates(reading: Reading) -> None:
     message = reading.message
-    roles = trip_dates(reading) or _bare_answer(reading)
+    roles = trip_dates(reading) or _bare_days(reading) or _bare_answer(reading)
     if read_move(reading, roles):
         return
     command = _command(reading, roles)
@@ -61,6 +61,17 @@ def _read_month(reading: Reading) -> None:
         reading.emit("month of the trip", hit.start, hit.end, IMPLIED, dates=pb.DatesCommand(month=month))
 
 
+def _bare_days(reading: Reading) -> dict[str, Dated]:
+    """Mere figures as days of the month: "20-23" when asked for the dates, or 回来改24 once there are some."""
+    message = reading.message
+    for hit in message.of("bare_date")[:1] if reading.state.start_date or "start" in reading.asked else ():
+        figures = [at for at in range(hit.start, hit.end) if "small" in message.tokens[at].kinds]
+        if reading.claimed.isdisjoint(figures) and message.clause_at(hit.start).is_statement:
+            first, *last = (Day(day=message.tokens[at].count) for at in figures)
+            return {hit.key: Dated(figures[0], Dates(first, *last), hit.key)}
+    return {}
+
+
 def _bare_answer(reading: Reading) -> dict[str, Dated]:
     """7.24 is a date when one was asked for, and so is 27 once its month is known."""
     message = reading.message
@@ -93,7 +104,8 @@ def _command(reading: Reading, roles: dict[str, Dated]) -> pb.DatesCommand:
         end = start + timedelta(days)
     elif start and not end and message.of("redating", "keep_end"):
         end = _parsed(state.end_date)
-    moves = start and not end and (roles["start"].cue == "move" or message.of("redating", "keep_length"))
+    is_moved = "start" in roles and roles["start"].cue == "move" and "move" in message.roles("date", roles["start"].at)
+    moves = start and not end and (is_moved or message.of("redating", "keep_length"))
     return pb.DatesCommand(start_date=str(start or ""), end_date=str(end or ""), move_trip=bool(moves))
 
 
@@ -116,7 +128,7 @@ def _start(reading: Reading, dates: Dates) -> tuple[date | None, date | None]:
     elif standing and day.lacks_month and not (dates.last and dates.last.month):
         nearby = day.resolve(today, standing - _NEARBY)
         earliest = nearby if nearby and nearby <= standing + _NEARBY else standing.replace(day=1)
-    elif standing and day.lacks_week and not reading.foreign:
+    elif standing and day.lacks_week:
         earliest = standing - _HALF_A_WEEK
     return dates.resolve(today, max(today, earliest))
 
@@ -133,4 +145,6 @@ def _end(reading: Reading, day: Day, first: date | None, *, is_new_start: bool) 
         day = replace(day, month=_month_in_mind(reading))
     if day.lacks_week and standing and not is_new_start:
         earliest = max(earliest, standing - _HALF_A_WEEK)
+    elif day.weeks_ahead and first:
+        earliest += timedelta(1)
     return day.resolve(reading.today, earliest)

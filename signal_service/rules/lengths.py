@@ -114,7 +114,7 @@ def _cue(reading: Reading, clause: Clause, roles: set[str], length: Length, arou
         return ""
     if "days" in reading.asked and (reading.foreign or not (around.before or around.after or clause.has("bygone"))):
         return "answer" if 1 < length.days <= _LONGEST_UNCUED or around.is_plain or reading.foreign else ""
-    if reading.foreign and roles & {"trip", "stay"}:
+    if reading.foreign and (roles & {"trip", "stay"} or ("end" in reading.asked and not around.rest)):
         return "stay"
     if reading.state.days and not is_new_trip:
         return _cue_to_change(clause, roles, length, around)
@@ -141,7 +141,7 @@ def _first_cue(reading: Reading, clause: Clause, roles: set[str], length: Length
     if length.count > _LONGEST_UNCUED and not around.is_plain:
         return ""
     is_cued = bool(roles & {"trip", "stay", "at_most", "at_venue"})
-    if length.days == 1 and not (around.is_plain and (roles or is_new_trip or len(reading.message.clauses) <= 2)):
+    if length.count == 1 and not (around.is_plain and (roles or is_new_trip or len(reading.message.clauses) <= 2)):
         is_all = any(reading.message.mentions(Named, clause)) or bool(roles & {"trip", "correct"})
         return "stay" if is_new_trip and is_all and not reading.state.days else ""
     if clause.has("bygone") and not is_new_trip and not clause.has("mood", "intent"):
@@ -232,7 +232,7 @@ def _read_bare_answer(reading: Reading) -> None:
     refused = any(message.is_denied(at) or "former" in message.roles("length", at) for at in lengths)
     old = [hit.end - 1 for hit in message.of("bare_length", "old")]
     refused = refused or any(message.tokens[at].count == reading.state.days != reading.state.people for at in old)
-    if refused or "days" in reading.asked:
+    if (refused or "days" in reading.asked) and not message.of("bare_date"):
         figures = [at for at in reading.bare_figures(_LONGEST_BARE_ANSWER) if at not in old]
         for at in figures if reading.foreign else _sole_plain_figure(message, figures, len(old)):
             reading.claimed.add(at)

@@ -7,7 +7,7 @@ from signal_service.mentions.dates import Day, months_on
 from signal_service.mentions.lengths import Length
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
-from signal_service.rules.date_roles import Dated
+from signal_service.rules.date_roles import Dated, has_arrived
 from signal_service.rules.lengths import adjustment
 from signal_service.rules.surroundings import other_words, surroundings
 from tripgraph.v1 import signal_pb2 as pb
@@ -23,7 +23,7 @@ def read_move(reading: Reading, dated: Mapping[str, Dated]) -> bool:
     if not dated and (_read_start_from_today(reading) or _read_other_month(reading)):
         return True
     for clause, days in _moves(reading):
-        end = _end_moved(clause)
+        end = _end_moved(reading, clause)
         if "end" in dated and end != "start":
             return False
         if command := _command(
@@ -43,7 +43,7 @@ def read_move(reading: Reading, dated: Mapping[str, Dated]) -> bool:
 
 def days_until_return(reading: Reading) -> int:
     """The days in "leave on the 9th and return a week later", or 0."""
-    return next((days for clause, days in _moves(reading) if days > 0 and _end_moved(clause) == "end"), 0)
+    return next((days for clause, days in _moves(reading) if days > 0 and _end_moved(reading, clause) == "end"), 0)
 
 
 def _moves(reading: Reading) -> Iterator[tuple[Clause, int]]:
@@ -74,21 +74,17 @@ def _days(reading: Reading, length: Length, sign: int) -> int:
     return sign * length.count
 
 
-def _end_moved(clause: Clause) -> str:
-    """Which end a clause moves: "start", "end", or neither for the whole trip."""
-    moving = {at for hit in clause.of("length", "later", "earlier") for at in (hit.end - 1, hit.end - 2, hit.end - 3)}
-    cues = [hit for table in ("when", "then") for hit in clause.of(table)]
-    # The "back" of "push it back" is no return.
-    keys = {hit.key for hit in cues if not (hit.start in moving and hit.table == "when" and hit.end - hit.start == 1)}
+def _end_moved(reading: Reading, clause: Clause) -> str:
+    """Which end a clause moves: "start", "front" where it adds days there, "end", or none for the whole trip."""
     if clause.has("length", "at_start"):
         return "front"
-    return (
-        "end"
-        if "end" in keys
-        else "start"
-        if keys & {"start", "leave"} or ("going" in keys and clause.has("then"))
-        else ""
-    )
+    # The "back" of "push it back" is no return.
+    moving = {at for hit in clause.of("length", "later", "earlier") for at in range(hit.start, hit.end)}
+    particles = {hit.start for hit in clause.of("particle")} & moving
+    keys = {hit.key for hit in clause.of("when") if hit.end - 1 not in particles} | clause.keys("then")
+    if "end" in keys or ("leave" in keys and has_arrived(reading)):
+        return "end"
+    return "start" if keys & {"start", "leave"} or clause.has("then", "going") else ""
 
 
 def _command(reading: Reading, days: int, end: str, *, keeps_end: bool) -> pb.DatesCommand | None:
