@@ -113,7 +113,7 @@ class PlaceFinder:
         entry, cue = named.entries[0], self._words.ending("name_before", start)
         city = self._atlas.get(entry.parent_id) if named.is_venue else entry
         middle = start + len(city.name_zh) if city else end
-        if city is None or middle >= end or fold(self._words.said(start, middle)) != city.name_zh:
+        if city is None or middle + 1 >= end or fold(self._words.said(start, middle)) != city.name_zh:
             return [(start, end, named)]
         town = Named(self._words.said(start, middle), (city,))
         if named.is_venue:

@@ -15,6 +15,7 @@ from signal_service.rules.places.spots import (
     Role,
     Spot,
     is_added,
+    is_anothers,
     is_attribute,
     is_in_expense,
     is_speakers_own,
@@ -65,13 +66,18 @@ def _is_meant(reading: Reading, spot: Spot, origin: str) -> bool:
         return clause.aside in ("", "hypothetical") and clause.subject != "outsider"
     after = reading.message.beside(clause, 1)
     is_put_off = role == Role.REMOVE and clause.has("place_verb", "put_off")
-    if (clause.aside and not is_put_off) or (after and after.has("trip", "refusal")):
+    is_decided = clause.aside == "hearsay" and clause.has("place_verb", "decided") and not is_anothers(clause)
+    if (clause.aside and not is_put_off and not is_decided) or (after and after.has("trip", "refusal")):
         return False
     return not reading.places or _is_meant_later(reading, spot)
 
 
 def _is_meant_later(reading: Reading, spot: Spot) -> bool:
     message, clause, role = reading.message, spot.clause, spot.role
+    if "third_person" in message.roles("place_hint", spot.at) and spot.id not in reading.places:
+        return False
+    if role == Role.VISIT and clause.has("place_verb", "some_day"):
+        return False
     if clause.subject == "companion" and role not in _DECISIONS and not is_added(reading.message, spot):
         return False
     if clause.question:
@@ -100,7 +106,7 @@ def _is_plain_addition(reading: Reading, spot: Spot) -> bool:
 def _is_plain_wish(reading: Reading, spot: Spot) -> bool:
     """Whether "to Oslo" is the speaker's wish for this trip, and no remark, errand or dream."""
     message, clause = reading.message, spot.clause
-    if spot.is_remarked_on or clause.has("place_verb", "some_day", "errand"):
+    if spot.is_remarked_on or clause.has("place_verb", "errand"):
         return False
     is_within = any(reading.atlas.contains(id, spot.id) for id in reading.places)
     if is_attribute(message, spot) and not is_within and (spot.place.said.isascii() or not spot.is_wished):

@@ -7,6 +7,7 @@ from signal_service.rules.places.spots import (
     WANTED,
     Role,
     Spot,
+    is_anothers,
     is_in_expense,
     is_speakers_own,
     strange_words,
@@ -34,7 +35,7 @@ def read_origin(reading: Reading, spots: list[Spot]) -> str:
 
 def _doubt(spot: Spot) -> tuple[bool, bool, int]:
     """Of several starts, the speaker's own comes first, then a town, then the one with the plainest cue."""
-    return spot.clause.subject in ("companion", "outsider"), spot.is_area, _SUREST_FIRST.index(spot.role)
+    return is_anothers(spot.clause), spot.is_area, _SUREST_FIRST.index(spot.role)
 
 
 def _read_correction(reading: Reading, spots: list[Spot]) -> None:
@@ -88,7 +89,7 @@ def _is_start(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
         is_country = spot.entry is not None and spot.entry.kind in ("continent", "country")
         is_free = is_asked or not standing
         is_plain = not reading.places or reading.foreign or strange_words(reading.message, clause, "member") <= 1
-        is_own = not clause.has("subject", "companion") and spot.id not in reading.places
+        is_own = not is_anothers(clause) and spot.id not in reading.places
         return is_free and is_plain and is_own and not is_country
     is_turned_round = any(each.role in WANTED and each.id == standing for each in spots)
     is_goal = any(each.role in WANTED and each.id == spot.id and each.at < spot.at for each in spots)
@@ -97,7 +98,7 @@ def _is_start(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
     if _is_on_the_way(reading, spot) and not is_asked and not is_turned_round:
         return False
     if reading.foreign:
-        return not (standing and clause.subject in ("companion", "outsider"))
+        return not (standing and is_anothers(clause))
     if not reading.places:
         return spot.role == Role.ORIGIN or _speaks_of_travel(reading, spot, spots)
     return _is_told_later(reading, spot)

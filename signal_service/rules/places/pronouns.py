@@ -70,6 +70,8 @@ def _role(reading: Reading, spot: Spot, order: str, clause: Clause) -> Role | No
         if reading.places and (spot.role == Role.ELSEWHERE or strange_words(reading.message, clause) > 1):
             return None
         return Role.ADD if clause.has("adding") else Role.VISIT
+    if order in ("drop_it", "not_going"):
+        return Role.ELSEWHERE
     if order == "take_it":
         return Role.ADD if clause.has("place_verb", "add") else Role.REPLACEMENT
     return None

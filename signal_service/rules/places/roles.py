@@ -124,7 +124,8 @@ def _cue_is_denied(message: Message, spot: Spot) -> bool:
 def _heed_what_follows(reading: Reading, spot: Spot) -> None:
     """In "cancel the Rome hotel" and "cut Rome to 2 days", the order is not about the place itself."""
     hints = reading.message.roles("place_hint", spot.at)
-    if is_attribute(reading.message, spot) and reading.places and spot.role in (*REFUSED, Role.KEEP_ONLY, Role.ADD):
+    orders = (*REFUSED, Role.KEEP_ONLY, Role.ADD) if reading.places else REFUSED
+    if spot.role in orders and is_attribute(reading.message, spot):
         spot.role = Role.ELSEWHERE
     elif "outing" in hints and spot.role in (*UNCUED, Role.VISIT) and _has_single_day(reading.message, spot):
         spot.role = Role.OUTING
@@ -140,10 +141,13 @@ def _read_whereabouts(reading: Reading, spots: list[Spot]) -> None:
     """Lyon, in "I'm in Lyon", is the origin when the trip goes elsewhere, and else the place of the trip itself."""
     others = [spot.id for spot in spots if spot.role in UNCUED | WANTED and not spot.is_slight]
     others += [named.entries[0].parent_id for _, named in reading.message.mentions(Named) if named.is_venue]
+    dropped = {place.id for place in reading.state.memory.previous_destinations} - {*reading.places}
     starts = {spot.id for spot in spots if spot.role in STARTS}
     for spot in spots:
         if spot.role == Role.OUTING and (spot.clause.has("place_verb", "add") or spot.clause.has("adding")):
             spot.role = Role.ADD
+        elif spot.role == Role.RETURN and spot.id in dropped:
+            spot.role = Role.GO_BACK
         elif spot.role in _BY_WHEREABOUTS:
             away, there = _BY_WHEREABOUTS[spot.role]
             spot.role = away if spot.id in starts or _goes_elsewhere(reading, spot, others) else there

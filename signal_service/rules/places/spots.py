@@ -127,10 +127,15 @@ def is_denied_outright(message: Message, spot: Spot) -> bool:
     return not names_a_way and not strange_words(message, replace(spot.clause, start=start, end=spot.at))
 
 
+def is_anothers(clause: Clause) -> bool:
+    """A companion who is only named earlier in the sentence, as in "me and my wife, from Leeds", is no subject."""
+    return clause.subject == "outsider" or (clause.subject == "companion" and clause.has("subject"))
+
+
 def is_speakers_own(message: Message, spot: Spot) -> bool:
     """Whether a clause is about the speaker's trip: it says so, or it holds too little else to be about another's."""
     clause = spot.clause
-    if clause.subject in ("companion", "outsider") and not clause.has("mood", "request"):
+    if is_anothers(clause) and not clause.has("mood", "request"):
         return False
     return clause.has("subject", "speaker") or spot.is_wished or strange_words(message, clause, "member") <= 1.5
 

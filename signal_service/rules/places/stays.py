@@ -22,7 +22,7 @@ def attach_days(reading: Reading, spots: list[Spot]) -> None:
     for hit in message.of("stay", "days")[:_MOST_STAYS]:
         spot = next((spot for spot in stops if hit.start <= spot.at < hit.end), None)
         at = _figure_in(message, hit)
-        if spot and spot.days_at is None and at not in used and _counts_days(reading, at, stops):
+        if spot and spot.days_at is None and at not in used and _counts_days(reading, at, spot, stops):
             spot.days_at = at
             used.add(at)
     for peers in lists_of(message, [spot for spot in stops if spot.role not in (*REFUSED, Role.ELSEWHERE)]):
@@ -34,7 +34,7 @@ def _figure_in(message: Message, hit: Hit) -> int:
     return next(at for at in range(hit.start, hit.end) if _FIGURES.intersection(message.tokens[at].kinds))
 
 
-def _counts_days(reading: Reading, at: int, stops: list[Spot]) -> bool:
+def _counts_days(reading: Reading, at: int, spot: Spot, stops: list[Spot]) -> bool:
     """A bare figure counts days beside others that say "days", or on a trip whose days are being shared out."""
     message, state = reading.message, reading.state
     if isinstance(message.tokens[at].value, Length):
@@ -44,6 +44,8 @@ def _counts_days(reading: Reading, at: int, stops: list[Spot]) -> bool:
         hit.start <= at < hit.end for hit in message.of("place_hint", "of_those")
     )
     is_beside_days = len(stops) > 1 and any(message.mentions(Length))
+    if spot.entry is None and not spot.place.said.isascii():
+        return False
     following = message.tokens[at + 1]
     counts_another_thing = following.is_chinese and not following.kinds
     return (
