@@ -34,7 +34,7 @@ def _own_aside(reading: Reading, clause: Clause) -> str | None:
     if _reports_decision(clause):
         return ""
     for hit in clause.of("mood"):
-        if hit.key in _ASIDES and not _frames_request(reading, hit.key):
+        if hit.key in _ASIDES and _holds(reading, clause, hit.key):
             return hit.key
         if hit.key in _OWN_PLANS and clause.subject != "outsider" and not _is_others_trip(reading, clause):
             return ""
@@ -50,14 +50,26 @@ def _reports_decision(clause: Clause) -> bool:
     if clause.has("mood", "hypothetical", "past"):
         return False
     is_news = clause.has("party", "joins", "leaves") or clause.has("amount_role", *_DECISIONS["amount_role"])
-    return (is_news and clause.subject == "companion") or (clause.has("money", "budget") and _decides(clause))
+    is_ours = is_news and clause.subject != "outsider"
+    return is_ours or clause.has("go_ahead") or (clause.has("money", "budget") and _decides(clause))
 
 
-def _frames_request(reading: Reading, aside: str) -> bool:
+def _holds(reading: Reading, clause: Clause, aside: str) -> bool:
+    """Whether the cue of an aside is meant as one."""
+    match aside:
+        case "hearsay":
+            return not (clause.subject == "companion" and clause.has("still_ours", "said"))
+        case "past":
+            return not clause.has("still_ours", "lasting")
+        case "remark":
+            return bool(reading.places)
+    return bool(reading.places) or not _supposes_a_trip(reading.message)
+
+
+def _supposes_a_trip(message: Message) -> bool:
     """Before there is a trip, "if I go to Rome for three days, what should I see?" asks for one."""
-    message = reading.message
     asks = bool(message.of("inquiry") or message.of("mood", "question", "request"))
-    return aside == "hypothetical" and not reading.places and asks and message.clauses[0].has("mood", "hypothetical")
+    return asks and message.clauses[0].has("mood", "hypothetical")
 
 
 def _is_others_trip(reading: Reading, clause: Clause) -> bool:
@@ -107,7 +119,7 @@ def _runs_on(reading: Reading, clause: Clause, before: Clause) -> bool:
         return False
     if _goes_on_with_story(clause, before):
         return True
-    if _decides(clause):
+    if _decides(clause) or (before.has("tip") and clause.has("money", "paid")):
         return False
     if clause.sentence != before.sentence or clause.subject == "speaker" or clause.has("mood", "contrast"):
         return False
@@ -116,7 +128,7 @@ def _runs_on(reading: Reading, clause: Clause, before: Clause) -> bool:
 
 
 def _goes_on_with_story(clause: Clause, before: Clause) -> bool:
-    if not clause.has("tense", "past") or clause.has("tense", "recent"):
+    if not clause.has("tense", "past") or clause.has("tense", "recent") or before.has("mood", "former"):
         return False
     is_theirs = before.subject in ("companion", "outsider") and clause.subject in (before.subject, "")
     return before.aside == "past" or (is_theirs and before.has("tense", "past") and not before.has("mood", "hearsay"))

@@ -12,37 +12,49 @@ def mark_questions(reading: Reading) -> None:
     requested = False
     for clause in message.clauses:
         before = message.beside(clause, -1)
-        worded = clause.has("mood", "question", "tag") or _offers_yes_or_no(message, clause)
-        requested = _is_request(clause) or (requested and before is not None and not worded)
+        worded = _is_worded_as_question(message, clause)
+        requested = _is_request(reading, clause) or (requested and before is not None and not worded)
         if requested or clause.has("mood", "intent"):
             clause.question = not requested and _asks_before_stating(clause)
-        elif worded:
+        elif worded or _guesses_the_answer(reading, clause):
             clause.question = True
         elif clause.closer == "?":
             # When something was asked, "five days?" is a timid answer.
             clause.question = not (reading.asked and not message.loose_words(clause))
-        else:
-            clause.question = bool(
-                before and before.question and (clause.sentence in marked or clause.has("link", "or"))
-            )
-        if _guesses_the_answer(reading, clause):
-            clause.question = True
+        elif before and before.question:
+            clause.question = clause.sentence in marked or clause.has("link", "or")
         if before and _puts_in_question(reading, clause, before):
             before.question = True
+        if clause.has("take_up"):
+            _take_up(message, clause)
 
 
-def _is_request(clause: Clause) -> bool:
+def _is_worded_as_question(message: Message, clause: Clause) -> bool:
+    """The label of a form's field asks nothing: 去哪：西安, 【去哪】西安."""
+    if clause.closer == "»" or (clause.has("field") and clause.closer != "?"):
+        return False
+    return clause.has("mood", "question", "tag") or _offers_yes_or_no(message, clause)
+
+
+def _is_request(reading: Reading, clause: Clause) -> bool:
     """A question that names a change asks for it, unless it only weighs it up: "is it cheaper to make it 5?"."""
-    return clause.has("mood", "request") or (clause.has("order") and not clause.has("weighing"))
+    orders = clause.has("order") and not clause.has("weighing")
+    return orders or clause.has("mood", "request") or (reading.foreign and clause.has("follow_on"))
+
+
+def _take_up(message: Message, order: Clause) -> None:
+    for clause in reversed(message.clauses[max(order.index - 3, 0) : order.index]):
+        if not clause.question:
+            break
+        clause.question, clause.aside = False, ""
 
 
 def _offers_yes_or_no(message: Message, clause: Clause) -> bool:
     """Chinese asks by saying a word with and without its "not": 挤不挤, 用唔用."""
     words = [token.word for token in message.tokens[clause.start : clause.end]]
     triples = zip(words, words[1:], words[2:], strict=False)
-    return any(middle in _NOT and first == last and first not in _NOT for first, middle, last in triples) and not (
-        clause.has("regardless")
-    )
+    offers = any(middle in _NOT and first == last != middle for first, middle, last in triples)
+    return offers and not clause.has("regardless")
 
 
 def _asks_before_stating(clause: Clause) -> bool:

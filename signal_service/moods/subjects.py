@@ -25,4 +25,4 @@ def _named(clause: Clause, last_other: str) -> str:
 def _carried(clause: Clause, before: Clause | None) -> str:
     """A clause without a subject keeps that of its sentence, unless it turns to what the speaker wants."""
     turns = clause.has("mood", "intent", "request", "present") or clause.has("order") or clause.has("upshot")
-    return before.subject if before and not turns else ""
+    return before.subject if before and not (turns or before.has("tip")) else ""
