@@ -1,0 +1,57 @@
+"""What the flat labels can't see of clauses, acceptance and small talk."""
+
+from datetime import date
+
+import pytest
+
+from tests.dialogues.chat import Chat
+
+
+def after(*turns):
+    chat = Chat.start(date(2026, 3, 2))
+    for turn in turns:
+        chat = chat.say(turn)
+    return chat
+
+
+def test_a_mended_slip_stays_in_the_evidence():
+    assert after("Rome for three days no wait four days").state.evidence["days"].words == "three days no wait four days"
+
+
+def test_an_accepted_proposal_cites_the_yes_and_the_proposal():
+    chat = after("Rome for 2 people").say("ooh yes, go on then", "It is a big city. Shall I plan 4 days?")
+    evidence = chat.state.evidence["days"]
+    assert (evidence.words, evidence.proposal) == ("ooh yes", "Shall I plan 4 days?")
+
+
+def test_a_yes_never_books_spending():
+    chat = after("Rome for 4 days").say("sounds good", "Shall I note that you paid $300 for the hotel?")
+    assert not chat.entries
+
+
+@pytest.mark.parametrize("text", ["ok 7k then", "ok, lunch was 48", "总预算变成2.5万了"])
+def test_money_is_no_yes_to_our_route(text):
+    offered = after("Italy for 10 days, 2 people, budget $5000")
+    assert "route" in offered.reply
+    assert [place.name for place in offered.say(text).state.destinations] == ["Italy"]
+
+
+@pytest.mark.parametrize(
+    ("turns", "opening"),
+    [
+        (["hello"], "Hello!"),
+        (["Rome for 4 days", "thanks a lot!"], "You're welcome!"),
+        (["去西安玩4天", "辛苦啦，谢谢"], "不客气！"),
+        (["Rome for 4 days", "what can you do?"], "I keep track of your trip"),
+        (["Rome for 4 days", "thanks, make it 5 days"], "Got it: 5 days"),
+        (["Rome for 4 days", "undo"], "Undone. The trip is empty again."),
+    ],
+)
+def test_small_talk_is_answered_in_kind(turns, opening):
+    assert after(*turns).reply.startswith(opening)
+
+
+def test_the_summary_tells_the_words_of_two_limits_once():
+    chat = after("Rome for 9 days", "I'm allergic to nuts and shellfish", "recap")
+    assert len(chat.state.constraints) == 2
+    assert chat.reply.count("allergic") == 1
