@@ -25,6 +25,8 @@ def mark_asides(reading: Reading) -> None:
         if own is None:
             own = before.aside if before and before.aside and _runs_on(reading, clause, before) else ""
         clause.aside = own or ("past" if _is_given_up(message, clause) else "")
+        if clause.subject == "outsider" and not (clause.aside or clause.has("subject")):
+            clause.subject = ""  # It was only carried over from an aside that has ended.
         before = clause
     _take_back_jokes(message)
 
@@ -38,9 +40,10 @@ def _own_aside(reading: Reading, clause: Clause) -> str | None:
             return hit.key
         if hit.key in _OWN_PLANS and clause.subject != "outsider" and not _is_others_trip(reading, clause):
             return ""
-    if clause.subject == "outsider" and not clause.has("urging"):
+    if clause.subject == "outsider" and clause.has("subject") and not clause.has("urging"):
         return "hearsay"
-    if (clause.has("urging") and reading.places) or _is_others_trip(reading, clause):
+    is_urged = clause.has("urging") and (bool(reading.places) or _is_overruled(reading.message, clause))
+    if is_urged or _is_others_trip(reading, clause):
         return "hearsay"
     return "past" if _is_long_ago(reading, clause) else None
 
@@ -58,7 +61,9 @@ def _holds(reading: Reading, clause: Clause, aside: str) -> bool:
     """Whether the cue of an aside is meant as one."""
     match aside:
         case "hearsay":
-            return not (clause.subject == "companion" and clause.has("still_ours", "said"))
+            answers = bool(reading.asked) and not reading.message.loose_words(clause, "mood", "subject", "glue")
+            is_ours = clause.has("still_ours", "said") or (answers and reading.foreign)
+            return not (clause.subject == "companion" and is_ours)
         case "past":
             return not clause.has("still_ours", "lasting")
         case "remark":
@@ -70,6 +75,11 @@ def _supposes_a_trip(message: Message) -> bool:
     """Before there is a trip, "if I go to Rome for three days, what should I see?" asks for one."""
     asks = bool(message.of("inquiry") or message.of("mood", "question", "request"))
     return asks and message.clauses[0].has("mood", "hypothetical")
+
+
+def _is_overruled(message: Message, clause: Clause) -> bool:
+    after = message.beside(clause, 1)
+    return after is not None and after.has("mood", "contrast") and after.has("place")
 
 
 def _is_others_trip(reading: Reading, clause: Clause) -> bool:
@@ -113,18 +123,26 @@ def _country(place_id: str) -> str:
 
 def _runs_on(reading: Reading, clause: Clause, before: Clause) -> bool:
     """An aside lasts through its sentence, and a story for as long as it is told, until the speaker's plans return."""
-    if before.has("mood", "hypothetical") and clause.sentence == before.sentence:
+    same_sentence = clause.sentence == before.sentence
+    if same_sentence and before.has("mood", "hypothetical") and (reading.places or clause.subject):
         return not clause.has("mood", "contrast")
     if before.aside == "remark" or clause.has("mood", "correction") or clause.has("upshot"):
         return False
     if _goes_on_with_story(clause, before):
         return True
-    if _decides(clause) or (before.has("tip") and clause.has("money", "paid")):
+    turns = clause.subject == "speaker" or clause.has("mood", "contrast") or _decides(clause)
+    if turns or not same_sentence or (before.has("tip") and clause.has("money", "paid")):
         return False
-    if clause.sentence != before.sentence or clause.subject == "speaker" or clause.has("mood", "contrast"):
+    return bool(reading.places) or _is_preamble(reading.message, clause)
+
+
+def _is_preamble(message: Message, clause: Clause) -> bool:
+    """Whether a first message has yet to come to its own place. Once it has, bare facts are the request's."""
+    if clause.has("place", "visit"):
         return False
-    # In a first message, the bare facts that follow what was heard are the request's.
-    return bool(reading.places) or before.aside != "hearsay" or not before.has("mood", "hearsay")
+    naming = [message.clause_at(at) for at, _ in message.mentions(Named)]
+    is_named = any(each.index < clause.index and not each.aside for each in naming)
+    return not is_named and any(each.index > clause.index for each in naming)
 
 
 def _goes_on_with_story(clause: Clause, before: Clause) -> bool:

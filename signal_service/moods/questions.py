@@ -39,7 +39,8 @@ def _is_worded_as_question(message: Message, clause: Clause) -> bool:
 def _is_request(reading: Reading, clause: Clause) -> bool:
     """A question that names a change asks for it, unless it only weighs it up: "is it cheaper to make it 5?"."""
     orders = clause.has("order") and not clause.has("weighing")
-    return orders or clause.has("mood", "request") or (reading.foreign and clause.has("follow_on"))
+    answers = clause.has("follow_on") or (bool(reading.asked) and clause.has("sounding"))
+    return orders or clause.has("mood", "request") or (reading.foreign and answers)
 
 
 def _take_up(message: Message, order: Clause) -> None:

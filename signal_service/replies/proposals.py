@@ -48,7 +48,7 @@ def picked_position(reading: Reading) -> int:
     ]
     if not picks or reading.signals or message.loose_words(message.clause_at(picks[0].start), "answer", "glue"):
         return 0
-    return message.number_in(picks[0]) or (1 if picks[0].key == "first" else 2)
+    return {"first": 1, "last": 2}.get(picks[0].key) or message.number_in(picks[0]) or 1
 
 
 def option_in(reply: Message, position: int) -> str:

@@ -61,7 +61,7 @@ def _picked(reading: Reading, index: int, choices: Sequence[Choice]) -> str | No
     if any(_is_value(token, len(ids)) for token in message.tokens[clause.start : clause.end]):
         return None
     for hit in clause.of("answer", "nth", "first", "last"):
-        position = message.number_in(hit) or (1 if hit.key == "first" else len(ids))
+        position = {"first": 1, "last": len(ids)}.get(hit.key) or message.number_in(hit) or 1
         return ids[position - 1] if position <= len(ids) else None
     wanted = [id for cue in sorted(cues) for id in ids if id == cue or id.startswith(f"{cue}:")]
     if len(wanted) == 1 or "replace_all" in wanted:
@@ -83,7 +83,8 @@ def _named(reading: Reading, index: int, choices: Sequence[Choice]) -> str | Non
     signs = reading.topics["currency_signs"]
     marks += [code for mark in marks for code in signs.get(mark, ())]
     places = [reading.place(named).id for _, named in message.mentions(Named, clause)]
-    if len(places) == 1 and not clause.has("place", "add", "remove", "keep_only"):
+    gives_way = clause.has("answer", "replace") or not clause.has("place", "add", "remove", "keep_only")
+    if len(places) == 1 and gives_way:
         marks += [places[0], f"replace:{places[0]}"]
     days = [length.days for _, length in message.mentions(Length, clause)]
     days += [

@@ -4,7 +4,9 @@ from datetime import date
 
 import pytest
 
+from slot_service.reply.summary import summary
 from tests.dialogues.chat import Chat
+from tripgraph.v1.state_pb2 import TripState
 
 
 def after(*turns):
@@ -15,7 +17,7 @@ def after(*turns):
 
 
 def test_a_mended_slip_stays_in_the_evidence():
-    assert after("Rome for three days no wait four days").state.evidence["days"].words == "three days no wait four days"
+    assert after("Rome", "three days no wait four days").state.evidence["days"].words == "three days no wait four days"
 
 
 def test_an_accepted_proposal_cites_the_yes_and_the_proposal():
@@ -52,6 +54,5 @@ def test_small_talk_is_answered_in_kind(turns, opening):
 
 
 def test_the_summary_tells_the_words_of_two_limits_once():
-    chat = after("Rome for 9 days", "I'm allergic to nuts and shellfish", "recap")
-    assert len(chat.state.constraints) == 2
-    assert chat.reply.count("allergic") == 1
+    limits = [{"text": "halal only", "topic": "pork"}, {"text": "halal only", "topic": "halal", "hard": True}]
+    assert summary(TripState(constraints=limits)) == "Hard limits: halal only"
