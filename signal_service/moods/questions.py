@@ -80,4 +80,4 @@ def _puts_in_question(reading: Reading, tag: Clause, before: Clause) -> bool:
     if tag.has("mood", "tag"):
         return not reading.message.loose_words(tag, "mood")
     is_ours = before.subject or before.has("tense", "past") or before.has("money", "budget", "paid", "booked")
-    return tag.has("verdict") and bool(reading.places) and not reading.foreign and not is_ours
+    return tag.has("asks_opinion") and bool(reading.places) and not reading.foreign and not is_ours
