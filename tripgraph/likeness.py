@@ -14,7 +14,7 @@ from tripgraph.v1.ledger_pb2 import (
 from tripgraph.v1.signal_pb2 import ExpenseCommand
 
 _WORD = re.compile(r"[a-z0-9]+|[^\W\da-z_]+")
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:es?|s|ing)$")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|y|es?|s|ing)$")
 _FILLERS = frozenset({"the", "a", "an", "our", "my", "for", "of", "to", "in", "at", "on"})
 
 

@@ -86,7 +86,8 @@ def _is_apart(words: Words, at: int) -> bool:
 def _is_fraction(words: Words, hit: Hit, part: Decimal) -> bool:
     """The last figure of "15 dollars and 20" or 三十五块五 may belong to what follows instead."""
     closed = words.tokens[hit.end - 1].number is None or "edge" in words.tokens[hit.end].kinds
-    return closed and part < 100 and part % 1 == 0
+    is_apart = words.tokens[hit.end - 2].is_chinese and words.tokens[hit.end - 2].end < words.tokens[hit.end - 1].start
+    return closed and not is_apart and part < 100 and part % 1 == 0
 
 
 def _is_range(words: Words, hit: Hit, low: Decimal, high: Decimal) -> bool:

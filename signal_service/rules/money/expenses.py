@@ -135,12 +135,7 @@ def _correction(books: Books, each: Sum) -> _Booking | None:
     if is_slip:
         entries = [entry for entry in entries if amount_of(entry)] or entries
     entry = books.named(each, entries, Likeness.SORT if is_slip else Likeness.RELATED)
-    if (
-        entry is None
-        and _may_mean(each, entries[-1])
-        and (is_slip or books.is_recent(entries[-1]) or (each.has("correct") and _is_close(each, entries[-1])))
-    ):
-        entry = entries[-1]
+    entry = entry or _unnamed_entry(books, each, entries)
     if entry is None:
         return _Booking("correct") if each.has("mistake") and each.thing.hit and not each.has("paid") else None
     if entry in books.pending and (each.is_paid or each.has("deposit") or {"done", "final"} <= each.cues):
@@ -148,6 +143,15 @@ def _correction(books: Books, each: Sum) -> _Booking | None:
     if each.plays("undercounted", "overcounted"):
         return _Booking("correct", entry, amount_of(entry) + (-1 if each.plays("overcounted") else 1) * each.value)
     return _Booking("correct", entry) if _gives_new_amount(books, each, entry) else None
+
+
+def _unnamed_entry(books: Books, each: Sum, entries: list[LedgerEntry]) -> LedgerEntry | None:
+    """What words that name no entry correct: the latest, else one of no known sort that came to about as much."""
+    latest, is_sorry = entries[-1], each.has("correct", "mistake")
+    if _may_mean(each, latest) and (each.has("mistake") or each.replaces or books.is_recent(latest)):
+        return latest
+    similar = (entry for entry in reversed(entries) if _is_close(each, entry) and not (entry.item and each.thing.hit))
+    return next(similar, None) if is_sorry and not each.is_paid else None
 
 
 def _may_mean(each: Sum, latest: LedgerEntry) -> bool:
@@ -261,10 +265,12 @@ def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
     else:
         loosely = each.thing.category == "lodging" or each.has("final") or not each.thing.hit
         least = Likeness.RELATED if loosely and not each.says_itself("booked") else Likeness.ITEM
-    names_nothing = not each.thing.hit and (each.loose <= each.is_part or each.has("deposit") or each.is_rest)
-    goes_back = names_nothing and (each.is_part or each.is_rest or (each.has("final") and not each.has("booked")))
+    if named := books.named(each, books.pending, least):
+        return named
     latest = next(reversed(books.pending), None)
-    goes_back |= bool(
-        latest and each.has("final") and not (each.thing.hit or each.has("booked")) and _is_close(each, latest)
+    if latest is None or each.thing.hit:
+        return None
+    is_instalment = each.has("deposit") or each.is_rest or (each.is_part and each.loose <= 1)
+    return (
+        latest if is_instalment or (each.has("final") and not each.has("booked") and _is_close(each, latest)) else None
     )
-    return books.named(each, books.pending, least) or (latest if goes_back else None)

@@ -42,7 +42,9 @@ def _loose(each: Sum) -> float:
 def _is_something_else(reading: Reading, each: Sum) -> bool:
     is_tiny = each.value < _SMALLEST_BARE_BUDGET and not (each.amount.currency or each.per)
     was_asked_for = "expense" in reading.asked and not each.has("cap", "whole_trip") and not each.plays("have")
-    is_accounted = each.has("running", "log") or (each.says_itself("unrelated") and not each.has("for_trip"))
+    is_accounted = (each.has("running", "log") and not each.has("cap")) or (
+        each.says_itself("unrelated") and not each.has("for_trip")
+    )
     return is_tiny or was_asked_for or is_accounted or _is_price(reading, each) or _is_quoted(reading, each)
 
 

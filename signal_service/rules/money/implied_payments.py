@@ -66,7 +66,7 @@ def _looks_like_money(books: Books, each: Sum) -> bool:
         return False
     is_listed = books.reading.has_signal("expense")
     is_figure = each.value % 1 or each.value >= _SMALLEST_BARE_PRICE or is_listed
-    is_last = each.at == each.own.stop - 1 and each.loose <= (3 if each.value % 1 else 2)
+    is_last = each.at == each.own.stop - 1 and each.loose <= (3 if each.value % 1 else 2.5)
     return bool(is_figure and is_last and (books.has_entries or each.plays("was")))
 
 
@@ -80,7 +80,7 @@ def _is_ledger_line(books: Books, each: Sum) -> bool:
         is_short = words <= 3 and max(map(len, each.reach)) <= _LONGEST_LINE
         is_line = each.thing.label and is_short and (each.at == each.own.stop - 1 or each.plays("for_item"))
         return bool(is_line) and _looks_like_money(books, each)
-    is_slight = not each.amount.currency and each.value < _SMALLEST_BARE_PRICE
+    is_slight = not (each.amount.currency or each.value % 1) and each.value < _SMALLEST_BARE_PRICE
     if is_slight or books.named(each, books.pending, Likeness.ITEM):
         return not each.loose
     return each.loose <= (2 if books.has_entries and each.is_for_item else 0.5)

@@ -21,6 +21,8 @@ def look_around(each: Sum, occupied: set[int]) -> None:
             index = each.clause.index + offset
             if not 0 <= index < len(clauses) or index in occupied or _is_another_matter(each, clauses[index]):
                 break
+            if _is_another_amounts(each, clauses[index], occupied):
+                break
             part = whole(clauses[index])
             cues = _lent(each, cues_in(each.message, part), step, settled)
             belongs = bool(cues & DEALINGS) or _goes_with(each, clauses[index], offset)
@@ -30,12 +32,24 @@ def look_around(each: Sum, occupied: set[int]) -> None:
                 each.reach.append(part)
 
 
+def _is_another_amounts(each: Sum, other: Clause, occupied: set[int]) -> bool:
+    """A clause goes with an amount of its own sentence; and if it names nothing, with the one before it."""
+    beside = (each.message.beside(other, step) for step in (-1, 1))
+    if other.sentence != each.clause.sentence:
+        return any(clause and clause.index in occupied for clause in beside)
+    trails_another = other.index < each.clause.index and other.index - 1 in occupied
+    return trails_another and other.has("money", *DEALINGS) and not other.has("item") and bool(each.hits("item"))
+
+
 def _is_another_matter(each: Sum, other: Clause) -> bool:
     """Whether a clause asks something, is about another thing, or undoes something before a new purchase."""
     message = each.message
     if other.question or other.aside not in ("", each.clause.aside) or _tells_of_trip(message, other):
         return True
-    if other.sentence > each.clause.sentence and other.has("item") and other.has("money", "booked", "set_aside"):
+    is_dealing = other.has("item") and other.has("money", *DEALINGS)
+    if is_dealing and (
+        (other.sentence > each.clause.sentence and each.cues & DEALINGS) or (each.plays("for_item") and each.loose > 1)
+    ):
         return True
     own, theirs = (
         {hit.key for hit in hits if not is_weak(message, hit)} for hits in (each.hits("item"), other.of("item"))

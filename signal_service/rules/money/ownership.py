@@ -23,7 +23,7 @@ def _is_paid_for_us(books: Books, passage: Passage) -> bool:
     """Somebody else's payment counts if the words say so, or if it is for what a fellow traveller would buy."""
     if passage.has("ours", "refund") or (passage.says_itself("again") and books.just_booked):
         return True
-    if passage.has("theirs") or _is_elsewhere(books, passage):
+    if passage.says_itself("theirs") or _is_elsewhere(books, passage):
         return False
     is_bare_news = passage.has("deposit", "rest") or not (isinstance(passage, Sum) or passage.thing.label)
     if books.pending and (is_bare_news or books.named(passage, books.pending, Likeness.RELATED)):

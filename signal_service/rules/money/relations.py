@@ -95,7 +95,8 @@ def _with_part_payment(sums: list[Sum]) -> list[Sum]:
         each for each in sums if each is not part and _is_same_thing(each, part) and not each.has("budget", "refund")
     ]
     rest = next((each for each in others if each.is_rest or (each.at > part.at and each.is_unpaid)), None)
-    price = next((each for each in others if each is not rest and each.value * quantity(each)[0] > part.value), None)
+    larger = [each for each in others if each is not rest and each.value * quantity(each)[0] > part.value]
+    price = min(larger, key=lambda each: abs(each.at - part.at), default=None)
     if price is None and rest:
         price = replace(rest, amount=replace(part.amount, value=part.value + rest.value))
     if price is None or (rest and rest.is_paid and rest.says_itself("paid")):

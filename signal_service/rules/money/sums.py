@@ -13,6 +13,7 @@ from signal_service.rules.money.things import Thing, name_thing
 from signal_service.rules.money.units import units_of
 
 _MOST_SUMS = 200
+_DEAREST_SIGHT = 300
 # The cues that one amount of a list passes to the next: "paid 400 for flights and 240 for the hotel".
 _CARRIED = frozenset({"paid", "booked", "unpaid", "set_aside", "quote", "priced", "refund", "planned", "unrelated"})
 
@@ -43,10 +44,16 @@ def gather_sums(reading: Reading) -> list[Sum]:
 
 
 def _is_sight_in_plan(reading: Reading, each: Sum) -> bool:
-    """A request may list sights right beside its budget: 广州4天 白云山 4000."""
-    is_sight = each.thing.hit is not None and "venue" in each.message.tokens[each.thing.hit.start].kinds
-    is_request = bool(reading.trip_sentences) and not reading.state.destinations
-    return is_sight and is_request and each.is_round and not each.cues & DECISIVE
+    """A request may list sights or trains right beside its budget: 广州4天 白云山 4000."""
+    hit, tokens = each.thing.hit, each.message.tokens
+    if hit is None or not reading.trip_sentences or reading.state.destinations or each.cues & DECISIVE:
+        return False
+    if "venue" in tokens[hit.start].kinds:
+        return each.value >= _DEAREST_SIGHT
+    is_set_apart = (
+        tokens[hit.start].is_chinese and hit.end == each.at and tokens[hit.end - 1].end < tokens[each.at].start
+    )
+    return is_set_apart and each.thing.category != "lodging" and (each.is_round or each.has("enough"))
 
 
 def _with_later_currency(each: Sum) -> Amount:
@@ -60,11 +67,13 @@ def _with_later_currency(each: Sum) -> Amount:
 def _carry_cues(sums: list[Sum]) -> None:
     """In a list, an amount without a verb takes that of the one before, or a closing "both paid"."""
     for before, each in pairwise(sums):
+        if before.clause.aside != each.clause.aside:
+            continue
         is_named = each.thing.label or each.has("one_day")
         is_listed = each.thing.hit or (is_named and (each.loose <= 2 or each.plays("for_item")))
         if is_listed and before.clause.sentence == each.clause.sentence and not each.cues & DECISIVE:
             each.cues |= before.cues & (_CARRIED | {"done"})
-        elif before.clause.sentence == each.clause.sentence and not each.cues:
+        elif before.clause.sentence == each.clause.sentence and not (each.cues or each.plays("set")):
             each.cues |= before.cues & {"quote"}
     for after, each in pairwise(reversed(sums)):
         if not each.thing.label or each.cues & DECISIVE:
