@@ -12,7 +12,7 @@ _SMALLEST_SPELLED_OUT = 10
 _LARGEST = 10**12
 _GLUED_BEFORE = re.compile(r"(?:[A-Z]{2,}-|[A-Za-z0-9]*[A-Za-z])$")
 _GLUED_AFTER = re.compile(r"[A-Za-z][A-Za-z0-9]*")
-_WORD = re.compile(r"(?:[A-Za-z][a-z]{2,}|pp|r|to|on|[xX][0-9]*|[0-9]+[xX])?")
+_WORD = re.compile(r"(?:[A-Za-z][a-z]{2,}|pp|to|on|[xX][0-9]*|[0-9]+[xX])?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,10 @@ def find_amounts(words: Words) -> Iterator[Claim]:
     for hit in (*words.of("amount"), *words.of("signed_amount"), *words.of("compound_amount")):
         if claim := _amount(words, _without_pronoun(words, hit)):
             yield claim
+    for hit in words.of("letter_sign"):
+        first, second = words.tokens[hit.start : hit.end]
+        if first.end == second.start and not _is_in_code(words, hit.start, hit.end):
+            yield Claim(hit.start, hit.end, "money", Amount(first.number or second.number or Decimal(0), hit.key))
     for hit in words.of("banknote"):
         yield Claim(hit.start, hit.end, "money", Amount(Decimal(hit.key)))
     for hit in words.of("currency"):

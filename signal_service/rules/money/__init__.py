@@ -50,14 +50,11 @@ def _is_sum_of_plan(each: Sum) -> bool:
 
 def _is_sellers_word(books: Books, each: Sum) -> bool:
     """What the other side says or does about our own booking is no hearsay: 司机说涨到2000了."""
-    concerns_us = each.has("paid", "final", "unpaid", "refund", "cancel") or each.plays("raise_to")
-    is_booked = (
-        books.named(each, books.pending, Likeness.RELATED)
-        or each.has("ours")
-        or (each.has("unpaid") and (each.has("booked", "set_aside") or each.thing.hit))
-    )
-    is_booked = is_booked or (each.says_itself("refund") and books.paid)
-    return bool(concerns_us and is_booked) and not each.has("theirs")
+    if each.has("theirs") or not (each.has("paid", "final", "unpaid", "refund", "cancel") or each.plays("raise_to")):
+        return False
+    gives_terms = each.has("unpaid") and (each.has("booked", "set_aside") or each.thing.hit)
+    gives_back = each.says_itself("refund") and books.paid
+    return bool(each.has("ours") or gives_terms or gives_back or books.named(each, books.pending, Likeness.RELATED))
 
 
 def _read_sum(books: Books, each: Sum, found: list[Sum]) -> None:

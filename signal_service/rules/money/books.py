@@ -16,6 +16,18 @@ _OPERATIONS = values(pb.ExpenseOperation)
 _NEAR = Decimal("0.1")
 
 
+@dataclass(frozen=True, slots=True)
+class Booking:
+    """What to do with an amount, and to which entry. `value` is given where it differs from the one said."""
+
+    operation: str
+    entry: LedgerEntry | None = None
+    value: Decimal | None = None
+
+
+NOTHING = Booking("")
+
+
 def amount_of(entry: LedgerEntry) -> Decimal:
     return Decimal(entry.original.amount or 0)
 

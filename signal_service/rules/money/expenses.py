@@ -1,10 +1,11 @@
 """Amounts that were paid, set aside, refunded or corrected."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 
 from signal_service.reading import CUED, IMPLIED
-from signal_service.rules.money.books import Books, amount_of
+from signal_service.rules.money.books import NOTHING, Booking, Books, amount_of
+from signal_service.rules.money.corrections import correction, is_close
 from signal_service.rules.money.figures import decimal_text, is_trip_currency, money, pers
 from signal_service.rules.money.implied_payments import is_implied_payment
 from signal_service.rules.money.ownership import is_the_trips
@@ -16,37 +17,21 @@ from tripgraph.v1.ledger_pb2 import LedgerEntry
 
 # A payment of no more than this share of what is pending is a part of it, unless it is said to be the final price.
 _LARGEST_PART = Decimal("0.7")
-# "The insurance was 140" corrects an entry for insurance that is off by less than this share.
-_LARGEST_SLIP = Decimal("0.25")
-# A slip may add a zero, but a bare figure that is smaller still is about something else.
-_FURTHEST_SLIP = 10
-
-
-@dataclass(frozen=True, slots=True)
-class _Booking:
-    """What to do with an amount, and to which entry. `value` is given where it differs from the one said."""
-
-    operation: str
-    entry: LedgerEntry | None = None
-    value: Decimal | None = None
-
-
-_NOTHING = _Booking("")
 
 
 def read_expense(books: Books, each: Sum) -> None:
     if not is_the_trips(books, each):
         return
-    rules = (_refund, _fee, _what_is_left, _mere_talk, _correction, _cancellation, _running_total, _debt, _payment)
-    booking = next((found for rule in rules if (found := rule(books, each))), _NOTHING)
+    rules = (_refund, _fee, _what_is_left, _mere_talk, correction, _cancellation, _running_total, _debt, _payment)
+    booking = next((found for rule in rules if (found := rule(books, each))), NOTHING)
     if booking.operation == "part_pay" and each.price and not booking.entry:
         # The whole price is owed first, so that the payment can settle part of it.
-        _emit(books, replace(each.price, thing=each.thing), _Booking("reserve"))
+        _emit(books, replace(each.price, thing=each.thing), Booking("reserve"))
     if booking.operation:
         _emit(books, each, booking)
 
 
-def _emit(books: Books, each: Sum, booking: _Booking) -> None:
+def _emit(books: Books, each: Sum, booking: Booking) -> None:
     sums_up = booking.operation in ("running_total", "left")
     command = (Thing() if sums_up else each.thing).command()
     if booking.value is None:
@@ -63,7 +48,7 @@ def _emit(books: Books, each: Sum, booking: _Booking) -> None:
     books.emit(booking.operation, each, command, booking.entry, CUED if each.cues & DEALINGS else IMPLIED)
 
 
-def _refund(books: Books, each: Sum) -> _Booking | None:
+def _refund(books: Books, each: Sum) -> Booking | None:
     if (
         not each.has("refund")
         or each.plays("fee")
@@ -72,37 +57,37 @@ def _refund(books: Books, each: Sum) -> _Booking | None:
     ):
         return None
     if each.has("no_refund", "refund_awaited", "owed", "unpaid", "planned"):
-        return _NOTHING
+        return NOTHING
     purchase = books.named(each, books.paid, Likeness.SORT)
     if not purchase and (pending := books.named(each, books.pending, Likeness.RELATED)):
-        return _Booking("cancel", pending)
-    return _Booking("refund", purchase)
+        return Booking("cancel", pending)
+    return Booking("refund", purchase)
 
 
-def _fee(books: Books, each: Sum) -> _Booking | None:
+def _fee(books: Books, each: Sum) -> Booking | None:
     """What is kept back of a refund is no new expense: the rest comes back."""
     if not each.plays("fee") or not each.has("refund", "cancel"):
         return None
     purchase = books.named(each, books.paid, Likeness.RELATED)
     if purchase and amount_of(purchase) > each.value:
-        return _Booking("refund", purchase, amount_of(purchase) - each.value)
-    return _Booking("spend", books.named(each, books.pending, Likeness.RELATED))
+        return Booking("refund", purchase, amount_of(purchase) - each.value)
+    return Booking("spend", books.named(each, books.pending, Likeness.RELATED))
 
 
-def _what_is_left(books: Books, each: Sum) -> _Booking | None:
+def _what_is_left(books: Books, each: Sum) -> Booking | None:
     if not each.plays("left") or each.says_itself("unpaid", "owed"):
         return None
     is_money = each.has("budget") or each.loose <= (3 if each.amount.currency else 1)
     repeats = books.reading.has_signal("expense") and not each.has("budget")
-    return _Booking("left") if is_money and books.are_kept and not (each.is_for_item or repeats) else _NOTHING
+    return Booking("left") if is_money and books.are_kept and not (each.is_for_item or repeats) else NOTHING
 
 
-def _mere_talk(books: Books, each: Sum) -> _Booking | None:
+def _mere_talk(books: Books, each: Sum) -> Booking | None:
     """A plan, or a remark on what is booked already: "that 80 dinner was so good"."""
     if each.has("planned") and not each.has("set_aside") and not (each.has("booked") and each.is_unpaid):
-        return _NOTHING
+        return NOTHING
     if _adds_up_entries(books, each):
-        return _NOTHING
+        return NOTHING
     looks_back = each.plays("known") or each.has("opinion") or (each.thing.is_one_off and not each.is_paid)
     if (
         not looks_back
@@ -112,7 +97,7 @@ def _mere_talk(books: Books, each: Sum) -> _Booking | None:
     ):
         return None
     entry = books.named(each, books.paid, Likeness.ITEM)
-    return _NOTHING if entry and amount_of(entry) == each.value and not each.is_unpaid else None
+    return NOTHING if entry and amount_of(entry) == each.value and not each.is_unpaid else None
 
 
 def _adds_up_entries(books: Books, each: Sum) -> bool:
@@ -123,86 +108,17 @@ def _adds_up_entries(books: Books, each: Sum) -> bool:
     return bool(meant) and not (each.thing.label and not each.thing.hit) and sum(map(amount_of, meant)) == each.value
 
 
-def _correction(books: Books, each: Sum) -> _Booking | None:
-    is_slip = each.has("mistake") or bool(each.replaces)
-    entries = sorted([*books.paid, *books.pending], key=lambda entry: entry.evidence.turn)
-    if (
-        not entries
-        or each.has("running")
-        or (each.says_itself("again") and not (is_slip or (each.plays("stated") and each.loose)))
-    ):
-        return None
-    if is_slip:
-        entries = [entry for entry in entries if amount_of(entry)] or entries
-    entry = books.named(each, entries, Likeness.SORT if is_slip else Likeness.RELATED)
-    entry = entry or _unnamed_entry(books, each, entries)
-    if entry is None:
-        return _Booking("correct") if each.has("mistake") and each.thing.hit and not each.has("paid") else None
-    if entry in books.pending and (each.is_paid or each.has("deposit") or {"done", "final"} <= each.cues):
-        return None
-    if each.plays("undercounted", "overcounted"):
-        return _Booking("correct", entry, amount_of(entry) + (-1 if each.plays("overcounted") else 1) * each.value)
-    return _Booking("correct", entry) if _gives_new_amount(books, each, entry) else None
-
-
-def _unnamed_entry(books: Books, each: Sum, entries: list[LedgerEntry]) -> LedgerEntry | None:
-    """What words that name no entry correct: the latest, else one of no known sort that came to about as much."""
-    latest, is_sorry = entries[-1], each.has("correct", "mistake")
-    if _may_mean(each, latest) and (each.has("mistake") or each.replaces or books.is_recent(latest)):
-        return latest
-    similar = (entry for entry in reversed(entries) if _is_close(each, entry) and not (entry.item and each.thing.hit))
-    return next(similar, None) if is_sorry and not each.is_paid else None
-
-
-def _may_mean(each: Sum, latest: LedgerEntry) -> bool:
-    """Whether words that name no entry can be about the latest."""
-    names_another = each.thing.hit or each.plays("for_item") or each.names("place") or each.loose > 2
-    is_far_off = each.value * _FURTHEST_SLIP < amount_of(latest) and not (
-        each.amount.currency or each.per or each.replaces
-    )
-    is_other_price = each.says_itself("quote") or (
-        each.replaces not in (None, amount_of(latest)) and not each.has("mistake")
-    )
-    return not (names_another or is_other_price) and (not is_far_off or each.plays("undercounted", "overcounted"))
-
-
-def _is_close(each: Sum, entry: LedgerEntry) -> bool:
-    return abs(each.value - amount_of(entry)) < amount_of(entry) * _LARGEST_SLIP
-
-
-def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
-    if each.has("mistake") or each.replaces == amount_of(entry) or (each.has("correct") and not each.has("deposit")):
-        return True
-    if each.has("booked", "cancel") or (each.has("quote") and entry not in books.pending):
-        return False
-    is_close = _is_close(each, entry)
-    if each.plays("stated") and is_close and books.is_recent(entry) and not (each.thing.hit or each.is_paid):
-        return True
-    if entry in books.pending:
-        return each.plays("set", "raise_to") or each.has("final") or _prices_it(each, entry)
-    is_restated = is_close and not each.is_paid and each.thing.label.lower() in entry.label.lower()
-    return (each.plays("set") and not each.has("priced")) or (
-        each.thing.is_one_off and (each.has("final") or is_restated)
-    )
-
-
-def _prices_it(each: Sum, entry: LedgerEntry) -> bool:
-    """Whether an amount is the one that a pending entry still lacks."""
-    is_about_it = each.thing.hit or each.has("priced", "total") or not each.thing.label
-    return bool(is_about_it) and not amount_of(entry) and each.loose <= 1 and not each.has("quote")
-
-
-def _cancellation(books: Books, each: Sum) -> _Booking | None:
+def _cancellation(books: Books, each: Sum) -> Booking | None:
     if each.has("strike"):
         entry = books.named(each, [*books.paid, *books.pending], Likeness.RELATED)
-        return _Booking("remove", entry) if entry else _NOTHING
+        return Booking("remove", entry) if entry else NOTHING
     if not each.has("cancel", "called_off") or each.says_itself("paid", "booked", "unpaid"):
         return None
     pending = books.named(each, books.pending, Likeness.SORT)
-    return _Booking("cancel", pending) if pending else _NOTHING if each.has("cancel") else None
+    return Booking("cancel", pending) if pending else NOTHING if each.has("cancel") else None
 
 
-def _running_total(books: Books, each: Sum) -> _Booking | None:
+def _running_total(books: Books, each: Sum) -> Booking | None:
     is_for_one_thing = each.thing.hit and not (each.has("including") or is_beside(each.message, each.thing.hit))
     if is_for_one_thing or each.has("quote", "cap", "deposit") or each.is_unpaid:
         return None
@@ -210,10 +126,10 @@ def _running_total(books: Books, each: Sum) -> _Booking | None:
         is_partial = (each.has("one_day") and not each.has("total")) or (each.plays("for_item") and each.loose)
         is_money = each.has("paid", "total") or (books.are_kept and each.loose <= 1 and not each.plays("known", "part"))
         is_more = each.says_itself("again") and not each.says_itself("running")
-        return _Booking("running_total") if is_money and not (is_partial or is_more) else None
+        return Booking("running_total") if is_money and not (is_partial or is_more) else None
     if each.has("total") and each.has("paid") and books.reading.has_signal("expense") and not each.thing.label:
-        return _NOTHING
-    return _Booking("running_total") if _sums_up_trip(books, each) else None
+        return NOTHING
+    return Booking("running_total") if _sums_up_trip(books, each) else None
 
 
 def _sums_up_trip(books: Books, each: Sum) -> bool:
@@ -225,7 +141,7 @@ def _sums_up_trip(books: Books, each: Sum) -> bool:
     return covers_all and (each.has("total") or (each.has("by_now") and each.value > books.spent > 0))
 
 
-def _debt(books: Books, each: Sum) -> _Booking | None:
+def _debt(books: Books, each: Sum) -> Booking | None:
     """Money that is still to pay. To speak of it again adds nothing."""
     leaves_rest = each.says_itself("paid", "deposit") and each.has("rest") and not each.is_rest
     if leaves_rest or not (each.is_unpaid or (each.is_rest and not each.is_paid and not each.says_itself("done"))):
@@ -237,11 +153,11 @@ def _debt(books: Books, each: Sum) -> _Booking | None:
         (each.says_itself("again") and not each.is_rest) or (each.says_itself("booked") and amount_of(entry))
     )
     if entry is None or is_another:
-        return _Booking("reserve") if each.is_unpaid or each.thing.hit else _NOTHING
-    return _NOTHING if amount_of(entry) == each.value else _Booking("correct", entry)
+        return Booking("reserve") if each.is_unpaid or each.thing.hit else NOTHING
+    return NOTHING if amount_of(entry) == each.value else Booking("correct", entry)
 
 
-def _payment(books: Books, each: Sum) -> _Booking | None:
+def _payment(books: Books, each: Sum) -> Booking | None:
     leaves_rest = each.says_itself("paid") and each.has("rest") and each.has("unpaid", "owed")
     is_deposit = each.has("deposit") or leaves_rest
     if is_deposit and (each.has("quote", "priced") or each.loose) and not each.has("paid", "booked", "done"):
@@ -251,11 +167,11 @@ def _payment(books: Books, each: Sum) -> _Booking | None:
     pending = _paid_off(books, each)
     if is_deposit and (share := each.share) and not (each.price or pending or each.says_itself("paid")):
         each.price = replace(each)
-        return _Booking("part_pay", None, round(each.value * share, 2))
+        return Booking("part_pay", None, round(each.value * share, 2))
     if each.is_rest:
-        return _Booking("spend", pending)
+        return Booking("spend", pending)
     is_small = pending and not each.per and each.value <= amount_of(pending) * _LARGEST_PART and not each.has("final")
-    return _Booking("part_pay" if is_deposit or is_small or (pending and each.is_part) else "spend", pending)
+    return Booking("part_pay" if is_deposit or is_small or (pending and each.is_part) else "spend", pending)
 
 
 def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
@@ -272,5 +188,5 @@ def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
         return None
     is_instalment = each.has("deposit") or each.is_rest or (each.is_part and each.loose <= 1)
     return (
-        latest if is_instalment or (each.has("final") and not each.has("booked") and _is_close(each, latest)) else None
+        latest if is_instalment or (each.has("final") and not each.has("booked") and is_close(each, latest)) else None
     )

@@ -44,7 +44,12 @@ def _is_another_amounts(each: Sum, other: Clause, occupied: set[int]) -> bool:
 def _is_another_matter(each: Sum, other: Clause) -> bool:
     """Whether a clause asks something, is about another thing, or undoes something before a new purchase."""
     message = each.message
-    if other.question or other.aside not in ("", each.clause.aside) or _tells_of_trip(message, other):
+    is_terms = other.aside == "hearsay" and other.has("money", "unpaid") and other.index == each.clause.index + 1
+    if (
+        other.question
+        or (other.aside not in ("", each.clause.aside) and not is_terms)
+        or _tells_of_trip(message, other)
+    ):
         return True
     is_dealing = other.has("item") and other.has("money", *DEALINGS)
     if is_dealing and (
