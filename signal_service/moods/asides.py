@@ -84,7 +84,8 @@ def _is_overruled(message: Message, clause: Clause) -> bool:
 
 def _is_others_trip(reading: Reading, clause: Clause) -> bool:
     """Whether someone else travels, or has travelled, to a place that this trip doesn't go to."""
-    if clause.subject != "companion" or not clause.has("travel") or clause.has("to_us") or _decides(clause):
+    concerns_us = clause.has("to_us") or clause.has("party", "joins", "leaves")
+    if clause.subject != "companion" or not clause.has("travel") or concerns_us:
         return False
     if not (reading.places or clause.has("travel", "went")):
         return False
@@ -146,7 +147,8 @@ def _is_preamble(message: Message, clause: Clause) -> bool:
 
 
 def _goes_on_with_story(clause: Clause, before: Clause) -> bool:
-    if not clause.has("tense", "past") or clause.has("tense", "recent") or before.has("mood", "former"):
+    is_news = clause.has("tense", "recent") or clause.has("place", "replacement") or before.has("mood", "former")
+    if is_news or not clause.has("tense", "past"):
         return False
     is_theirs = before.subject in ("companion", "outsider") and clause.subject in (before.subject, "")
     return before.aside == "past" or (is_theirs and before.has("tense", "past") and not before.has("mood", "hearsay"))
