@@ -74,7 +74,7 @@ def _is_worded(message: Message, limit: Limit) -> bool:
 
 def _has_bearer(clause: Clause) -> bool:
     """Chinese leaves its subject out, and then the matter opens the clause or nearly."""
-    is_personal = clause.has("member") or clause.has("we") or clause.subject in ("speaker", "companion")
+    is_personal = clause.has("member") or clause.has("plural") or clause.subject in ("speaker", "companion")
     is_implied = clause.of("matter")[0].start <= clause.start + _TOKENS_TO_A_MATTER and not _opens_with_a_thing(clause)
     return clause.is_statement and (is_personal or is_implied)
 

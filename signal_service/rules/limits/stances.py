@@ -23,8 +23,10 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
         is_lifted = is_over(message, limit) and not clause.has("subject", "outsider")
         return is_lifted or (clause.subject != "outsider" and (is_reported or is_before))
     if clause.question:
-        return clause.has("stance", "has") and (clause.has("member") or clause.has("we") or not reading.destinations)
-    is_borne = clause.has("stance", "has", "firm", "soft") or clause.has("we")
+        return clause.has("stance", "has") and (
+            clause.has("member") or clause.has("plural") or not reading.destinations
+        )
+    is_borne = clause.has("stance", "has", "firm", "soft") or clause.has("plural")
     opens_with_person = any(hit.start == clause.start for hit in clause.of("member", "one", "two", "several"))
     return is_borne or opens_with_person or not clause.has("stance", "remark")
 
@@ -70,7 +72,10 @@ def is_a_leavers(message: Message, limit: Hit, party_shrank: bool) -> bool:
     nearby = [clause, after] if after and is_same_person and is_brief else [clause]
     cues = [hit for each in nearby for hit in each.of("party", "leaves", "out")]
     is_drop_out = any(not message.roles("limit", hit.start) for hit in cues)
-    return is_drop_out and clause.subject != "speaker" and (party_shrank or clause.has("member"))
+    before = message.beside(clause, -1)
+    is_excuse = party_shrank and before is not None and before.has("party", "leaves", "out")
+    is_excuse &= not (clause.has("member") or message.loose_words(clause, "limit"))
+    return (is_drop_out or is_excuse) and clause.subject != "speaker" and (party_shrank or clause.has("member"))
 
 
 def is_denied(message: Message, limit: Hit) -> bool:

@@ -38,7 +38,7 @@ def _start(message: Message, clause: Clause, limit: Hit) -> int:
         start = joints[0] if others and not facts else joints[-1]
     elif start > clause.start or message.weight(range(start, limit.start)) > _REACH:
         bearers = [
-            hit.start for table in ("member", "we") for hit in clause.of(table) if start <= hit.start <= limit.start
+            hit.start for table in ("member", "plural") for hit in clause.of(table) if start <= hit.start <= limit.start
         ]
         start = max(bearers, default=limit.start)
     for hit in sorted([*clause.of("lead_in"), *clause.of("link", "and")], key=lambda hit: hit.start):

@@ -70,10 +70,10 @@ def _follows(reading: Reading, change: Change, count: Count, rolls: list[Roll]) 
     """Whether a change comes on top of the message's own count, which more often is its outcome."""
     if change.clause.start < count.end:
         return not count.is_stated and not reading.state.people and _is_someone_else(change, rolls)
+    if count.is_stated and (reading.foreign or (change.who and change.who.has_speaker)):
+        return False
     if reading.state.people:
         return count.people == reading.state.people
-    if count.is_stated and change.who and change.who.has_speaker:
-        return False
     if change.people > 0:
         return not count.is_final and (count.people <= 2 or not count.is_stated) and _is_someone_else(change, rolls)
     return count.is_stated and count.people > 2 and change.clause.has("mood", "contrast")
@@ -93,7 +93,7 @@ def _begin_with_speaker(reading: Reading, changes: list[Change]) -> list[Change]
         return changes if reading.destinations else []
     first, clause = changes[0], changes[0].clause
     with_speaker = clause.has("party_clause", "more_too") or (first.who and first.who.has_speaker)
-    if not with_speaker or reading.message.of("we") or (first.who and first.who.has("child")):
+    if not with_speaker or reading.message.of("plural") or (first.who and first.who.has("child")):
         return changes if reading.destinations else []
     _set(reading, Count(clause.start, clause.end, first.people + 1, is_stated=False))
     return changes[1:]

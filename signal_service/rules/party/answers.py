@@ -12,7 +12,7 @@ from signal_service.rules.party.relevance import says_little_else
 from signal_service.rules.party.rolls import Roll
 from signal_service.rules.party.standing import counted_of
 
-# A larger figure among other words is more likely a price.
+# A larger figure among other words is more likely a price, as "one" is a pronoun.
 _USUAL_PARTY = 12
 _NEAR = 2
 
@@ -27,7 +27,9 @@ def bare_answer(reading: Reading) -> Count | None:
         return None
     alone = [at for at in figures if not message.loose_words(message.clause_at(at))]
     at = alone[-1] if alone and "days" not in reading.asked else figures[0]
-    if message.tokens[at].count > _USUAL_PARTY and len(message.clauses) > 1 and not reading.foreign:
+    is_odd = message.tokens[at].count > _USUAL_PARTY or message.tokens[at].word == "one"
+    says_more = len(message.clauses) > 1 or any(message.mentions(Named))
+    if is_odd and says_more and not reading.foreign:
         return None
     return Count(at, at + 1, message.tokens[at].count, is_stated=True)
 

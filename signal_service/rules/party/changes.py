@@ -103,9 +103,9 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
 def _has_other_object(message: Message, cue: Hit) -> bool:
     """Whether a verb has an object other than the trip: "joined a tour", "pulled out a map", 也想去看樱花."""
     clause = message.clause_at(cue.start)
-    if any(hit.end >= cue.end for hit in (*clause.of("we"), *clause.of("member", "speaker"))):
+    if any(hit.end >= cue.end for hit in (*clause.of("plural"), *clause.of("member", "speaker"))):
         return False
-    idle = covered(clause, *IDLE, "member", "we", "party")
+    idle = covered(clause, *IDLE, "member", "plural", "party")
     rest = [at for at in range(cue.end, clause.end) if at not in idle and "place" not in message.tokens[at].kinds]
     has_object = any(cue.end <= hit.start <= cue.end + 1 for hit in clause.of("person", "some", "article"))
     return message.weight(iter(rest)) >= 1 and (cue.key == "in" or (cue.key in ("joins", "leaves") and has_object))
@@ -117,7 +117,7 @@ def _goes_elsewhere(reading: Reading, clause: Clause, cue: Hit) -> bool:
     if any("venue" in token.kinds for token in message.tokens[clause.start : clause.end]):
         return True
     places = [reading.place(named).id for at, named in message.mentions(Named, clause) if at >= cue.start]
-    with_us = any(hit.start > clause.start for hit in (*clause.of("we"), *clause.of("member", "speaker")))
+    with_us = any(hit.start > clause.start for hit in (*clause.of("plural"), *clause.of("member", "speaker")))
     return not with_us and not set(places) <= set(reading.destinations or reading.places)
 
 
@@ -149,4 +149,4 @@ def _is_news(reading: Reading, clause: Clause, roll: Roll) -> bool:
     if is_counted(reading, roll.members[-1]) or (clause.has("party_clause", "only") and roll.has_speaker):
         return False
     is_anothers_guest = clause.subject == "companion" or (roll.lead != "bring" and not roll.has_speaker)
-    return is_anothers_guest or clause.has("party_clause", "more_too", "recount") or clause.has("we")
+    return is_anothers_guest or clause.has("party_clause", "more_too", "recount") or clause.has("plural")

@@ -32,6 +32,8 @@ def head_count(message: Message, rolls: Sequence[Roll]) -> Count | None:
     counts = [count for roll in rolls if (count := _count(roll))]
     if final := [count for count in counts if count.is_final]:
         return final[-1]
+    if ours := [count for roll in rolls if roll.has("ours") and (count := _count(roll)) and count.people > 2]:
+        return max(ours, key=lambda count: count.people)
     if not any(count.is_stated and count.people > 2 for count in counts):
         if _has_uncounted(rolls):
             return next((count for count in counts if count.is_stated and count.people > 1), None)
@@ -87,7 +89,7 @@ def _unnamed(roll: Roll) -> int | None:
         return 0
     if roll.total and (roll.is_english or not roll.lead):
         return 0
-    if roll.is_escorted and any(hit.end <= roll.start for hit in roll.clause.of("we")):
+    if roll.is_escorted and any(hit.end <= roll.start for hit in roll.clause.of("plural")):
         return 2 if all(member.generation == "young" for member in roll.members) else None
     is_complete = roll.members[0].is_whole or roll.has("couples") or roll.is_roll_call or "bring" in roll.links
     return int(roll.is_escorted or not is_complete)

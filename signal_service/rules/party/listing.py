@@ -43,7 +43,7 @@ def _lead(message: Message, member: Member) -> str:
     """The word that brings a list in, even where a clause was cut off between the two."""
     before = message.tokens[member.start - 1]
     at = member.start - 1 - (before.word == _COMMA and before.start == before.end)
-    keys = set() if message.tokens[at].kinds == EDGE else message.roles("company", at)
+    keys = set() if message.tokens[at].kinds == EDGE else message.roles("listing", at)
     return next((key for key in (*LINKS, "for") if key in keys), "")
 
 
@@ -62,10 +62,11 @@ def _link(message: Message, start: int, end: int) -> str | None:
         return None
     link = ""
     for at in range(start, end):
-        if keys := message.roles("company", at) - {"for"}:
+        if keys := message.roles("listing", at) - {"for"}:
             link = next((key for key in LINKS if key in keys), link)
         elif message.tokens[at].word in ",«»":
-            link = link or _COMMA
+            is_typed = message.tokens[at].end > message.tokens[at].start
+            link = _COMMA if is_typed and link in ESCORTING else link or _COMMA
         elif "age" not in message.roles("no_count", at) and not _is_bracketed(message, at):
             return None
     return link
@@ -133,8 +134,8 @@ def _opens_a_statement(message: Message, roll: Roll, member: Member, link: str) 
     clause, last = message.clause_at(member.start), roll.members[-1]
     if clause is message.clause_at(last.start):
         return False
-    says_more = message.loose_words(clause, "member", "company", "no_count") > (member.key == NAME)
-    if any(hit.start == member.end for hit in clause.of("company", *LINKS)):
+    says_more = message.loose_words(clause, "member", "listing", "no_count") > (member.key == NAME)
+    if any(hit.start == member.end for hit in clause.of("listing", *LINKS)):
         return False
     nouns = {message.tokens[each.end - 1].word for each in roll.others if each.generation == member.generation}
     is_named_again = link == _COMMA and member.key == "one" and message.tokens[member.end - 1].word in nouns

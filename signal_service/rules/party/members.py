@@ -69,7 +69,9 @@ def find_members(message: Message) -> list[Member]:
 
 def _names_a_member(message: Message, hit: Hit) -> bool:
     inside = range(hit.start, hit.end)
-    return any(message.roles("member", at) - {"tally"} or "pair" in message.roles("party", at) for at in inside)
+    return any(
+        message.roles("member", at) - {"tally", "friend"} or "pair" in message.roles("party", at) for at in inside
+    )
 
 
 def _is_ours(message: Message, hit: Hit) -> bool:

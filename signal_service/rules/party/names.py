@@ -12,7 +12,7 @@ _KNOWN = (
     "filler",
     "negation",
     "member",
-    "company",
+    "listing",
     "party_clause",
     "person",
     "item",
@@ -64,7 +64,7 @@ def _name_after(message: Message, member: Member) -> Iterator[int]:
     at = member.end + has_comma
     if at + 1 >= len(tokens) or tokens[at].kinds:
         return
-    joints = [hit for hit in message.clause_at(at).of("company", "and") if hit.start == at]
+    joints = [hit for hit in message.clause_at(at).of("listing", "and") if hit.start == at]
     if joints and not tokens[joints[0].end].kinds:
         name = joints[0].end
         is_beside_a_person = (member.is_speaker and not tokens[name].word.endswith("s")) or member.key == NAME
@@ -72,14 +72,14 @@ def _name_after(message: Message, member: Member) -> Iterator[int]:
             yield name
     elif has_comma and (member.is_speaker or member.key == NAME or is_capitalised(message, at)):
         has_next_comma = tokens[at + 1].word == "," and at + 2 < len(tokens) and not tokens[at + 2].kinds
-        goes_on = "and" in message.roles("company", at + 1 + has_next_comma) or (has_next_comma and member.key != "one")
+        goes_on = "and" in message.roles("listing", at + 1 + has_next_comma) or (has_next_comma and member.key != "one")
         yield from [at] if goes_on else []
 
 
 def _name_before(message: Message, member: Member) -> Iterator[int]:
     """As in "Margaret and I", or "Gaz, Tom and me"."""
     at = member.start - 1
-    is_joined = at > 0 and not message.tokens[at].kinds and "and" in message.roles("company", at)
+    is_joined = at > 0 and not message.tokens[at].kinds and "and" in message.roles("listing", at)
     at -= is_joined
     has_comma = at > 0 and message.tokens[at].word == ","
     # A comma of no width was put in to part two clauses.
@@ -94,6 +94,6 @@ def _name_before(message: Message, member: Member) -> Iterator[int]:
 def _opens(message: Message, at: int, or_follows: bool = False) -> bool:
     """Whether only small words stand before a token in its clause, or with `or_follows` right before it."""
     clause = message.clause_at(at)
-    idle = covered(clause, "glue", "filler", "company", "party_clause", "lead_in")
+    idle = covered(clause, "glue", "filler", "listing", "party_clause", "lead_in")
     before = range(max(clause.start, at - 1) if or_follows else clause.start, at)
     return all(each in idle or message.tokens[each].value for each in before)

@@ -6,7 +6,7 @@ from signal_service.reading import Reading
 from signal_service.rules.party.members import NAME
 from signal_service.rules.party.rolls import Roll
 
-_ABOUT_PEOPLE = ("member", "unlisted", "company", "party", "party_clause", "no_count", "we")
+_ABOUT_PEOPLE = ("member", "unlisted", "listing", "party", "party_clause", "no_count", "plural")
 # A larger figure in passing is more likely a wedding's or a conference's.
 _USUAL_MOST = 30
 # How many words from a figure another matter, such as a queue or a table, still claims it.
@@ -48,7 +48,7 @@ def _is_other_matter(reading: Reading, roll: Roll) -> bool:
     if is_opening and (roll.is_ours or roll.has("alone")) and not roll.is_english:
         return False
     if _is_a_share(message, roll):
-        return not is_opening or bool(message.of("we"))
+        return not is_opening or bool(message.of("plural"))
     if clause.index in reading.expense_clauses and (reading.places or reading.state.people):
         return True
     if roll.end - 1 in reading.claimed and not roll.has("ours", "alone"):
@@ -71,7 +71,7 @@ def _travels(reading: Reading, roll: Roll) -> bool:
     if _is_denied(roll):
         return False
     if first.key == NAME and reading.foreign and "people" not in reading.asked:
-        return "idle" in message.roles("company", roll.end)  # "Delta and I need a window seat" names an airline.
+        return "idle" in message.roles("listing", roll.end)  # "Delta and I need a window seat" names an airline.
     if roll.has_speaker:
         is_beside_me = roll.links[1:] == ["with"] and roll.members[1].is_speaker
         return len(roll.members) > 1 and (not is_beside_me or _is_going(roll))
@@ -92,21 +92,22 @@ def _travels(reading: Reading, roll: Roll) -> bool:
 def _escorts_another(message: Message, roll: Roll) -> bool:
     """As in "my brother lives there with his wife"."""
     is_anothers = "anothers" in message.roles("person", roll.start) and not roll.members[0].is_pronoun
-    return is_anothers and not (roll.clause.has("member", "speaker") or roll.clause.has("we"))
+    return is_anothers and not (roll.clause.has("member", "speaker") or roll.clause.has("plural"))
 
 
 def _is_part_of_a_word(message: Message, roll: Roll) -> bool:
     """As 三大 is of 三大殿, and 一人 of 一人食."""
     first, following = roll.members[0], message.tokens[roll.end]
     is_clipped = roll.end - roll.start == 2 and (first.key == "adults" or (first.key, first.size) == ("people", 1))
-    is_known = following.kinds or any(message.roles(table, roll.end) for table in ("party_clause", "company", "glue"))
+    is_known = following.kinds or any(message.roles(table, roll.end) for table in ("party_clause", "listing", "glue"))
     return is_clipped and following.is_chinese and not is_known
 
 
 def _is_terse_list(reading: Reading, roll: Roll) -> bool:
     """ "Wife and two kids" leaves the speaker unsaid."""
     is_addition = roll.lead == "and" and not reading.destinations
-    is_asked = "people" in reading.asked and not roll.members[0].is_pronoun
+    is_answer = reading.foreign or all(says_little_else(reading.message, each) for each in reading.message.clauses[:4])
+    is_asked = "people" in reading.asked and is_answer and not roll.members[0].is_pronoun
     return not roll.has(NAME) and (is_asked or is_addition or len(roll.members) > 1)
 
 
@@ -134,7 +135,7 @@ def _is_first_count(reading: Reading, roll: Roll) -> bool:
 
 def _is_new_total(reading: Reading, roll: Roll, after_change: bool) -> bool:
     """A figure below the count that stands may be a part of the party: "two of us want to surf"."""
-    message, clause = reading.message, roll.clause
+    message, clause = reading.message, reading.message.clause_at(roll.end - 1)
     if clause.subject == "companion" and not (after_change or roll.has_speaker or says_little_else(message, clause, 0)):
         return False
     if reading.foreign or says_little_else(message, clause, 2 if after_change else 0):
@@ -154,7 +155,7 @@ def _is_new_list(reading: Reading, roll: Roll) -> bool:
     if roll.has_speaker or reading.state.people == 1:
         is_trip = clause.sentence in reading.trip_sentences or reading.foreign
         return is_trip or says_little_else(message, clause, 3 if _is_recount(clause) else 1)
-    is_of_speaker = not clause.has("we") and clause.subject in ("", "speaker")
+    is_of_speaker = not clause.has("plural") and clause.subject in ("", "speaker")
     return _is_recount(clause) and is_of_speaker and says_little_else(message, clause)
 
 

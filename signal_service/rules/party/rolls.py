@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from signal_service.message import Clause
 from signal_service.rules.party.members import Member
 
-# Keys of the vocabulary's [company] table.
+# Keys of the vocabulary's [listing] table.
 ESCORTING = ("with", "bring", "each")
 LINKS = (*ESCORTING, "and")
 _PLAIN = ("people", "tally")
@@ -13,7 +13,7 @@ _PLAIN = ("people", "tally")
 
 @dataclass(slots=True, eq=False)
 class Roll:
-    """`links` holds what stands before each member: a key of [company], a comma, or nothing."""
+    """`links` holds what stands before each member: a key of [listing], a comma, or nothing."""
 
     clause: Clause
     is_english: bool

@@ -12,7 +12,7 @@ from signal_service.rules.party.rolls import Roll
 from signal_service.text.phrases import Hit
 
 # Tables whose words name nobody.
-IDLE = ("glue", "filler", "party_clause", "mood", "company", "negation")
+IDLE = ("glue", "filler", "party_clause", "mood", "listing", "negation")
 _ALSO_OF_THINGS = ("in", "out")
 _CLAUSES_BACK = 2
 _LONGEST_NAME = 4
@@ -26,7 +26,7 @@ def subject_of(message: Message, cue: Hit, rolls: Mapping[int, list[Roll]]) -> R
         return None
     if own := [roll for roll in before if _may_change(roll) and (not roll.is_escorted or roll.end > cue.start)]:
         return None if _is_interrupted(message, own[-1], cue) else own[-1]
-    idle = covered(clause, *IDLE) - covered(clause, "we")
+    idle = covered(clause, *IDLE) - covered(clause, "plural")
     if any(roll.start < cue.start for roll in before) or not idle.issuperset(range(clause.start, cue.start)):
         return None
     for index in range(clause.index - 1, clause.index - 1 - _CLAUSES_BACK, -1):
@@ -61,7 +61,7 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
         return 0
     if figure := figure_in(message, start, cue.start):
         return figure if says_little_else(message, clause, 4) else 0
-    idle = covered(clause, *IDLE, "member", "we")
+    idle = covered(clause, *IDLE, "member", "plural")
     words = [at for at in subject if at not in idle and not message.tokens[at].kinds]
     if not words or len(words) > _LONGEST_NAME * (1 + clause.has("person", "excuse")):
         return 0
