@@ -23,10 +23,9 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
         is_lifted = is_over(message, limit) and not clause.has("subject", "outsider")
         return is_lifted or (clause.subject != "outsider" and (is_reported or is_before))
     if clause.question:
-        return clause.has("stance", "has") and (
-            clause.has("member") or clause.has("plural") or not reading.destinations
-        )
-    is_borne = clause.has("stance", "has", "firm", "soft") or clause.has("plural")
+        is_personal = clause.has("member") or clause.has("plural")
+        return clause.has("stance", "has") and (is_personal or not reading.destinations)
+    is_borne = clause.has("stance", "has", "among_us", "firm", "soft") or clause.has("plural")
     opens_with_person = any(hit.start == clause.start for hit in clause.of("member", "one", "two", "several"))
     return is_borne or opens_with_person or not clause.has("stance", "remark")
 

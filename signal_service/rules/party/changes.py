@@ -103,6 +103,8 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
 def _has_other_object(message: Message, cue: Hit) -> bool:
     """Whether a verb has an object other than the trip: "joined a tour", "pulled out a map", 也想去看樱花."""
     clause = message.clause_at(cue.start)
+    if message.roles("member", cue.end - 1):
+        return False
     if any(hit.end >= cue.end for hit in (*clause.of("plural"), *clause.of("member", "speaker"))):
         return False
     idle = covered(clause, *IDLE, "member", "plural", "party")
@@ -148,5 +150,6 @@ def _is_news(reading: Reading, clause: Clause, roll: Roll) -> bool:
     """A bare "I'll take my son" may be about one outing."""
     if is_counted(reading, roll.members[-1]) or (clause.has("party_clause", "only") and roll.has_speaker):
         return False
-    is_anothers_guest = clause.subject == "companion" or (roll.lead != "bring" and not roll.has_speaker)
+    is_anothers = "anothers" in reading.message.roles("person", roll.start) and not roll.members[0].is_pronoun
+    is_anothers_guest = is_anothers or clause.subject == "companion" or (roll.lead != "bring" and not roll.has_speaker)
     return is_anothers_guest or clause.has("party_clause", "more_too", "recount") or clause.has("plural")

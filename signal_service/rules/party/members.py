@@ -69,9 +69,8 @@ def find_members(message: Message) -> list[Member]:
 
 def _names_a_member(message: Message, hit: Hit) -> bool:
     inside = range(hit.start, hit.end)
-    return any(
-        message.roles("member", at) - {"tally", "friend"} or "pair" in message.roles("party", at) for at in inside
-    )
+    is_pair = any("pair" in message.roles("party", at) for at in inside)
+    return is_pair or any(message.roles("member", at) - {"tally", "friend"} for at in inside)
 
 
 def _is_ours(message: Message, hit: Hit) -> bool:

@@ -87,7 +87,8 @@ def _name_before(message: Message, member: Member) -> Iterator[int]:
     at -= has_comma
     if at > 0 and is_joined and not is_typed and not message.tokens[at].kinds and _opens(message, at):
         ends_there = member.end == message.clause_at(member.start).end
-        if is_capitalised(message, at) or member.key == NAME or (member.is_speaker and ends_there):
+        is_a_name = member.key == NAME or (member.key == "one" and not member.generation)
+        if is_capitalised(message, at) or is_a_name or (member.is_speaker and ends_there):
             yield at
 
 

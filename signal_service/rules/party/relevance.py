@@ -1,5 +1,6 @@
 """Which lists of people tell who travels, and which only mention somebody."""
 
+from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
@@ -124,6 +125,8 @@ def _is_denied(roll: Roll) -> bool:
 
 def _is_first_count(reading: Reading, roll: Roll) -> bool:
     message, clause = reading.message, roll.clause
+    if _repeats_a_length(message, roll):
+        return False
     if not reading.destinations or reading.foreign or clause.sentence in reading.trip_sentences:
         return True
     if roll.members[0].size > _USUAL_MOST:
@@ -131,6 +134,14 @@ def _is_first_count(reading: Reading, roll: Roll) -> bool:
     is_cued = _is_recount(clause) or clause.has("party_clause", "travelling") or clause.has("mood", "intent")
     is_journey = roll.is_escorted and clause.subject in ("", "speaker") and any(message.mentions(Named, clause))
     return is_cued or is_journey or says_little_else(message, clause, 3 if roll.has_figure else 2)
+
+
+def _repeats_a_length(message: Message, roll: Roll) -> bool:
+    """As the total does in "I only get 12 days, so 12 in total"."""
+    is_bare_total = roll.has("total") and roll.clause.has("party_clause", "whole")
+    before = message.beside(roll.clause, -1)
+    lengths = message.mentions(Length, before) if before and is_bare_total else ()
+    return any(length.days == roll.size() for _, length in lengths)
 
 
 def _is_new_total(reading: Reading, roll: Roll, after_change: bool) -> bool:

@@ -44,7 +44,7 @@ def _is_interrupted(message: Message, roll: Roll, cue: Hit) -> bool:
     """In "my wife says the museum is out", it is not she who is."""
     between = range(roll.end, cue.start)
     is_thing = any(message.tokens[at].value or message.roles("wish", at) or message.roles("item", at) for at in between)
-    return cue.key in _ALSO_OF_THINGS and is_thing
+    return cue.key in _ALSO_OF_THINGS and is_thing and not roll.clause.has("person", "excuse")
 
 
 def unlisted_subjects(reading: Reading, cue: Hit) -> int:
