@@ -138,7 +138,7 @@ def _changing(roll: Roll) -> list[Member]:
 def _brought(reading: Reading, clause: Clause, rolls: Sequence[Roll]) -> Iterator[Change]:
     """Those in "we're bringing my mom" and "she's bringing her boyfriend" add to a party that stands."""
     message = reading.message
-    if not reading.state.people or clause.aside or clause.has("negation") or not says_little_else(message, clause, 1.5):
+    if not reading.state.people or clause.aside or clause.has("negation") or not says_little_else(message, clause, 2):
         return
     for roll in rolls:
         if "bring" in roll.links and not roll.total and _is_news(reading, clause, roll):

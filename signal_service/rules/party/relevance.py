@@ -120,7 +120,8 @@ def _is_denied(roll: Roll) -> bool:
     """The "no" of "wait no four of us" corrects, and denies nothing."""
     corrections = {hit.end for hit in roll.clause.of("mood", "correction")}
     denials = [hit for hit in roll.clause.of("negation") if hit.start not in corrections]
-    return any(0 <= roll.start - hit.end <= 1 + (roll.is_english and bool(roll.lead)) for hit in denials)
+    reach = 2 if roll.lead == "bring" or (roll.lead and roll.is_english) else 1
+    return any(0 <= roll.start - hit.end <= reach for hit in denials)
 
 
 def _is_first_count(reading: Reading, roll: Roll) -> bool:

@@ -83,8 +83,8 @@ class Roll:
         people, is_known = unnamed, True
         for member, link in zip(self.members, self.links, strict=True):
             if self._retells(member, link):
-                retells_others = is_known and unnamed and member.size == people - unnamed and member.key in _PLAIN
-                people, is_known = people if retells_others else member.size, True
+                counts_only_some = is_known and member.key in _PLAIN and member.size <= people - unnamed
+                people, is_known = people if counts_only_some else member.size, True
             elif member.key == "household" and member.size == people + 1 > 2:
                 people = member.size  # 我和爸妈还有奶奶一家四口 are one household.
             else:
