@@ -1,7 +1,7 @@
 """Names of places and venues: those the atlas is sure of, those that a cue bears out, typos, and unknown names."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from signal_service.mentions.name_evidence import IN_A_LIST, OBSCURE, NameEvidence
 from signal_service.mentions.spans import Claim, Words
@@ -39,7 +39,10 @@ class PlaceFinder:
         found = self._borne_out(self._with_local_bearers(self._with_addresses(self._aligned(names))))
         found = [part for each in found for part in self._with_city_apart(*each)]
         unlisted = UnlistedNames(self._atlas, self._words, self._place_asked, [each[:2] for each in found])
-        found += [(start, end, Named(self._words.said(start, end), ids, True)) for start, end, ids in unlisted.find()]
+        found += [
+            (start, end, Named(self._words.said(start, end), ids, True))
+            for start, end, ids in unlisted.find(not self._known)
+        ]
         for name in sorted(id.partition("/")[2] for id in self._known if self._atlas.get(id) is None):
             found += [(start, end, Named(self._words.said(start, end), ())) for start, end in unlisted.recalled(name)]
         for start, end, named in found:
@@ -104,23 +107,22 @@ class PlaceFinder:
         def localised(named: Named) -> Named:
             local = tuple(entry for entry in named.entries if entry.kind == "venue" and entry.parent_id in cities)
             is_rivalled = not named.is_venue and named.entries[0].fame >= OBSCURE and not named.doubtful
-            return replace(named, entries=local) if local and not is_rivalled else named
+            is_on_trip = (
+                any(entry.parent_id in self._known for entry in local) and named.entries[0].id not in self._known
+            )
+            return Named(named.said, local) if local and (is_on_trip or not is_rivalled) else named
 
         return [(start, end, localised(named)) for start, end, named in found]
 
     def _with_city_apart(self, start: int, end: int, named: Named) -> list[_Found]:
-        """平遥古城 names 平遥. So does 去上海迪士尼 name 上海, where a trip opens with it."""
-        entry, cue = named.entries[0], self._words.ending("name_before", start)
-        city = self._atlas.get(entry.parent_id) if named.is_venue else entry
+        """去上海迪士尼 names the city as well, where a trip opens with it."""
+        cue = self._words.ending("name_before", start)
+        opens_trip = not self._known and (start == 1 or (cue is not None and cue.key == "strong"))
+        city = self._atlas.get(named.entries[0].parent_id) if named.is_venue and opens_trip else None
         middle = start + len(city.name_zh) if city else end
         if city is None or middle + 1 >= end or fold(self._words.said(start, middle)) != city.name_zh:
             return [(start, end, named)]
-        town = Named(self._words.said(start, middle), (city,))
-        if named.is_venue:
-            opens_trip = not self._known and (start == 1 or (cue is not None and cue.key == "strong"))
-            return [(start, middle, town), (middle, end, named)] if opens_trip else [(start, end, named)]
-        is_old_town = self._words.starting("old_town", middle) is not None
-        return [(start, end, town if is_old_town else named)]
+        return [(start, middle, Named(self._words.said(start, middle), (city,))), (middle, end, named)]
 
     def _borne_out(self, found: list[_Found]) -> list[_Found]:
         """Keeps a doubtful name that has cues enough. Standing in a list beside a name that is kept is one."""

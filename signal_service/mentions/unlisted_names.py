@@ -1,13 +1,16 @@
 """Names that the atlas doesn't find in a text: those it passes over, typos of its places, and places that it lacks."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from signal_service.mentions.spans import Words
+from signal_service.text.typos import Speller
 from tripgraph.atlas import Atlas, Entry, fold
 
 _MOST_WORDS = 3
 _MOST_CHARACTERS = 6
 _MOST_CANDIDATES = 50
+_SHORTEST_STRANGE_WORD = 5
 _ENDS_A_NAME = ("ordinary", "name_after", "calendar", "month")
 
 
@@ -21,13 +24,15 @@ class UnlistedNames:
         self._list_items = {link.end for link in links if link}
         self._listed_starts = {start for start, _ in listed}
 
-    def find(self) -> Iterator[tuple[int, int, tuple[Entry, ...]]]:
+    def find(self, opens_trip: bool) -> Iterator[tuple[int, int, tuple[Entry, ...]]]:
         """Each name's span, with the places that it stands for: none, if it is outside the atlas."""
         cued = {hit.end for hit in self._words.of("name_before")}
         for start in sorted(cued | {1} | self._list_items)[:_MOST_CANDIDATES]:
             end = self._end_of_name(start)
             if end > start and (entries := self._bearers(start, end)) is not None:
                 yield start, end, entries
+            elif end > start and opens_trip and self._is_only_goal(start, end):
+                yield start, end, self._atlas.named(self._words.said(start, end))
 
     def recalled(self, name: str) -> Iterator[tuple[int, int]]:
         """Where the text names a place outside the atlas that the trip already holds. `name` is folded."""
@@ -51,6 +56,20 @@ class UnlistedNames:
         if _could_be_typo(said, is_sure or is_followed or is_answer) and (entry := self._atlas.near_miss(said)):
             return (entry,)
         return () if (is_sure or is_answer) and self._is_shaped_like_a_place(start, end, is_followed) else None
+
+    def _is_only_goal(self, start: int, end: int) -> bool:
+        """A first message has a goal, so less is asked of its one strange word: "heading to munising", "Ypres, 3 May"."""
+        words, said = self._words, self._words.said(start, end)
+        if not said.isascii() or len(said) < _SHORTEST_STRANGE_WORD or words.starting("given_name", start):
+            return False
+        if words.ending("not_a_town", end) or words.starting("not_a_town", end):
+            return False
+        is_strange = not _dictionary().knows(self._tokens[start].word)
+        if (before := words.ending("name_before", start)) and before.key == "strong":
+            is_closed = bool(self._tokens[end].kinds or words.starting("name_end", end))
+            return is_closed and (is_strange or (bool(self._atlas.named(said)) and not self._taken))
+        is_heading = start == 1 and said[0].isupper() and self._tokens[end].word == ","
+        return is_heading and is_strange and not self._taken and any(token.number for token in self._tokens)
 
     def _is_in_list(self, start: int, end: int) -> bool:
         link = self._words.starting("name_link", end)
@@ -88,6 +107,11 @@ class UnlistedNames:
         if end == start + 1 and words.starting("given_name", start):
             return False
         return said[0].isupper() and not said.isupper() and self._tokens[end].word != "s"
+
+
+@cache
+def _dictionary() -> Speller:
+    return Speller(())
 
 
 def _could_be_typo(said: str, cued: bool) -> bool:

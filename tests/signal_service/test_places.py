@@ -33,6 +33,7 @@ def after(*messages):
         ("we don't need a luxury hotel", "-luxury"),
         ("we'd like a hotel with a pool near the station", "pool central"),
         ("nothing too packed, and avoid the crowds", "slow_pace quiet_spots"),
+        ("Kids are 6 and 9", "family"),
         ("I don't mind hiking", ""),
         ("I had coffee this morning", ""),
         ("I work at a museum", ""),
@@ -84,6 +85,9 @@ def test_an_activity_is_strenuous_unless_it_is_called_gentle(text, strenuous):
         ("成都", "宽窄巷子和锦里都想去，熊猫基地不去", "kuanzhai-alley jinli-street -chengdu-panda-base"),
         ("成都", "锦里去过了，不用去了", "-jinli-street"),
         ("成都", "武侯祠门票多少钱", ""),
+        ("Paris", "we want to see Versailles and Disneyland", "palace-of-versailles disneyland-paris"),
+        ("北京", "想去环球影城", "universal-studios-beijing"),
+        ("Rome", "we want to see Disneyland", ""),
         ("武汉", "想去东湖和黄鹤楼", "wuhan-east-lake yellow-crane-tower"),
     ],
 )
@@ -132,6 +136,8 @@ def test_an_event_makes_a_key_day_and_leaves_the_dates(messages, days):
         (["ten days in Portugal", "Lagos is a must"], "pt/lagos"),
         (["going to Barcelna"], "es/barcelona"),
         (["想去平遥古城"], "cn/pingyao"),
+        (["we're heading to munising for a week"], "unverified/munising"),
+        (["going to lafayette for mardi gras"], "us/lafayette"),
     ],
 )
 def test_a_name_is_resolved_by_its_context_then_by_fame(messages, place_id):

@@ -1,7 +1,7 @@
 """The origin, what happens to the destinations, and the days at each.
 
-`roles` tells what each place is named as. `origin` and `choice` then pick those that are meant for this trip, and
-`changes` and `stays` turn them into signals.
+`roles` tells what each place is named as, with `denials`, `pairs`, `lists` and `orders`. `origin` and `choice` pick
+those that are meant for this trip, with `chatter` and `sights`. `changes` and `stays` turn them into signals.
 """
 
 from signal_service.reading import Reading

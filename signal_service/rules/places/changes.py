@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 
+from signal_service.mentions.lengths import Length
 from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
 from signal_service.rules.places.choice import Choice
-from signal_service.rules.places.spots import STARTS, WANTED, Role, Spot, is_added
+from signal_service.rules.places.signs import (
+    is_added,
+)
+from signal_service.rules.places.spots import STARTS, UNCUED, WANTED, Role, Spot
 from tripgraph.enums import values
 from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Place
@@ -71,7 +75,9 @@ def _change(reading: Reading, spots: list[Spot], wanted: list[Spot], gone: list[
         if gone:
             _emit(reading, "remove", gone)
         if new:
-            operation = _way_in(reading, wanted, new, adding or _goes_onward(reading, spots))
+            operation = _way_in(
+                reading, wanted, new, adding or _goes_onward(reading, spots) or _is_side_trip(reading, new)
+            )
             _emit(reading, operation, wanted if operation == "replace_all" else new, CUED if roles & WANTED else LIKELY)
         elif len(wanted) > 1 and {spot.id for spot in wanted} == set(reading.destinations):
             _emit(reading, "replace_all", wanted)
@@ -84,6 +90,14 @@ def _goes_onward(reading: Reading, spots: list[Spot]) -> bool:
     """In "from Rome we go to Naples", the trip keeps Rome."""
     leaves = any(spot.role in STARTS and spot.id in reading.destinations for spot in spots)
     return leaves and not reading.has_signal("origin")
+
+
+def _is_side_trip(reading: Reading, new: list[Spot]) -> bool:
+    """A bare 奈良一天 joins a five-day trip, and doesn't shrink it to that one day."""
+    spot = new[0]
+    length = reading.message.tokens[spot.days_at].value if spot.days_at and spot.role in UNCUED else None
+    is_correction = bool(reading.message.of("mood", "correction"))
+    return isinstance(length, Length) and 2 * length.count < reading.state.days and not is_correction
 
 
 def _way_in(reading: Reading, wanted: list[Spot], new: list[Spot], adding: bool) -> str:

@@ -7,15 +7,14 @@ from itertools import groupby
 
 from signal_service.message import Message
 from signal_service.reading import Reading
-from signal_service.rules.places.spots import (
-    UNCUED,
-    Role,
-    Spot,
+from signal_service.rules.places.denials import is_denied
+from signal_service.rules.places.signs import (
     is_added,
     is_attribute,
-    is_denied,
+    is_within_trip,
     strange_words,
 )
+from signal_service.rules.places.spots import UNCUED, Role, Spot
 
 _OPEN = UNCUED | {Role.VISIT}
 _PARTS = frozenset({"length", "venue", "money", "date"})
@@ -118,7 +117,7 @@ def _completes_an_addition(message: Message, spot: Spot) -> bool:
 def _is_chosen(reading: Reading, spot: Spot, strange: float) -> bool:
     """Narrowing a country to a city takes less than a switch does, for it loses nothing if it is wrong."""
     clause, contains = spot.clause, reading.atlas.contains
-    if not any(contains(id, spot.id) for id in reading.places):
+    if not is_within_trip(reading, spot.id):
         is_about_else = clause.has("wish") or clause.has("item") or strange > (spot.role == Role.NONE)
         return (_has_order(spot, "wish") or clause.has("mood", "request")) and not is_about_else
     is_first_city = any(contains(id, spot.id) for id in reading.destinations)

@@ -1,18 +1,15 @@
 """Where the trip starts."""
 
 from signal_service.reading import CUED, IMPLIED, Reading
-from signal_service.rules.places.spots import (
-    REFUSED,
-    STARTS,
-    WANTED,
-    Role,
-    Spot,
+from signal_service.rules.places.signs import (
     is_anothers,
     is_in_expense,
     is_speakers_own,
+    is_within_trip,
     strange_words,
     strange_words_before,
 )
+from signal_service.rules.places.spots import REFUSED, STARTS, WANTED, Role, Spot
 
 _SUREST_FIRST = (Role.DEPARTURE_FIELD, Role.ORIGIN, Role.FROM, Role.HOME)
 
@@ -46,11 +43,12 @@ def _read_correction(reading: Reading, spots: list[Spot]) -> None:
     was_just_given = origin.evidence.turn == reading.turn - 1 and all(
         place.evidence.turn < origin.evidence.turn for place in state.destinations
     )
+    is_at_issue = was_just_given or bool(reading.message.of("place_verb", "departure"))
     if not origin.id or origin.id in reading.places:
         return
     for spot in spots:
         is_new = spot.id != origin.id and spot.id not in reading.places
-        is_slip = was_just_given and spot.role in (Role.REPLACEMENT, Role.NONE) and _mends_a_slip(reading, spot)
+        is_slip = is_at_issue and spot.role in (Role.REPLACEMENT, Role.NONE) and _mends_a_slip(reading, spot)
         if is_new and (is_slip or (is_refused and spot.role in (Role.REPLACEMENT, Role.NONE, Role.NEAR))):
             spot.role = Role.ORIGIN
 
@@ -82,6 +80,8 @@ def _is_start(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
     if is_tried and spot.role != Role.HOME:
         return True
     if clause.aside or (clause.question and (standing or (reading.places and not reading.foreign))):
+        return False
+    if reading.places and "third_person" in reading.message.roles("place_hint", spot.at):
         return False
     if spot.role == Role.DEPARTURE_FIELD:
         return True
@@ -122,7 +122,7 @@ def _is_told_later(reading: Reading, spot: Spot) -> bool:
     """Once the trip stands, places come up in chatter, and the words must be plainly about setting out."""
     message, is_first = reading.message, not reading.state.origin.id
     if is_in_expense(message, spot):
-        is_inland = any(reading.atlas.contains(id, spot.id) for id in reading.places)
+        is_inland = is_within_trip(reading, spot.id)
         return is_first and not is_inland and spot.clause.has("place_verb", "long_haul")
     if not is_speakers_own(message, spot):
         return False

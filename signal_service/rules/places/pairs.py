@@ -41,6 +41,7 @@ def _dash_is_route(reading: Reading, spots: list[Spot], first: Spot, second: Spo
         return chain[-1].id == first.id or (is_abroad and is_one_country)
     is_arrow = reading.message.tokens[second.at - 1].word == "→"
     is_timetable_style = not first.place.said.isascii() or first.place.said.isupper()
+    is_timetable_style |= bool(reading.message.of("place_verb", "fare"))
     return is_arrow or (is_timetable_style and first.role in UNCUED and len(spots) == 2)
 
 

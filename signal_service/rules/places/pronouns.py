@@ -3,7 +3,10 @@
 from signal_service.mentions.lengths import Length
 from signal_service.message import Clause
 from signal_service.reading import Reading
-from signal_service.rules.places.spots import REFUSED, STARTS, WANTED, Role, Spot, strange_words
+from signal_service.rules.places.signs import (
+    strange_words,
+)
+from signal_service.rules.places.spots import REFUSED, STARTS, WANTED, Role, Spot
 
 _MOST_ORDERS = 5
 # How many clauses back a pronoun reaches.

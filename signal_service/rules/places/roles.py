@@ -1,26 +1,15 @@
 """What each place in a message is named as, by the phrases around it, its neighbours, and what was asked."""
 
-from itertools import pairwise
-
 from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import Named
 from signal_service.message import Message
 from signal_service.reading import Reading
+from signal_service.rules.places.denials import heed_negation
+from signal_service.rules.places.lists import spread_over_lists
 from signal_service.rules.places.orders import read_orders
 from signal_service.rules.places.pairs import read_pairs
-from signal_service.rules.places.spots import (
-    REFUSED,
-    STARTS,
-    UNCUED,
-    WANTED,
-    Role,
-    Spot,
-    are_listed,
-    is_attribute,
-    is_denied,
-    is_denied_outright,
-    strange_words,
-)
+from signal_service.rules.places.signs import is_attribute, is_within_trip, strange_words
+from signal_service.rules.places.spots import REFUSED, STARTS, UNCUED, WANTED, Role, Spot
 from signal_service.rules.places.stays import attach_days
 
 _MOST_PLACES = 60
@@ -44,12 +33,12 @@ def find_spots(reading: Reading) -> list[Spot]:
         place, entry = reading.place(named, context), reading.entry(named, context)
         spots.append(Spot(at, message.clause_at(at), place, entry, _phrase_role(reading, at, place.id), named.doubtful))
     for spot in spots:
-        _heed_negation(reading, spot)
+        heed_negation(reading, spot)
         _heed_what_follows(reading, spot)
     read_pairs(reading, spots)
     _read_whereabouts(reading, spots)
     attach_days(reading, spots)
-    _spread_over_lists(reading, spots)
+    spread_over_lists(reading, spots)
     _fill_in_answers(reading, spots)
     _read_lone_dish(reading, spots)
     read_orders(reading, spots)
@@ -71,7 +60,7 @@ def _can_answer(reading: Reading, spot: Spot) -> bool:
     if reading.foreign or not reading.places:
         return True
     is_brief = strange_words(reading.message, spot.clause) <= 1 and not spot.is_remarked_on
-    is_within = any(reading.atlas.contains(id, spot.id) for id in reading.places)
+    is_within = is_within_trip(reading, spot.id)
     return is_brief and spot.days_at is None and spot.id not in reading.places and not is_within
 
 
@@ -89,36 +78,10 @@ def _phrase_role(reading: Reading, at: int, place_id: str) -> Role:
     if "what_about" in hints and role in (*UNCUED, Role.VISIT, Role.ELSEWHERE):
         return Role.WHAT_ABOUT
     only_origin_asked = "origin" in reading.asked and "destination" not in reading.asked
-    if "first_stop" in hints and any(reading.atlas.contains(id, place_id) for id in reading.places):
+    if "first_stop" in hints and is_within_trip(reading, place_id):
         return Role.VISIT
     heeds_hints = not only_origin_asked if reading.foreign else not reading.places
     return Role.VISIT if "visit" in hints and role in UNCUED and heeds_hints else role
-
-
-def _heed_negation(reading: Reading, spot: Spot) -> None:
-    message, clause = reading.message, spot.clause
-    is_worded_with_not = spot.role == Role.ADD and any(
-        cue.start <= hit.start < cue.end for cue in clause.of("place", Role.ADD) for hit in clause.of("negation")
-    )
-    if spot.role in (Role.VISIT, Role.ADD, Role.NEAR) and is_denied(message, spot) and not is_worded_with_not:
-        if is_denied_outright(message, spot):
-            is_brief = (
-                strange_words(message, clause, "place_remark") <= 0.5
-                and not clause.has("wish")
-                and not clause.has("place_verb", "how_long")
-            )
-            spot.role = Role.REMOVE if is_brief and spot.role != Role.NEAR else Role.ELSEWHERE
-        elif reading.places or not message.tokens[spot.at].is_chinese:
-            spot.role = Role.ELSEWHERE
-    elif spot.role in (Role.REMOVE, Role.REPLACEMENT, Role.ORIGIN, Role.FROM) and _cue_is_denied(message, spot):
-        spot.role = Role.ELSEWHERE
-
-
-def _cue_is_denied(message: Message, spot: Spot) -> bool:
-    """As in "don't drop Rome"."""
-    cues = [hit for hit in spot.clause.of("place", spot.role) if hit.start <= spot.at < hit.end]
-    reach = 1 if message.tokens[spot.at].is_chinese else 3
-    return bool(cues) and any(0 <= cues[0].start - hit.end <= reach for hit in spot.clause.of("negation"))
 
 
 def _heed_what_follows(reading: Reading, spot: Spot) -> None:
@@ -139,8 +102,12 @@ def _has_single_day(message: Message, spot: Spot) -> bool:
 
 def _read_whereabouts(reading: Reading, spots: list[Spot]) -> None:
     """Lyon, in "I'm in Lyon", is the origin when the trip goes elsewhere, and else the place of the trip itself."""
-    others = [spot.id for spot in spots if spot.role in UNCUED | WANTED and not spot.is_slight]
-    others += [named.entries[0].parent_id for _, named in reading.message.mentions(Named) if named.is_venue]
+    others = [spot.id for spot in spots if spot.role in WANTED or (spot.role in UNCUED and not spot.is_slight)]
+    others += [
+        named.entries[0].parent_id
+        for _, named in reading.message.mentions(Named)
+        if named.is_venue and not named.doubtful
+    ]
     dropped = {place.id for place in reading.state.memory.previous_destinations} - {*reading.places}
     starts = {spot.id for spot in spots if spot.role in STARTS}
     for spot in spots:
@@ -162,36 +129,3 @@ def _goes_elsewhere(reading: Reading, spot: Spot, others: list[str]) -> bool:
     is_apart = any(not contains(spot.id, id) and not contains(id, spot.id) for id in ids)
     seeks_flight = spot.role == Role.HERE and reading.message.of("place_verb", "way_out")
     return is_apart or bool(seeks_flight) or ("origin" in reading.asked and spot.role != Role.RETURN)
-
-
-def _spread_over_lists(reading: Reading, spots: list[Spot]) -> None:
-    """A cue holds for a whole list: "skip Rome and Pisa", 大理和丽江都不去了."""
-    message = reading.message
-    neighbours = [(first, second) for first, second in pairwise(spots) if are_listed(message, first, second)]
-    for first, second in neighbours:
-        if second.role not in UNCUED or first.role in (*STARTS, Role.NONE, Role.NAMESAKE):
-            continue
-        if first.role in REFUSED and _is_offered_instead(reading, first, second):
-            continue
-        is_bare = not message.loose_words(second.clause, "link", "stay")
-        runs_on = first.role in WANTED and (is_bare or not second.is_remarked_on)
-        if runs_on or first.clause is second.clause or (is_bare and second.id in reading.places):
-            second.role = first.role
-    for first, second in reversed(neighbours):
-        same_breath = first.clause is second.clause or not message.loose_words(first.clause)
-        has_cue_behind = any(hit.start == second.at for hit in second.clause.of("place", second.role))
-        spreads = has_cue_behind and second.role not in (*STARTS, Role.REPLACEMENT, Role.ELSEWHERE, Role.NAMESAKE)
-        if first.role == Role.NONE and same_breath and spreads and _is_one_kind(message, first, second):
-            first.role = second.role
-
-
-def _is_offered_instead(reading: Reading, refused: Spot, following: Spot) -> bool:
-    """In "not Boston, Austin" the second place is the wanted one, where "not Boston or Austin" refuses both."""
-    is_linked = any(refused.at < hit.start < following.at for hit in following.clause.of("link", "and", "or"))
-    is_run_on = following.at == refused.at + 1 and not following.place.said.isascii()
-    return not (is_linked or is_run_on or following.id in reading.places)
-
-
-def _is_one_kind(message: Message, first: Spot, second: Spot) -> bool:
-    """In 上海去杭州玩 the verb between the two keeps them apart."""
-    return not any(first.at < hit.start < second.at for hit in first.clause.of("place", Role.VISIT))

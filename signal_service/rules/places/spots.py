@@ -1,10 +1,9 @@
-"""A place as a message names it, and what its clause shows of how it is meant."""
+"""A place as a message names it, and the lists that places stand in."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
 
-from signal_service.mentions.amounts import Amount
 from signal_service.mentions.name_evidence import OBSCURE
 from signal_service.mentions.places import AREAS
 from signal_service.message import Clause, Message
@@ -44,7 +43,6 @@ WANTED = frozenset({Role.KEEP_ONLY, Role.GO_BACK, Role.WHAT_ABOUT, Role.REPLACEM
 REFUSED = frozenset({Role.REMOVE, Role.REPLACED})
 STARTS = frozenset({Role.DEPARTURE_FIELD, Role.ORIGIN, Role.FROM, Role.HOME})
 
-_PLANNING_TABLES = ("glue", "planning", "place", "place_verb", "link", "adding", "stay", "negation", "when")
 _WIDEST_LIST_GAP = 12
 
 
@@ -84,68 +82,6 @@ class Spot:
             return bool(remarks)
         is_subject = remarks[0].start == self.at + 1 and self.place.said.isascii()
         return is_subject and not any(hit.start > self.at for hit in self.clause.of("place_verb", "wish"))
-
-
-def strange_words(message: Message, clause: Clause, *known: str) -> float:
-    """How much a clause says that no plain statement of a route needs. Chatter has much of it, and orders little."""
-    return message.loose_words(clause, *_PLANNING_TABLES, "mood", *known)
-
-
-def strange_words_before(message: Message, spot: Spot, *known: str) -> float:
-    """The part of them that comes before a place, where another subject or object would stand."""
-    return strange_words(message, replace(spot.clause, end=min(spot.at, spot.clause.end)), *known)
-
-
-def is_added(message: Message, spot: Spot) -> bool:
-    """Whether an "also" is about the place, and not about something after it as in 去日本还得办签证."""
-    return any(
-        hit.start <= spot.at or not strange_words(message, replace(spot.clause, start=hit.end), "wish")
-        for hit in spot.clause.of("adding")
-    )
-
-
-def is_attribute(message: Message, spot: Spot) -> bool:
-    """Whether a place only says which thing is meant: "the Rome hotel", "the Milwaukee Bucks", 西安的城墙."""
-    following = message.tokens[spot.at + 1]
-    is_longer_name = not following.kinds and len(following.word) > 2 and message.text[following.start].isupper()
-    is_explained = any(message.roles(table, spot.at + 1) for table in _PLANNING_TABLES if is_longer_name)
-    return "attribute" in message.roles("place_hint", spot.at) or (is_longer_name and not is_explained)
-
-
-def is_denied(message: Message, spot: Spot) -> bool:
-    """Whether a "not" bears on a place, rather than on one before it as in 丽江不去了去腾冲."""
-    negations = [hit for hit in spot.clause.of("negation") if hit.end <= spot.at]
-    refusals = [hit for hit in spot.clause.of("place", *REFUSED) if hit.end <= spot.at]
-    is_spent = bool(negations) and any(hit.start <= negations[-1].start < hit.end for hit in refusals)
-    return message.is_denied(spot.at) and not is_spent
-
-
-def is_denied_outright(message: Message, spot: Spot) -> bool:
-    """Whether the "not" is about going at all, and not about a way of going (不坐飞机去) or another word (趁没课去)."""
-    start = max((hit.end for hit in spot.clause.of("negation") if hit.end <= spot.at), default=spot.clause.start)
-    names_a_way = any(start <= hit.start < spot.at for hit in spot.clause.of("place_verb", "manner"))
-    return not names_a_way and not strange_words(message, replace(spot.clause, start=start, end=spot.at))
-
-
-def is_anothers(clause: Clause) -> bool:
-    """A companion who is only named earlier in the sentence, as in "me and my wife, from Leeds", is no subject."""
-    return clause.subject == "outsider" or (clause.subject == "companion" and clause.has("subject"))
-
-
-def is_speakers_own(message: Message, spot: Spot) -> bool:
-    """Whether a clause is about the speaker's trip: it says so, or it holds too little else to be about another's."""
-    clause = spot.clause
-    if is_anothers(clause) and not clause.has("mood", "request"):
-        return False
-    return clause.has("subject", "speaker") or spot.is_wished or strange_words(message, clause, "member") <= 1.5
-
-
-def is_in_expense(message: Message, spot: Spot) -> bool:
-    clause = spot.clause
-    is_priced = clause.has("item") and any(message.mentions(Amount, clause))
-    return clause.has("money", "paid", "unpaid", "refund") or (
-        is_priced and not clause.has("mood", "intent", "request")
-    )
 
 
 def are_listed(message: Message, first: Spot, second: Spot) -> bool:

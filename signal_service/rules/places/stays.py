@@ -4,7 +4,10 @@ from signal_service.mentions.lengths import Length
 from signal_service.message import Message
 from signal_service.reading import Reading
 from signal_service.rules.lengths import adjustment
-from signal_service.rules.places.spots import REFUSED, STARTS, Role, Spot, lists_of, strange_words
+from signal_service.rules.places.signs import (
+    strange_words,
+)
+from signal_service.rules.places.spots import REFUSED, STARTS, Role, Spot, lists_of
 from signal_service.text.phrases import Hit
 from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Place

@@ -1,0 +1,44 @@
+"""A lake, a district or an unknown name beside a city is a sight of it, unless it is ranked with the cities."""
+
+from signal_service.reading import Reading
+from signal_service.rules.places.spots import Role, Spot, lists_of
+from tripgraph.atlas import Entry
+from tripgraph.routes.distance import km_between
+
+_OUTSKIRTS_KM = 50
+
+
+def without_sights(reading: Reading, wanted: list[Spot]) -> list[Spot]:
+    ids = {*reading.destinations, *(spot.id for spot in wanted if not spot.is_slight)}
+    cities = [entry for id in ids if (entry := reading.atlas.get(id)) and entry.kind in ("city", "island")]
+    stops = {spot for spot in wanted if not _is_sight(reading, spot, cities)}
+    is_timed = bool(reading.places) or any(spot.days_at for spot in stops)
+
+    def is_ranked(spot: Spot, peers: list[Spot]) -> bool:
+        is_ordered = bool(reading.places) and spot.role in (Role.REPLACEMENT, Role.KEEP_ONLY, Role.ADD)
+        has_days = spot.days_at is not None and is_timed and (len(wanted) > 1 or spot.is_slight)
+        return is_ordered or has_days or any(_is_coupled(reading, peer, spot) for peer in peers if peer in stops)
+
+    lists = lists_of(reading.message, wanted)
+    return [spot for peers in lists for spot in peers if spot in stops or is_ranked(spot, peers)]
+
+
+def _is_sight(reading: Reading, spot: Spot, cities: list[Entry]) -> bool:
+    if spot.is_slight and cities:
+        return spot.id not in reading.destinations
+    return any(reading.atlas.contains(city.id, spot.id) or _is_on_outskirts(spot, city) for city in cities)
+
+
+def _is_on_outskirts(spot: Spot, city: Entry) -> bool:
+    is_scenery = spot.entry is not None and spot.entry.kind == "scenic" and city.kind == "city"
+    return is_scenery and spot.entry is not None and km_between(spot.entry, city) <= _OUTSKIRTS_KM
+
+
+def _is_coupled(reading: Reading, city: Spot, part: Spot) -> bool:
+    """成都和都江堰 are two stops, while 杭州千岛湖 and 去成都，看都江堰 have a city and something of it."""
+    message = reading.message
+    if city.clause is not part.clause:
+        return part.place.said.isascii() and not message.loose_words(part.clause, "link")
+    start, end = sorted((city.at, part.at))
+    is_linked = any(start < hit.start < end for hit in city.clause.of("link", "and", "then"))
+    return is_linked or not reading.atlas.contains(city.id, part.id)

@@ -1,0 +1,65 @@
+"""What a place's clause shows of how it is meant.
+
+The chief sign is how many strange words the clause has: those that no plain statement of a route needs. An order has
+few, and chatter many. A Chinese character counts as half a word.
+"""
+
+from dataclasses import replace
+
+from signal_service.mentions.amounts import Amount
+from signal_service.message import Clause, Message
+from signal_service.reading import Reading
+from signal_service.rules.places.spots import Spot
+
+_PLANNING_TABLES = ("glue", "planning", "place", "place_verb", "link", "adding", "stay", "negation", "when")
+
+
+def strange_words(message: Message, clause: Clause, *known: str) -> float:
+    """`known` names further tables whose words are not strange here."""
+    return message.loose_words(clause, *_PLANNING_TABLES, "mood", *known)
+
+
+def strange_words_before(message: Message, spot: Spot, *known: str) -> float:
+    """The part of them that comes before a place, where another subject or object would stand."""
+    return strange_words(message, replace(spot.clause, end=min(spot.at, spot.clause.end)), *known)
+
+
+def is_added(message: Message, spot: Spot) -> bool:
+    """Whether an "also" is about the place, and not about something after it as in 去日本还得办签证."""
+    return any(
+        hit.start <= spot.at or not strange_words(message, replace(spot.clause, start=hit.end), "wish")
+        for hit in spot.clause.of("adding")
+    )
+
+
+def is_attribute(message: Message, spot: Spot) -> bool:
+    """Whether a place only says which thing is meant: "the Rome hotel", "the Milwaukee Bucks", 西安的城墙."""
+    following = message.tokens[spot.at + 1]
+    is_longer_name = not following.kinds and len(following.word) > 2 and message.text[following.start].isupper()
+    is_explained = any(message.roles(table, spot.at + 1) for table in _PLANNING_TABLES if is_longer_name)
+    return "attribute" in message.roles("place_hint", spot.at) or (is_longer_name and not is_explained)
+
+
+def is_anothers(clause: Clause) -> bool:
+    """A companion who is only named earlier in the sentence, as in "me and my wife, from Leeds", is no subject."""
+    return clause.subject == "outsider" or (clause.subject == "companion" and clause.has("subject"))
+
+
+def is_speakers_own(message: Message, spot: Spot) -> bool:
+    """Whether a clause is about the speaker's trip: it says so, or it holds too little else to be about another's."""
+    clause = spot.clause
+    if is_anothers(clause) and not clause.has("mood", "request"):
+        return False
+    return clause.has("subject", "speaker") or spot.is_wished or strange_words(message, clause, "member") <= 1.5
+
+
+def is_in_expense(message: Message, spot: Spot) -> bool:
+    clause = spot.clause
+    is_priced = clause.has("item") and any(message.mentions(Amount, clause))
+    return clause.has("money", "paid", "unpaid", "refund") or (
+        is_priced and not clause.has("mood", "intent", "request")
+    )
+
+
+def is_within_trip(reading: Reading, place_id: str) -> bool:
+    return any(reading.atlas.contains(id, place_id) for id in reading.places)
