@@ -58,7 +58,7 @@ class UnlistedNames:
         return () if (is_sure or is_answer) and self._is_shaped_like_a_place(start, end, is_followed) else None
 
     def _is_only_goal(self, start: int, end: int) -> bool:
-        """A first message has a goal, so less is asked of its one strange word: "heading to munising", "Ypres, 3 May"."""
+        """Less is asked of the one strange word of a first message: "heading to munising", "Ypres, 3 May"."""
         words, said = self._words, self._words.said(start, end)
         if not said.isascii() or len(said) < _SHORTEST_STRANGE_WORD or words.starting("given_name", start):
             return False

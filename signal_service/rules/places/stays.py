@@ -185,7 +185,7 @@ def _read_stay(reading: Reading, spot: Spot, at: int) -> None:
     token, clause, roles = message.tokens[at], message.clause_at(at), message.roles("length", at)
     is_new = spot.id not in reading.destinations
     # Among the stops of a route, 前三天 is a stay, though elsewhere it is "three days before".
-    is_in_route = is_new and len(message.of("stay", "days")) > 1
+    is_in_route = is_new and (spot.role == Role.ADD or len(message.of("stay", "days")) > 1)
     is_other = bool(roles & _NOT_THE_STAY) and not is_in_route
     if clause.aside or (clause.question and not is_new) or is_other or message.is_denied(at):
         return
