@@ -85,7 +85,14 @@ def _frame(words: Words, days: _Days) -> Day:
 def _is_count_of_days(words: Words, start: int, end: int) -> bool:
     """两日 is a length, and so is a 3日 that ends its clause, while 3日出发 is a date."""
     is_hinted = words.ending("before_date", start) or words.ending("before_dotted", start)
-    closed = "edge" in words.tokens[end].kinds and words.tokens[start].count <= _MOST_DAYS_SO_SAID and not is_hinted
+    following = words.tokens[end]
+    pauses = "edge" in following.kinds or following.start > words.tokens[end - 1].end
+    closed = (
+        pauses
+        and not words.starting("after_date", end)
+        and words.tokens[start].count <= _MOST_DAYS_SO_SAID
+        and not is_hinted
+    )
     return end - start == 2 and words.starting("span", start) is not None and (words.tokens[start].is_chinese or closed)
 
 

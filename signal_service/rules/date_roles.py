@@ -124,7 +124,8 @@ def _cue_key(reading: Reading, clause: Clause, at: int, hit: Hit | None, phrases
     """A phrase such as "can't go until" stands over its last word, and "the last day is" needs no other."""
     if hit and hit.key == "end" and phrases >= {"start"} and hit.end == at:
         return "start"
-    if hit and hit.key in _SPECIFIC:
+    is_particle = hit and "move" in phrases and any(each.start == hit.start for each in clause.of("particle"))
+    if hit and hit.key in _SPECIFIC and not is_particle:
         return "end" if hit.key == "leave" and _leaves_destination(reading, hit, at) else hit.key
     for other, day in reading.message.mentions(TripDay, clause):
         if abs(other - at) <= 3 and day.number in (1, -1) and not other_words(reading.message, clause, "date"):
@@ -194,7 +195,7 @@ def _opens_trip(reading: Reading, clause: Clause) -> bool:
 def _is_outing(reading: Reading, clause: Clause, day: Day, around: Surroundings) -> bool:
     """Whether "going to Nara tomorrow" tells of one day of the trip, or "booked it today" of an expense."""
     has_start = reading.state.HasField("start_date")
-    if clause.index in reading.expense_clauses:
+    if clause.index in reading.expense_clauses or (day.days_ahead == 0 and clause.has("when", "booking")):
         return has_start or day.weak
     names_a_stop = len(reading.places) > 1 and any(reading.message.mentions(Named))
     return has_start and (bool(around.rest) or names_a_stop or day.days_ahead == 0)

@@ -5,7 +5,7 @@ from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
-from signal_service.rules.surroundings import Surroundings, surroundings
+from signal_service.rules.surroundings import Surroundings, other_words, surroundings
 from tripgraph import keys
 from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Place
@@ -64,8 +64,12 @@ def _yields_to_dates(message: Message, cue: str, length: Length) -> bool:
 def _rank(stated: tuple[int, str, Length]) -> tuple[int, bool, int]:
     """The surest cue; then an exact length over one day; then the last correction, or the first statement."""
     at, cue, length = stated
-    is_part = length.days == 1 and cue not in _OPERATIONS
-    return _SURENESS[cue] - 2 * is_part - bool(length.fewest), not is_part, at if cue in ("correct", "answer") else -at
+    is_part = length.count == 1 and cue not in _OPERATIONS
+    return (
+        _SURENESS[cue] - 2 * is_part - 3 * bool(length.fewest),
+        not is_part,
+        at if cue in ("correct", "answer") else -at,
+    )
 
 
 def _could_be_the_trips(reading: Reading, clause: Clause, at: int, roles: set[str]) -> bool:
@@ -76,7 +80,9 @@ def _could_be_the_trips(reading: Reading, clause: Clause, at: int, roles: set[st
         return False
     if clause.index in reading.expense_clauses and not (opens_trip and is_trips_own):
         return False
-    if not reading.tells_of_trip(clause) or (_is_refused(reading, clause, at) and "at_most" not in roles):
+    if not (reading.tells_of_trip(clause) or "field" in roles) or (
+        _is_refused(reading, clause, at) and "at_most" not in roles
+    ):
         return False
     if "from_now" in roles and (clause.has("when") or not any(message.mentions(Named, clause))):
         return False
@@ -88,10 +94,12 @@ def _could_be_the_trips(reading: Reading, clause: Clause, at: int, roles: set[st
 
 
 def _is_refused(reading: Reading, clause: Clause, at: int) -> bool:
-    """In 不是五天是七天 the denial is spent on the first length."""
+    """A denial is spent on the first thing after it: a length in 不是五天是七天, another matter in 不想早起两天就够."""
     message = reading.message
-    earlier = (other for other, _ in message.mentions(Length, clause) if other < at)
-    return message.is_denied(at) and not any(map(message.is_denied, earlier))
+    denial = max((hit.end for hit in clause.of("negation") if hit.end <= at), default=at)
+    things = (*other_words(message, clause, "length"), *(other for other, _ in message.mentions(Length, clause)))
+    follows_former = any(hit.end <= at for hit in clause.of("length", "former"))
+    return message.is_denied(at) and not follows_former and not any(denial <= each < at for each in things)
 
 
 def _can_adjust(reading: Reading) -> bool:
@@ -143,7 +151,9 @@ def _first_cue(reading: Reading, clause: Clause, roles: set[str], length: Length
     is_cued = bool(roles & {"trip", "stay", "at_most", "at_venue"})
     if length.count == 1 and not (around.is_plain and (roles or is_new_trip or len(reading.message.clauses) <= 2)):
         is_all = any(reading.message.mentions(Named, clause)) or bool(roles & {"trip", "correct"})
-        return "stay" if is_new_trip and is_all and not reading.state.days else ""
+        if not is_new_trip or reading.state.days:
+            return ""
+        return "stay" if is_all else "" if roles or around.rest or length.nights else "beside other matters"
     if clause.has("bygone") and not is_new_trip and not clause.has("mood", "intent"):
         return ""
     if is_cued and not around.before and (is_new_trip or not around.after or "trip" in roles):

@@ -89,7 +89,7 @@ def _end_moved(reading: Reading, clause: Clause) -> str:
 
 def _command(reading: Reading, days: int, end: str, *, keeps_end: bool) -> pb.DatesCommand | None:
     state = reading.state
-    if state.start_date and not state.end_date and "end" in reading.asked and days > 0:
+    if state.start_date and not state.end_date and (end == "end" or "end" in reading.asked) and days > 0:
         return pb.DatesCommand(end_date=str(date.fromisoformat(state.start_date) + timedelta(days)))
     if end == "end":
         return pb.DatesCommand(shift_end_days=days) if state.end_date else None
