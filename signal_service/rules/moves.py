@@ -7,7 +7,8 @@ from signal_service.mentions.dates import Day, months_on
 from signal_service.mentions.lengths import Length
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
-from signal_service.rules.date_roles import Dated, has_arrived
+from signal_service.rules.date_cues import Dated
+from signal_service.rules.date_roles import has_arrived
 from signal_service.rules.lengths import adjustment
 from signal_service.rules.surroundings import other_words, surroundings
 from tripgraph.v1 import signal_pb2 as pb

@@ -41,6 +41,9 @@ class _Label(NamedTuple):
 
 # What is left of one phrase: its next element and the rest, down to its label.
 _Thread: TypeAlias = "_Label | tuple[str | Choice, _Thread]"
+# A token's word and kinds; and the tables whose phrases end at a state, each with its keys.
+_Symbol: TypeAlias = tuple[str, tuple[str, ...]]
+_Labels: TypeAlias = list[tuple[str, list[str]]]
 _GAP = Choice([(_ANY,) * length for length in range(4)])
 
 
@@ -81,7 +84,7 @@ class _State:
 
     def __init__(self, threads: Iterable[_Thread]) -> None:
         self.threads: dict[str, list[_Thread]] = defaultdict(list)
-        self.moves: dict[tuple[str, tuple[str, ...]], _State | None] = {}
+        self.moves: dict[_Symbol, _State | None] = {}
         labels: dict[str, set[str]] = defaultdict(set)
         waiting = list(threads)
         while waiting:
@@ -92,13 +95,16 @@ class _State:
                 self.threads[thread[0]].append(thread[1])
             else:
                 waiting += (_chain(option, thread[1]) for option in thread[0].options)
-        self.labels = {table: sorted(keys) for table, keys in labels.items()}
+        self.labels: _Labels = [(table, [] if NONE in keys else sorted(keys)) for table, keys in labels.items()]
 
 
 def _chain(elements: Sequence[str | Choice], rest: _Thread) -> _Thread:
     for element in reversed(elements):
         rest = (element, rest)
     return rest
+
+
+_UNSEEN = _State(())
 
 
 class Phrasebook:
@@ -123,29 +129,35 @@ class Phrasebook:
         """The phrases in the order of their starts. One that lies inside a longer one of its table is left out."""
         hits: list[Hit] = []
         reach: dict[str, int] = {}
+        symbols = [(token.word, token.kinds) for token in tokens]
         for start in range(len(tokens)):
-            for table, (end, keys) in self._longest(tokens, start).items():
-                if end > reach.get(table, 0):
-                    reach[table] = end
-                    if NONE not in keys:
-                        hits += [Hit(table, key, start, end) for key in keys]
+            for end, labels in self._matches(symbols, start):
+                for table, keys in labels:
+                    if end > reach.get(table, 0):
+                        reach[table] = end
+                        for key in keys:
+                            hits.append(Hit(table, key, start, end))
         return hits
 
-    def _longest(self, tokens: Sequence[Token], start: int) -> dict[str, tuple[int, list[str]]]:
-        longest = {}
-        state = self._start
-        for at in range(start, len(tokens)):
-            token = tokens[at]
-            move = (token.word if token.word in state.threads else "", token.kinds)
-            following = state.moves[move] if move in state.moves else self._learn(state, move)
+    def _matches(self, symbols: Sequence[_Symbol], start: int) -> list[tuple[int, _Labels]]:
+        """Where the phrases from `start` end, longest first."""
+        matches: list[tuple[int, _Labels]] = []
+        state, end = self._start, start
+        while end < len(symbols):
+            move = symbols[end]
+            if move[0] not in state.threads:
+                move = ("", move[1])
+            following = state.moves.get(move, _UNSEEN)
+            if following is _UNSEEN:
+                following = self._learn(state, move)
             if following is None:
                 break
-            state = following
-            for table, keys in state.labels.items():
-                longest[table] = (at + 1, keys)
-        return longest
+            state, end = following, end + 1
+            if state.labels:
+                matches.insert(0, (end, state.labels))
+        return matches
 
-    def _learn(self, state: _State, move: tuple[str, tuple[str, ...]]) -> _State | None:
+    def _learn(self, state: _State, move: _Symbol) -> _State | None:
         word, kinds = move
         symbols = [word, *(f"{{{kind}}}" for kind in kinds), *([_ANY] if _STOPS_A_GAP.isdisjoint(kinds) else [])]
         threads = frozenset(thread for symbol in symbols for thread in state.threads.get(symbol, ()))

@@ -22,6 +22,7 @@ _LEXEME = re.compile(
     r"|(?P<part>(?<=[周期拜])[一二三四五六](?![十百千万个天人])|[0-9]{4}(?=\.[0-9]{1,2}\.[0-9])"
     r"|[0-9]{1,2}(?=\.[0-9]{1,2}\.(?:20)?[0-9]{2}(?![0-9.]))|(?<=[0-9]\.)[0-9]{1,2}(?=\.[0-9]))"
     rf"|(?P<numeral>{numerals.OPENING})"
+    r"|(?P<character>(?![俩仨])[\u3400-\u9fff])"
     rf"|(?P<mark>[^{_UNSEEN}])"
 )
 _LETTERS_AND_DIGITS = re.compile(r"(?<![a-z0-9])(?=[a-z]++[0-9]|[0-9]++[a-z])[a-z0-9]++")
@@ -109,7 +110,9 @@ class _Cutter:
         at = 0
         while lexeme := _LEXEME.search(self._folded, at):
             start, at = lexeme.span()
-            if code := codes.get(start):
+            if lexeme.lastgroup == "character":
+                self._tokens.append(Token(lexeme[0], start, at))
+            elif code := codes.get(start):
                 self._tokens.append(Token(code[0], start, at := code.end()))
             elif lexeme.lastgroup == "word":
                 self._tokens += (Token(word, *span) for word, span in self._words(lexeme[0], start, at))
