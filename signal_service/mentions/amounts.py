@@ -37,6 +37,8 @@ def find_amounts(words: Words) -> Iterator[Claim]:
         first, second = words.tokens[hit.start : hit.end]
         if first.end == second.start and not _is_in_code(words, hit.start, hit.end):
             yield Claim(hit.start, hit.end, "money", Amount(first.number or second.number or Decimal(0), hit.key))
+    for hit in words.of("dimes"):
+        yield Claim(hit.start, hit.end, "money", Amount(Decimal(words.tokens[hit.start].count) / 10, hit.key))
     for hit in words.of("banknote"):
         yield Claim(hit.start, hit.end, "money", Amount(Decimal(hit.key)))
     for hit in words.of("currency"):
@@ -71,7 +73,8 @@ def _amount(words: Words, hit: Hit) -> Claim | None:
         return None
     if not currency and not _could_be_money(words, hit, value):
         return None
-    if before := words.ending("per_before", start):
+    before = words.ending("per_before", start)
+    if before and not (before.key != "person" and words.text[words.tokens[start].start - 1].isspace()):
         start, per = before.start, [before.key, *per]
     if not currency and end - start == 1:
         return None

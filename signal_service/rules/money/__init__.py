@@ -52,7 +52,7 @@ def _is_sellers_word(books: Books, each: Sum) -> bool:
     """What the other side says or does about our own booking is no hearsay: 司机说涨到2000了."""
     if each.has("theirs") or not (each.has("paid", "final", "unpaid", "refund", "cancel") or each.plays("raise_to")):
         return False
-    gives_terms = each.has("unpaid") and (each.has("booked", "set_aside") or each.thing.hit)
+    gives_terms = each.has("unpaid") and not each.has("quote")
     gives_back = each.says_itself("refund") and books.paid
     return bool(each.has("ours") or gives_terms or gives_back or books.named(each, books.pending, Likeness.RELATED))
 

@@ -7,7 +7,7 @@ from signal_service.rules.money.books import Books
 from signal_service.rules.money.caps import emit_cap, is_cap
 from signal_service.rules.money.figures import is_trip_currency, money, pers
 from signal_service.rules.money.implied_budgets import IN_A_PLAN, could_be_total, why_budget
-from signal_service.rules.money.passages import DEALINGS, Passage, Sum
+from signal_service.rules.money.passages import DEALINGS, Passage, Sum, is_request
 from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Per
 
@@ -65,6 +65,7 @@ def _tells_how_it_stands(books: Books, each: Sum) -> bool:
 
 def _is_called_budget(each: Sum) -> bool:
     is_plain = each.plays("budget", *_CHANGES) or each.has("as_budget", "into_budget")
+    is_plain |= any(hit.start < each.at <= hit.end for hit in each.clause.of("money", "budget"))
     return each.has("budget") and (is_plain or not each.says_itself("unrelated"))
 
 
@@ -93,7 +94,7 @@ def _kept_basis(books: Books, each: Sum) -> list["Per.ValueType"]:
 def _is_for_one_alone(reading: Reading, each: Sum) -> bool:
     """In a request that tells of nobody else, 一个人四千 gives the party as well as its money."""
     says_one = "person" in each.amount.per and each.message.tokens[each.at].word.startswith(_ONE)
-    is_first_word = not (reading.state.people or reading.state.destinations) and bool(reading.trip_sentences)
+    is_first_word = is_request(reading) and not reading.state.people
     has_company = each.message.of("company") or any(hit.key != "speaker" for hit in each.message.of("member"))
     return says_one and is_first_word and not has_company
 

@@ -13,7 +13,7 @@ def is_count(each: Sum) -> bool:
     tokens = each.message.tokens
     counts = (at for hit in each.clause.of("counted")[:1] for at in range(hit.start, hit.end))
     if (
-        (not each.value and len(each.message.clauses) > 1)
+        (not each.value and each.at < len(tokens) - 2)
         or each.plays("count")
         or each.at == next((at for at in counts if "small" in tokens[at].kinds), None)
     ):

@@ -6,7 +6,7 @@ from signal_service.reading import Reading
 from signal_service.rules.money.books import Books
 from signal_service.rules.money.caps import OF_ONE_THING
 from signal_service.rules.money.figures import is_trip_currency
-from signal_service.rules.money.passages import Sum, loose_weight
+from signal_service.rules.money.passages import Sum, is_request, loose_weight
 from tripgraph.likeness import Likeness
 
 # The weakest of the reasons: nothing speaks against it.
@@ -40,7 +40,7 @@ def _loose(each: Sum) -> float:
 
 
 def _is_something_else(reading: Reading, each: Sum) -> bool:
-    is_tiny = each.value < _SMALLEST_BARE_BUDGET and not (each.amount.currency or each.per)
+    is_tiny = each.value < _SMALLEST_BARE_BUDGET and not (each.is_money or each.plays("lower_by"))
     was_asked_for = "expense" in reading.asked and not each.has("cap", "whole_trip") and not each.plays("have")
     is_accounted = (each.has("running", "log") and not each.has("cap")) or (
         each.says_itself("unrelated") and not each.has("for_trip")
@@ -64,7 +64,7 @@ def _is_quoted(reading: Reading, each: Sum) -> bool:
 def _is_answer(reading: Reading, each: Sum) -> bool:
     if (each.thing.hit and not each.has("including")) or each.has("unrelated", "planned") or _is_queried(each):
         return False
-    if _is_others(each) and each.loose:
+    if _is_others(each) and (each.loose or not each.is_money):
         return False
     is_small = each.value < _SMALLEST_UNCUED_BUDGET
     if not each.is_money or each.plays("was"):
@@ -92,8 +92,11 @@ def _why_first(reading: Reading, each: Sum) -> str:
         return "money at hand"
     if each.plays("was", "for_item") or (each.is_for_item and not each.names("place")):
         return ""
-    is_likely = _fits_plan if each.clause.sentence in reading.trip_sentences else _is_lone_sum
-    return IN_A_PLAN if (each.is_money or each.is_round) and is_likely(reading, each) else ""
+    stands_apart = (
+        is_request(reading) and each.is_field and each.value >= _SMALLEST_UNCUED_BUDGET and not each.value % 50
+    )
+    is_likely = _fits_plan if stands_apart or each.clause.sentence in reading.trip_sentences else _is_lone_sum
+    return IN_A_PLAN if (each.is_money or each.is_round or stands_apart) and is_likely(reading, each) else ""
 
 
 def _fits_plan(reading: Reading, each: Sum) -> bool:

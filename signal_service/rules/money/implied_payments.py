@@ -8,10 +8,11 @@ from signal_service.rules.money.things import has_past_form
 from signal_service.rules.money.units import quantity
 from tripgraph.likeness import Likeness
 
-_SMALLEST_BARE_PRICE = 15
+# Up to a dozen, a bare figure is more often a count.
+_SMALLEST_BARE_PRICE = 13
 # No more than this share of the budget is taken for spent on the strength of a bare figure.
-_LARGEST_UNKNOWN = Decimal("0.2")
-_LONGEST_LINE = 8
+_LARGEST_UNKNOWN = Decimal("0.3")
+_LONGEST_LINE = 10
 
 
 def is_implied_payment(books: Books, each: Sum) -> bool:
@@ -53,21 +54,16 @@ def _is_price_of_something(books: Books, each: Sum) -> bool:
 
 
 def _looks_like_money(books: Books, each: Sum) -> bool:
-    """A bare figure for an unknown thing is a price only at the end of a line, among other expenses."""
+    """A bare figure for an unknown thing is a price at the end of a short line, if it is of a purchase's size."""
     if each.amount.currency:
         return not each.plays("have")
-    is_outsized = books.budget and each.value > books.budget * _LARGEST_UNKNOWN
-    if (
-        is_outsized
-        or each.plays("have", "unit_price")
-        or each.names("place", "length")
-        or each.clause.sentence in books.reading.trip_sentences
-    ):
+    in_plan = each.names("place", "length") or each.clause.sentence in books.reading.trip_sentences
+    is_outsized = books.budget and each.value > books.budget * (1 if each.plays("was") else _LARGEST_UNKNOWN)
+    if in_plan or is_outsized or each.plays("have", "price"):
         return False
-    is_listed = books.reading.has_signal("expense")
-    is_figure = each.value % 1 or each.value >= _SMALLEST_BARE_PRICE or is_listed
-    is_last = each.at == each.own.stop - 1 and each.loose <= (3 if each.value % 1 else 2.5)
-    return bool(is_figure and is_last and (books.has_entries or each.plays("was")))
+    is_figure = each.value % 1 or each.value >= _SMALLEST_BARE_PRICE or books.reading.has_signal("expense")
+    is_last = each.at == each.own.stop - 1 or (each.plays("raise_by") and books.has_entries)
+    return bool(is_figure and is_last and each.loose <= (3 if each.value % 1 else 2.5))
 
 
 def _is_ledger_line(books: Books, each: Sum) -> bool:

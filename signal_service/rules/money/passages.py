@@ -6,6 +6,7 @@ from functools import cached_property
 
 from signal_service.mentions.amounts import Amount
 from signal_service.message import Clause, Message
+from signal_service.reading import Reading
 from signal_service.rules.money.things import Thing, hits_in, unexplained
 from signal_service.text.phrases import Hit
 
@@ -27,6 +28,11 @@ ABOUT_MONEY = (
 _PARTS = {"percent": 100, "tenths": 10}
 _SMALLEST_ROUND_SUM = 500
 _LARGEST_ROUND_SUM = 500_000
+
+
+def is_request(reading: Reading) -> bool:
+    """Whether this is the message that first lays out the trip."""
+    return bool(reading.trip_sentences) and not reading.state.destinations
 
 
 def whole(clause: Clause) -> range:
@@ -136,6 +142,12 @@ class Sum(Passage):
         """Whether it is plainly money: it has a currency, is given per something, or is said as "6k" or 两万 is."""
         is_spoken = any(map(str.isalpha, self.message.tokens[self.at].word))
         return bool(self.amount.currency or self.per or (is_spoken and self.is_round))
+
+    @property
+    def is_field(self) -> bool:
+        """Whether it stands by itself, as a clause or between spaces in Chinese: 2人 500 想去山塘街."""
+        before, token = self.message.tokens[self.at - 1 : self.at + 1]
+        return len(self.own) == 1 or (before.end < token.start and not self.message.text[before.end - 1].isascii())
 
     @property
     def is_part(self) -> bool:

@@ -135,6 +135,8 @@ def _are_two_matters(first: Sum, second: Sum) -> bool:
     both_named = (first.thing.label or first.plays("for_item")) and (second.thing.hit or second.plays("for_item"))
     if both_named and second.thing.label not in ("", first.thing.label):
         return True
+    if first.plays("have") and not first.cues & DEALINGS and second.cues & DEALINGS:
+        return True
     if second.says_itself("again") or second.plays("left", "fee", "raise_by", "lower_by"):
         return True
     is_spent_of_budget = any(

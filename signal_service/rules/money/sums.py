@@ -7,7 +7,7 @@ from signal_service.mentions.amounts import Amount, Currency
 from signal_service.reading import Reading
 from signal_service.rules.money.counts import is_count
 from signal_service.rules.money.neighbours import look_around
-from signal_service.rules.money.passages import DECISIVE, Sum, whole
+from signal_service.rules.money.passages import DECISIVE, Sum, is_request, whole
 from signal_service.rules.money.stretches import part_clauses
 from signal_service.rules.money.things import Thing, name_thing
 from signal_service.rules.money.units import units_of
@@ -35,7 +35,7 @@ def gather_sums(reading: Reading) -> list[Sum]:
         each.cues = set(each.own_cues)
         look_around(each, occupied)
         each.thing = name_thing(message, each.reach, each.at, follows=each.plays("for_item"))
-        if _is_sight_in_plan(reading, each):
+        if _is_beside_in_plan(reading, each):
             each.thing, each.roles = Thing(), each.roles - {"for_item"}
         each.amount = _with_later_currency(each)
         each.per = units_of(reading, each)
@@ -43,17 +43,18 @@ def gather_sums(reading: Reading) -> list[Sum]:
     return sums
 
 
-def _is_sight_in_plan(reading: Reading, each: Sum) -> bool:
-    """A request may list sights or trains right beside its budget: 广州4天 白云山 4000."""
+def _is_beside_in_plan(reading: Reading, each: Sum) -> bool:
+    """A request may list sights, meals or trains right beside its budget: 广州4天 白云山 4000."""
     hit, tokens = each.thing.hit, each.message.tokens
-    if hit is None or not reading.trip_sentences or reading.state.destinations or each.cues & DECISIVE:
+    if hit is None or not is_request(reading) or each.cues & DECISIVE or each.value < _DEAREST_SIGHT:
         return False
     if "venue" in tokens[hit.start].kinds:
-        return each.value >= _DEAREST_SIGHT
-    is_set_apart = (
-        tokens[hit.start].is_chinese and hit.end == each.at and tokens[hit.end - 1].end < tokens[each.at].start
-    )
-    return is_set_apart and each.thing.category != "lodging" and (each.is_round or each.has("enough"))
+        return True
+    if each.thing.category == "lodging" or not tokens[hit.start].is_chinese:
+        return False
+    is_joined = hit.start in each.own and hit.end <= each.at and tokens[each.at - 1].end == tokens[each.at].start
+    is_attribute = each.plays("for_item") and hit.start > each.at + 1
+    return not (is_joined or is_attribute) and (each.is_round or hit.start not in each.own or each.has("enough"))
 
 
 def _with_later_currency(each: Sum) -> Amount:
@@ -73,7 +74,9 @@ def _carry_cues(sums: list[Sum]) -> None:
         is_listed = each.thing.hit or (is_named and (each.loose <= 2 or each.plays("for_item")))
         if is_listed and before.clause.sentence == each.clause.sentence and not each.cues & DECISIVE:
             each.cues |= before.cues & (_CARRIED | {"done"})
-        elif before.clause.sentence == each.clause.sentence and not (each.cues or each.plays("set")):
+        elif before.clause.sentence == each.clause.sentence and not (
+            each.cues or each.plays("set") or before.plays("mistaken")
+        ):
             each.cues |= before.cues & {"quote"}
     for after, each in pairwise(reversed(sums)):
         if not each.thing.label or each.cues & DECISIVE:

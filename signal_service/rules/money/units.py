@@ -49,6 +49,8 @@ def quantity(each: Sum) -> tuple[int, list[str]]:
     is_unit_price = not per and each.plays("unit_price") and not each.has("total")
     if lengths and (by_time or is_unit_price):
         times, per = lengths[0].count, [unit for unit in per if unit not in by_time]
+    if "times" in counts and times == 1 and (each.per or is_unit_price):
+        return counts["times"], per[1:]
     if "rooms" in counts and (each.per or is_unit_price):
         return times * counts["rooms"], [unit for unit in per if unit in by_time]
     if "things" in counts and (len(each.per) > len(by_time) or (is_unit_price and times == 1)):
