@@ -65,13 +65,13 @@ def _tells_how_it_stands(books: Books, each: Sum) -> bool:
 
 def _is_called_budget(each: Sum) -> bool:
     is_plain = each.plays("budget", *_CHANGES) or each.has("as_budget", "into_budget")
-    is_plain |= any(hit.start < each.at <= hit.end for hit in each.clause.of("money", "budget"))
+    is_plain |= any(hit.start < each.at < hit.end for hit in each.clause.of("money", "budget"))
     return each.has("budget") and (is_plain or not each.says_itself("unrelated"))
 
 
 def _direction(books: Books, each: Sum) -> int:
     """1 or -1 for an amount that the budget moves by, and 0 for one that it is set to."""
-    if each.plays("raise_to", "set"):
+    if each.plays("raise_to", "set") or (each.has("as_budget") and not books.budget):
         return 0
     if each.plays("undercounted", "overcounted"):
         return -1 if each.plays("overcounted") else 1

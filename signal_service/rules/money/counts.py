@@ -38,6 +38,8 @@ def _counts_next_word(each: Sum) -> bool:
         return False
     is_unknown = bool(unexplained(message, after, *ABOUT_MONEY))
     is_item = bool(hits_in(message, [after], "item"))
+    if any(hit.start == each.at for hit in each.clause.of("member")):
+        return True
     if each.value < _LARGEST_COUNT:
         return is_unknown or is_item
     if message.tokens[after.start].word.endswith("s") and (is_unknown or is_item):

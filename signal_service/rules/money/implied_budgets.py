@@ -11,6 +11,9 @@ from tripgraph.likeness import Likeness
 
 # The weakest of the reasons: nothing speaks against it.
 IN_A_PLAN = "amount in a plan"
+# In tokens, with the two edges.
+_LONGEST_BARE_ANSWER = 5
+_SMALLEST_DAILY_BUDGET = 10
 _SMALLEST_BARE_BUDGET = 50
 _SMALLEST_UNCUED_BUDGET = 200
 # Beside the budget that stands, a figure under this share of it is a change or a price, and hardly a new total.
@@ -42,9 +45,11 @@ def _loose(each: Sum) -> float:
 def _is_something_else(reading: Reading, each: Sum) -> bool:
     is_tiny = each.value < _SMALLEST_BARE_BUDGET and not (each.is_money or each.plays("lower_by"))
     was_asked_for = "expense" in reading.asked and not each.has("cap", "whole_trip") and not each.plays("have")
-    is_accounted = (each.has("running", "log") and not each.has("cap")) or (
-        each.says_itself("unrelated") and not each.has("for_trip")
+    is_tiny |= each.value < _SMALLEST_DAILY_BUDGET
+    is_tally = each.has("log") or (
+        each.has("running") and bool(reading.state.budget.total or reading.state.budget.latest_entries)
     )
+    is_accounted = (is_tally and not each.has("cap")) or (each.says_itself("unrelated") and not each.has("for_trip"))
     return is_tiny or was_asked_for or is_accounted or _is_price(reading, each) or _is_quoted(reading, each)
 
 
@@ -68,7 +73,7 @@ def _is_answer(reading: Reading, each: Sum) -> bool:
         return False
     is_small = each.value < _SMALLEST_UNCUED_BUDGET
     if not each.is_money or each.plays("was"):
-        may_be_age = is_small and (len(each.message.clauses) > 1 or each.has("done"))
+        may_be_age = is_small and (len(each.message.tokens) > _LONGEST_BARE_ANSWER or each.has("done"))
         return reading.is_short_answer(each.clause) and not may_be_age
     return each.loose <= (0 if is_small or each.says_itself("priced", "opinion") else 2)
 
@@ -76,6 +81,7 @@ def _is_answer(reading: Reading, each: Sum) -> bool:
 def _is_queried(each: Sum) -> bool:
     """Whether an amount is a price that a question goes with: "the Eye, 40 pounds, is that right?"."""
     is_price = each.has("priced", "opinion") or not (each.is_round or each.per) or (each.plays("price") and each.loose)
+    is_price = is_price or (each.per and each.thing.label and not each.has("cap") and not each.plays("set"))
     return bool(is_price) and any(other.question for other in each.message.clauses)
 
 

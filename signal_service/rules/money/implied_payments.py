@@ -12,6 +12,7 @@ from tripgraph.likeness import Likeness
 _SMALLEST_BARE_PRICE = 13
 # No more than this share of the budget is taken for spent on the strength of a bare figure.
 _LARGEST_UNKNOWN = Decimal("0.3")
+_MOST_WORDS = 5.5
 _LONGEST_LINE = 10
 
 
@@ -59,11 +60,12 @@ def _looks_like_money(books: Books, each: Sum) -> bool:
         return not each.plays("have")
     in_plan = each.names("place", "length") or each.clause.sentence in books.reading.trip_sentences
     is_outsized = books.budget and each.value > books.budget * (1 if each.plays("was") else _LARGEST_UNKNOWN)
-    if in_plan or is_outsized or each.plays("have", "price"):
+    if in_plan or is_outsized or each.plays("have", "price", "stated"):
         return False
     is_figure = each.value % 1 or each.value >= _SMALLEST_BARE_PRICE or books.reading.has_signal("expense")
+    is_wordy = each.message.weight(each.own) > _MOST_WORDS and not (each.plays("was", "raise_by") or each.value % 1)
     is_last = each.at == each.own.stop - 1 or (each.plays("raise_by") and books.has_entries)
-    return bool(is_figure and is_last and each.loose <= (3 if each.value % 1 else 2.5))
+    return bool(is_figure and is_last and not is_wordy and each.loose <= (3 if each.value % 1 else 2.5))
 
 
 def _is_ledger_line(books: Books, each: Sum) -> bool:
@@ -79,4 +81,5 @@ def _is_ledger_line(books: Books, each: Sum) -> bool:
     is_slight = not (each.amount.currency or each.value % 1) and each.value < _SMALLEST_BARE_PRICE
     if is_slight or books.named(each, books.pending, Likeness.ITEM):
         return not each.loose
-    return each.loose <= (2 if books.has_entries and each.is_for_item else 0.5)
+    is_figure_last = each.amount.currency or each.at == each.own.stop - 1 or each.plays("for_item")
+    return each.loose <= (2 if books.has_entries and each.is_for_item and is_figure_last else 0.5)

@@ -34,7 +34,7 @@ def look_around(each: Sum, occupied: set[int]) -> None:
 
 def _is_another_amounts(each: Sum, other: Clause, occupied: set[int]) -> bool:
     """A clause goes with an amount of its own sentence; and if it names nothing, with the one before it."""
-    beside = (each.message.beside(other, step) for step in (-1, 1))
+    beside = (each.message.beside(other, step) for step in (-2, -1, 1, 2))
     if other.sentence != each.clause.sentence:
         return any(clause and clause.index in occupied for clause in beside)
     trails_another = other.index < each.clause.index and other.index - 1 in occupied

@@ -140,7 +140,7 @@ def _are_two_matters(first: Sum, second: Sum) -> bool:
     if second.says_itself("again") or second.plays("left", "fee", "raise_by", "lower_by"):
         return True
     is_spent_of_budget = any(
-        one.has("budget") and other.cues & DEALINGS for one, other in permutations((first, second))
+        one.has("budget", "cap", "for_trip") and other.cues & DEALINGS for one, other in permutations((first, second))
     )
     return is_spent_of_budget or first.has("refund") != second.has("refund")
 
