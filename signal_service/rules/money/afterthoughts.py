@@ -22,8 +22,7 @@ def read_afterthought(books: Books) -> None:
     named = (each for at, each in message.mentions(Currency, clause) if message.roles("restated_currency", at))
     currency = next((currency_code(reading, each.key) for each in named), "")
     per = pers(hit.key for hit in clause.of("per", "person", "day") if not message.is_denied(hit.start))
-    cited = reading.state.evidence.get("budget")
-    if books.budget and cited and cited.turn == reading.turn - 1:
+    if books.just_budgeted:
         _restate_budget(reading, clause, currency, per)
     elif currency or per:
         _restate_expense(books, clause, currency, per)

@@ -73,6 +73,11 @@ class Books:
         return entry.evidence.turn == self.reading.turn - 1
 
     @property
+    def just_budgeted(self) -> bool:
+        cited = self.reading.state.evidence.get("budget")
+        return bool(self.budget and cited and cited.turn == self.reading.turn - 1)
+
+    @property
     def just_booked(self) -> bool:
         return any(map(self.is_recent, (*self.pending, *self.reading.state.budget.latest_entries)))
 

@@ -28,7 +28,7 @@ def read_budget(books: Books, each: Sum) -> bool:
     if is_cap(each):
         emit_cap(books.reading, each)
     elif _is_called_budget(each):
-        is_figure = each.plays("budget") or _direction(books, each) or could_be_total(books, each)
+        is_figure = each.plays("budget", "raise_to", "set") or _direction(books, each) or could_be_total(books, each)
         if is_figure and not each.plays("beside_budget"):
             _emit(books, each, "budget", CUED)
     elif why := why_budget(books, each):

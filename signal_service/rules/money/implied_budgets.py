@@ -57,7 +57,7 @@ def _is_price(reading: Reading, each: Sum) -> bool:
     if OF_ONE_THING.intersection(each.per) or (each.plays("attribute") and not each.is_round):
         return True
     opens_trip = each.clause.has("place", "visit") and not reading.destinations and not each.plays("for_item")
-    caps_all = each.has("cap") and (each.has("total") or each.spans_categories)
+    caps_all = each.has("cap") + each.has("total") + each.spans_categories > 1
     return each.is_for_item and not (opens_trip or caps_all or each.has("for_trip"))
 
 
@@ -96,7 +96,7 @@ def _why_first(reading: Reading, each: Sum) -> str:
         return "the most to spend" if is_limit and not is_price else ""
     if each.plays("have", "contributed") and loose <= (3 if each.is_money else 1):
         return "money at hand"
-    if each.plays("was", "for_item") or (each.is_for_item and not each.names("place")):
+    if each.plays("was", "for_item") or (each.is_for_item and not (each.names("place") or each.spans_categories)):
         return ""
     stands_apart = (
         is_request(reading) and each.is_field and each.value >= _SMALLEST_UNCUED_BUDGET and not each.value % 50
@@ -132,6 +132,8 @@ def _is_others(each: Sum) -> bool:
 def _why_changed(books: Books, each: Sum) -> str:
     if each.value == books.budget and not is_trip_currency(books.reading, each.amount) and not each.loose:
         return "in another currency"
+    if books.just_budgeted and each.has("mistake") and not (each.loose or each.thing.hit or books.just_booked):
+        return "corrected"
     if each.replaces:
         was_budget = each.replaces in (books.budget, Decimal(books.reading.state.budget.each or 0))
         return "corrected" if was_budget else ""

@@ -64,7 +64,11 @@ def _looks_like_money(books: Books, each: Sum) -> bool:
         return False
     is_figure = each.value % 1 or each.value >= _SMALLEST_BARE_PRICE or books.reading.has_signal("expense")
     is_wordy = each.message.weight(each.own) > _MOST_WORDS and not (each.plays("was", "raise_by") or each.value % 1)
-    is_last = each.at == each.own.stop - 1 or (each.plays("raise_by") and books.has_entries)
+    is_last = (
+        each.at == each.own.stop - 1
+        or (each.has("again") and not each.loose)
+        or (each.plays("raise_by") and books.has_entries)
+    )
     return bool(is_figure and is_last and not is_wordy and each.loose <= (3 if each.value % 1 else 2.5))
 
 

@@ -21,7 +21,7 @@ def is_the_trips(books: Books, passage: Passage) -> bool:
 
 def _is_paid_for_us(books: Books, passage: Passage) -> bool:
     """Somebody else's payment counts if the words say so, or if it is for what a fellow traveller would buy."""
-    if passage.has("ours", "refund") or (passage.says_itself("again") and books.just_booked):
+    if passage.has("ours", "refund") or (passage.says_itself("again") and books.paid):
         return True
     if passage.says_itself("theirs") or _is_elsewhere(books, passage):
         return False

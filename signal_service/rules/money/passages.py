@@ -7,7 +7,7 @@ from functools import cached_property
 from signal_service.mentions.amounts import Amount
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
-from signal_service.rules.money.things import Thing, hits_in, unexplained
+from signal_service.rules.money.things import Thing, hits_in, is_beside, unexplained
 from signal_service.text.phrases import Hit
 
 # The keys of [money] that say that money has moved or will, and those that settle what an amount is.
@@ -88,7 +88,8 @@ class Passage:
 
     @property
     def spans_categories(self) -> bool:
-        return len({hit.key.partition(".")[0] for hit in hits_in(self.message, [self.own], "item")}) > 1
+        items = hits_in(self.message, [self.own], "item")
+        return len({hit.key.partition(".")[0] for hit in items if not is_beside(self.message, hit)}) > 1
 
     @property
     def is_paid(self) -> bool:
