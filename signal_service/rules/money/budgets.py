@@ -102,7 +102,7 @@ def _is_for_one_alone(reading: Reading, each: Sum) -> bool:
 def _is_outweighed(reading: Reading, each: Sum, confidence: float) -> bool:
     """Of two budgets in one message the later stands, unless it is less sure, or only caps a part of the first."""
     earlier = [signal for signal in reading.signals if signal.HasField("budget")]
-    if not earlier or each.plays("set") or each.has("correct"):
+    if not earlier or each.plays("set") or each.has("correct") or (each.says_itself("whole_trip") and not each.per):
         return False
     is_part = each.per and each.has("cap") and not earlier[-1].budget.per
     return bool(is_part) or (confidence != CUED and round(earlier[-1].evidence.confidence, 2) >= confidence)

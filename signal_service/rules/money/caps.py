@@ -30,7 +30,7 @@ def _covers_the_trip(each: Sum) -> bool:
     """The things in "5000 for flights and hotels", or in "5000 including flights", are not what the amount is for."""
     is_total = each.has("total") and each.loose and not each.plays("item_budget", "for_item")
     is_whole = each.has("whole_trip") and not each.plays("item_budget")
-    return bool(each.spans_categories or each.has("including") or is_whole or is_total)
+    return bool(each.spans_categories or (each.has("including") and not each.is_for_item) or is_whole or is_total)
 
 
 def emit_cap(reading: Reading, each: Sum) -> None:

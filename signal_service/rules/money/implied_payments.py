@@ -30,7 +30,7 @@ def is_implied_payment(books: Books, each: Sum) -> bool:
     )
     if each.says_itself("done") or each.plays("was") or each.has("final") or is_past:
         return _is_price_of_something(books, each)
-    if each.clause.has("mood", "request") or _is_asked_about(each):
+    if each.replaces or each.clause.has("mood", "request") or _is_asked_about(each):
         return False
     if each.has("done", "again") or (not each.loose and any(has_past_form(each.message, part) for part in each.reach)):
         return _is_price_of_something(books, each) and not (each.has("opinion") and each.per)

@@ -165,7 +165,10 @@ class Sum(Passage):
     def is_for_item(self) -> bool:
         """Whether it is the price of a known thing, rather than a figure that merely stands near one."""
         hit = self.thing.hit
-        if hit is None or self.has("including", "whole_trip"):
+        if hit is None or self.has("whole_trip"):
+            return False
+        including = [other.start for other in self.hits("money_note") if other.key == "including"]
+        if including and not hit.start < self.at < including[0]:
             return False
         between = range(min(hit.end, self.at), max(hit.start, self.at))
         interrupted = any({"length", "date"} & {*self.message.tokens[at].kinds} for at in between)

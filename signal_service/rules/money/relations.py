@@ -166,4 +166,8 @@ def _unit_or_total(reading: Reading, unit: Sum, total: Sum) -> Sum | None:
         return None
     follows = unit.per == ["person"] and count == reading.state.people and not (unit.cues | total.cues) & DEALINGS
     total.roles.discard("unit_price")
+    if unit.thing.hit and total.plays("stated") and not (unit.cues | total.cues) & {*DEALINGS, "done"}:
+        # Who only works out what a thing would come to has not bought it.
+        unit.cues.add("quote")
+        total.cues.add("quote")
     return unit if follows else total
