@@ -58,7 +58,12 @@ def _slip(tokens: Sequence[Token], mending: Hit) -> range | None:
 
 def _are_alike(first: Token, second: Token) -> bool:
     """Of one kind, or a figure that was broken off before its unit: "three, no, four days"."""
-    return first.kinds[0] == second.kinds[0] or (first.number is not None and second.kinds[0] in ("length", "money"))
+    if first.number is None:
+        return first.kinds[0] == second.kinds[0]
+    is_small = "small" in first.kinds
+    if second.number is None:
+        return second.kinds[0] == ("length" if is_small else "money")
+    return ("bare" in first.kinds) == ("bare" in second.kinds) or (is_small and "small" in second.kinds)
 
 
 def _without(tokens: Sequence[Token], slips: Sequence[range]) -> list[Token]:

@@ -217,6 +217,8 @@ class Reader:
 
 
 def liking(names: Sequence[str], language: str) -> str:
+    if language != "zh" and len(names) > 1 and any(" and " in name for name in names):
+        return f"keen on {', '.join(names[:-1])}, and {names[-1]}"
     return pick(language, "keen on ", "偏好") + wording.listed(names, language)
 
 

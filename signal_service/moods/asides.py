@@ -54,7 +54,8 @@ def _reports_decision(clause: Clause) -> bool:
         return False
     is_news = clause.has("party", "joins", "leaves") or clause.has("amount_role", *_DECISIONS["amount_role"])
     is_ours = is_news and clause.subject != "outsider"
-    return is_ours or clause.has("go_ahead") or (clause.has("money", "budget") and _decides(clause))
+    is_owed = clause.has("money", "unpaid") and clause.has("mood", "hearsay")
+    return is_ours or is_owed or clause.has("go_ahead") or (clause.has("money", "budget") and _decides(clause))
 
 
 def _holds(reading: Reading, clause: Clause, aside: str) -> bool:
@@ -124,6 +125,8 @@ def _country(place_id: str) -> str:
 
 def _runs_on(reading: Reading, clause: Clause, before: Clause) -> bool:
     """An aside lasts through its sentence, and a story for as long as it is told, until the speaker's plans return."""
+    if before.closer == "»":
+        return False
     same_sentence = clause.sentence == before.sentence
     if same_sentence and before.has("mood", "hypothetical") and (reading.places or clause.subject):
         return not clause.has("mood", "contrast")

@@ -86,6 +86,7 @@ def read_inquiry(reading: Reading) -> None:
     for _, named in list(message.mentions(Named, clause))[:1]:
         inquiry.place.CopyFrom(reading.place(named))
     inquiry.tags.extend(tag for key in sorted(clause.keys("wish")) if (tag := key.partition(".")[2]) in TAGS)
+    inquiry.tags.extend(sorted(clause.keys("inquiry_tag") - set(inquiry.tags)))
     if topic == "other" and inquiry.tags and clause.has("trip", "seeking"):
         inquiry.topic = pb.INQUIRY_TOPIC_SIGHTS
     reading.emit(f"inquiry: {topic}", clause.start, clause.end, IMPLIED, inquiry=inquiry)

@@ -44,11 +44,11 @@ def _change(key: str, old: Fact | None, new: Fact, language: str) -> Change:
         return Change(kind=state_pb2.CHANGE_KIND_ADDED, key=key, after=new.value, text=new.phrase)
     text = new.phrase
     if old.value != new.value and not key.startswith(keys.conflict("")):
-        text = _with_aside(text, pick(language, f"was {old.value}", f"原为{old.value}"), language)
+        text = with_aside(text, pick(language, f"was {old.value}", f"原为{old.value}"), language)
     return Change(kind=state_pb2.CHANGE_KIND_UPDATED, key=key, before=old.value, after=new.value, text=text)
 
 
-def _with_aside(text: str, aside: str, language: str) -> str:
+def with_aside(text: str, aside: str, language: str) -> str:
     """Adds words in brackets, or to the brackets that the text ends with."""
     if text.endswith((")", "）")):
         return text[:-1] + pick(language, f"; {aside})", f"，{aside}）")

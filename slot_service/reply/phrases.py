@@ -5,6 +5,7 @@ from functools import partial
 
 from slot_service import facts
 from slot_service.reply import summary
+from slot_service.reply.changes import with_aside
 from slot_service.turn import Turn
 from tripgraph import keys, wording
 from tripgraph.trip import pick
@@ -102,7 +103,11 @@ def _route_phrases(turn: Turn, before: TripState) -> tuple[list[str], set[str]]:
 
 def _newcomer(turn: Turn, place: Place, one_of_several: bool) -> str:
     name = facts.clear_name(turn.policy.atlas, place)
-    if one_of_several or place.days != turn.state.days:
+    town, _, region = name.partition(", ")
+    if one_of_several and region:
+        # In a list, the commas of "Naples, Italy" would part one place into two.
+        name = with_aside(summary.with_days(town, place, turn.language), region, turn.language)
+    elif one_of_several or place.days != turn.state.days:
         name = summary.with_days(name, place, turn.language)
     return (
         name + turn.say(" (not in my atlas, so kept as typed)", "（地名库里没有，按原样记下）")

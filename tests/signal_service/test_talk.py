@@ -56,3 +56,12 @@ def test_small_talk_is_answered_in_kind(turns, opening):
 def test_the_summary_tells_the_words_of_two_limits_once():
     limits = [{"text": "halal only", "topic": "pork"}, {"text": "halal only", "topic": "halal", "hard": True}]
     assert summary(TripState(constraints=limits)) == "Hard limits: halal only"
+
+
+def test_a_list_of_places_puts_their_regions_in_brackets():
+    assert "Rome (3 days) and Naples (2 days; Italy)" in after("Rome 3 days, Naples 2 days").reply
+
+
+@pytest.mark.parametrize("text", ["Where should we eat?", "有什么好吃的"])
+def test_a_question_about_eating_asks_for_food(text):
+    assert [signal.inquiry.tags for signal in after("Kyoto", text).signals if signal.HasField("inquiry")] == [["food"]]
