@@ -9,7 +9,7 @@ from tripgraph.atlas import Atlas, Entry
 # Under this fame, few travellers mean the place.
 OBSCURE = 0.5
 IN_A_LIST = 2
-_CUE_WEIGHTS = {"strong": 3, "plain": 2, "weak": 1}
+_CUE_WEIGHTS = {"strong": 3, "plain": 2, "toward": 1, "weak": 1}
 
 
 class NameEvidence:
@@ -43,9 +43,9 @@ class NameEvidence:
         return sum(_CUE_WEIGHTS[cue.key] for cue in cues if cue)
 
     def _standing_alone(self, start: int, end: int, is_common: bool) -> int:
-        """A name that is a whole clause answers "where?", or opens a trip. Later on, "Nice!" is only praise."""
+        """A name that is a clause answers "where?", and a first word opens a trip. Later on, "Nice!" is only praise."""
         if self._tokens[start - 1].kinds != EDGE or self._tokens[end].kinds != EDGE:
-            return 0
+            return start == 1 and not self._known and self._words.starting("given_name", start) is None
         if self._place_asked:
             return 3
         return (not self._known) + (not is_common)

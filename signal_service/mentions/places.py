@@ -103,16 +103,20 @@ class PlaceFinder:
         """Beside Wuhan, 东湖 is its lake and not a district of Nanchang."""
         sure = (named.entries[0].id for _, _, named in found[:_MOST_CITIES] if not named.doubtful)
         cities = self._known.union(sure)
-
-        def localised(named: Named) -> Named:
+        localised = []
+        for start, end, named in found:
             local = tuple(entry for entry in named.entries if entry.kind == "venue" and entry.parent_id in cities)
-            is_rivalled = not named.is_venue and named.entries[0].fame >= OBSCURE and not named.doubtful
-            is_on_trip = (
-                any(entry.parent_id in self._known for entry in local) and named.entries[0].id not in self._known
-            )
-            return Named(named.said, local) if local and (is_on_trip or not is_rivalled) else named
+            is_local = bool(local) and not self._is_town_meant(start, end, named, local[0])
+            localised.append((start, end, Named(named.said, local) if is_local else named))
+        return localised
 
-        return [(start, end, localised(named)) for start, end, named in found]
+    def _is_town_meant(self, start: int, end: int, named: Named, venue: Entry) -> bool:
+        """Versailles is a sight of a trip to Paris, unless it is added as a stop or given days."""
+        if named.is_venue or named.entries[0].fame < OBSCURE:
+            return False
+        cues = (self._words.ending("name_before", start), self._words.starting("name_after", end))
+        is_stop = named.entries[0].id in self._known or any(cue and cue.key == "plain" for cue in cues)
+        return is_stop or venue.parent_id not in self._known
 
     def _with_city_apart(self, start: int, end: int, named: Named) -> list[_Found]:
         """去上海迪士尼 names the city as well, where a trip opens with it."""

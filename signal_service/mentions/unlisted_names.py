@@ -27,10 +27,14 @@ class UnlistedNames:
     def find(self, opens_trip: bool) -> Iterator[tuple[int, int, tuple[Entry, ...]]]:
         """Each name's span, with the places that it stands for: none, if it is outside the atlas."""
         cued = {hit.end for hit in self._words.of("name_before")}
-        for start in sorted(cued | {1} | self._list_items)[:_MOST_CANDIDATES]:
+        waiting = sorted(cued | {1} | self._list_items)[:_MOST_CANDIDATES]
+        for start in waiting:
             end = self._end_of_name(start)
             if end > start and (entries := self._bearers(start, end)) is not None:
                 yield start, end, entries
+                if (link := self._words.starting("name_link", end)) and len(waiting) < _MOST_CANDIDATES:
+                    self._list_items.add(link.end)
+                    waiting.append(link.end)
             elif end > start and opens_trip and self._is_only_goal(start, end):
                 yield start, end, self._atlas.named(self._words.said(start, end))
 
@@ -65,7 +69,10 @@ class UnlistedNames:
         if words.ending("not_a_town", end) or words.starting("not_a_town", end):
             return False
         is_strange = not _dictionary().knows(self._tokens[start].word)
-        if (before := words.ending("name_before", start)) and before.key == "strong":
+        before = words.ending("name_before", start)
+        if before and before.key == "toward":
+            return said[0].isupper() and not said.isupper() and self._tokens[end].word != "s"
+        if before and before.key == "strong":
             is_closed = bool(self._tokens[end].kinds or words.starting("name_end", end))
             return is_closed and (is_strange or (bool(self._atlas.named(said)) and not self._taken))
         is_heading = start == 1 and said[0].isupper() and self._tokens[end].word == ","

@@ -6,6 +6,7 @@ Half of what is said then is small talk, and a wrong switch is costly, so a plac
 from signal_service.reading import Reading
 from signal_service.rules.places.signs import (
     is_added,
+    is_anothers,
     is_attribute,
     is_in_expense,
     is_speakers_own,
@@ -27,10 +28,14 @@ def is_order(reading: Reading, spot: Spot) -> bool:
         return False
     if clause.subject == "companion" and role not in _DECISIONS and not is_added(reading.message, spot):
         return False
+    if role == Role.REPLACEMENT and is_anothers(clause) and clause.has("place_verb", "goal") and not spot.is_wished:
+        return False
     if clause.question:
         return _orders_by_asking(reading, spot)
     if role == Role.ADD:
         return _is_plain_addition(reading, spot)
+    if role == Role.KEEP_ONLY and spot.id not in reading.places:
+        return is_speakers_own(message, spot)
     if role in _DECISIONS or role == Role.COMPARE:
         return True
     if is_in_expense(message, spot):

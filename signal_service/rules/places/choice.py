@@ -56,7 +56,8 @@ def _implied_at_first(reading: Reading, meant: list[Spot]) -> set[Spot]:
     uncued = [spot for spot in meant if spot.role in UNCUED]
     sure = {spot for spot in meant if spot.role in WANTED} | {spot for spot in uncued if _is_stop(reading, spot)}
     if uncued and not sure:
-        sure = set(lists_of(reading.message, [spot for spot in uncued if not spot.is_slight] or uncued)[0])
+        likely = [spot for spot in uncued if not spot.is_slight and not spot.is_remarked_on]
+        sure = set(lists_of(reading.message, likely or uncued)[0])
     beside = {spot for peers in lists_of(reading.message, meant) if not sure.isdisjoint(peers) for spot in peers}
     areas = {spot.id for spot in sure if spot.is_area}
     within = {spot for spot in uncued if any(reading.atlas.contains(id, spot.id) for id in areas)}

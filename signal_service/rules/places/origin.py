@@ -126,7 +126,10 @@ def _is_told_later(reading: Reading, spot: Spot) -> bool:
         return is_first and not is_inland and spot.clause.has("place_verb", "long_haul")
     if not is_speakers_own(message, spot):
         return False
+    before = strange_words_before(message, spot, "member")
     if spot.role == Role.ORIGIN:
-        return is_first or not spot.is_remarked_on
-    most = 1 if spot.clause.has("when") or spot.clause.has("place", Role.BOARDING) else 0.5
-    return strange_words_before(message, spot, "member") <= most and not spot.is_remarked_on
+        has_no_other_subject = spot.clause.has("subject", "speaker") or spot.is_wished or before <= 1
+        return has_no_other_subject and (is_first or not spot.is_remarked_on)
+    is_of_a_thing = spot.clause.has("place_verb", "thing") or not is_first or not spot.place.said.isascii()
+    is_travel = spot.clause.has("when") or spot.clause.has("place", Role.BOARDING)
+    return before <= (1 if is_travel or not is_of_a_thing else 0.5) and not spot.is_remarked_on
