@@ -71,7 +71,7 @@ class UnlistedNames:
         is_strange = not _dictionary().knows(self._tokens[start].word)
         before = words.ending("name_before", start)
         if before and before.key == "toward":
-            return said[0].isupper() and not said.isupper() and self._tokens[end].word != "s"
+            return said[0].isupper() and not said.isupper() and words.starting("name_after", end) is not None
         if before and before.key == "strong":
             is_closed = bool(self._tokens[end].kinds or words.starting("name_end", end))
             return is_closed and (is_strange or (bool(self._atlas.named(said)) and not self._taken))
