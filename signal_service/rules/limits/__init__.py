@@ -24,8 +24,10 @@ def read_limits(reading: Reading) -> None:
         lift(reading, ended)
         if not (stated or reading.has_signal("constraint")):
             lift_unnamed(reading)
+    ends = {(limit.kind, limit.topic): limit.phrase.start for limit in ended if is_over(reading.message, limit.phrase)}
     for limit in _distinct(stated):
-        _add(reading, limit)
+        if ends.get((limit.kind, limit.topic), 0) <= limit.phrase.start:
+            _add(reading, limit)
 
 
 def _stated_and_ended(reading: Reading) -> tuple[list[Limit], list[Limit]]:

@@ -3,7 +3,7 @@
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.party.members import covered
-from signal_service.rules.party.standing import RELATIONS, lacks
+from signal_service.rules.party.standing import RELATIONS, counted_of, lacks
 from signal_service.text.phrases import Hit
 
 _ENDINGS = ("lifted", "over")
@@ -15,9 +15,10 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
     clause = message.clause_at(limit.start)
     if clause.aside == "hypothetical" or clause.has("stance", "topic") or _is_bought(reading, clause):
         return False
-    if _is_an_outsiders(reading, clause):
+    is_among_us = clause.has("stance", "among_us") or _is_of_an_in_law(reading, clause)
+    if not is_among_us and _is_an_outsiders(reading, clause):
         return False
-    if clause.aside == "hearsay" and not clause.has("stance", "among_us"):
+    if clause.aside == "hearsay" and not is_among_us:
         is_reported = any(hit.end <= limit.end for hit in clause.of("stance", "reported"))
         is_before = all(limit.end <= hit.start for hit in clause.of("mood", "hearsay")) and clause.subject == "speaker"
         is_lifted = is_over(message, limit) and not clause.has("subject", "outsider")
@@ -30,11 +31,17 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
     return is_borne or opens_with_person or not clause.has("stance", "remark")
 
 
+def _is_of_an_in_law(reading: Reading, clause: Clause) -> bool:
+    """ "Her dad" is somebody else's, unless her parents have joined."""
+    is_anothers = "anothers" in reading.message.roles("person", clause.start) and not clause.has("mood", "hearsay")
+    return is_anothers and any(counted_of(reading, generation) for generation in clause.keys("generation"))
+
+
 def _is_an_outsiders(reading: Reading, clause: Clause) -> bool:
     """A coworker is on the trip only where the party may have one: it was given as a figure, or lists one."""
     if reading.state.people and _opens_with_a_stranger(reading, clause):
         return not reading.has_signal("party")
-    if not clause.has("subject", "outsider") or clause.has("stance", "among_us") or reading.has_signal("party"):
+    if not clause.has("subject", "outsider") or reading.has_signal("party"):
         return False
     party = reading.state.evidence.get("people")
     if party is None or reading.state.people < 2:
@@ -45,7 +52,8 @@ def _is_an_outsiders(reading: Reading, clause: Clause) -> bool:
 
 def _opens_with_a_stranger(reading: Reading, clause: Clause) -> bool:
     """A child or a parent who was not counted may come all the same, while a friend's diet is small talk."""
-    return any(hit.start <= clause.start + 1 for hit in clause.of("generation", "peer")) and lacks(reading, "peer")
+    is_peer = any(hit.start <= clause.start + 1 for hit in clause.of("generation", "peer"))
+    return is_peer and lacks(reading, "peer") and lacks(reading, "young")
 
 
 def _is_bought(reading: Reading, clause: Clause) -> bool:
@@ -73,7 +81,8 @@ def is_a_leavers(message: Message, limit: Hit, party_shrank: bool) -> bool:
     is_drop_out = any(not message.roles("limit", hit.start) for hit in cues)
     before = message.beside(clause, -1)
     is_excuse = party_shrank and before is not None and before.has("party", "leaves", "out")
-    is_excuse &= not (clause.has("member") or message.loose_words(clause, "limit"))
+    is_theirs = "anothers" in message.roles("person", clause.start) and clause.has("member", "one")
+    is_excuse &= is_theirs or not (clause.has("member") or message.loose_words(clause, "limit"))
     return (is_drop_out or is_excuse) and clause.subject != "speaker" and (party_shrank or clause.has("member"))
 
 

@@ -92,8 +92,9 @@ def _begin_with_speaker(reading: Reading, changes: list[Change]) -> list[Change]
     if not changes or changes[0].people < 0:
         return changes if reading.destinations else []
     first, clause = changes[0], changes[0].clause
-    with_speaker = clause.has("party_clause", "more_too") or (first.who and first.who.has_speaker)
-    if not with_speaker or reading.message.of("plural") or (first.who and first.who.has("child")):
+    is_mine = first.who is not None and first.who.has("one", "two", "speaker") and bool(reading.destinations)
+    is_several = any(hit.start < clause.end for hit in reading.message.of("plural"))
+    if not (is_mine or clause.has("party_clause", "more_too")) or is_several or (first.who and first.who.has("child")):
         return changes if reading.destinations else []
     _set(reading, Count(clause.start, clause.end, first.people + 1, is_stated=False))
     return changes[1:]

@@ -75,7 +75,7 @@ def worded_answer(reading: Reading) -> Count | None:
         sizes = {"both": 2, "alone_answer": 1, "nobody": int("companions" in reading.asked)}
         people = sizes.get(hit.key, figure_in(message, hit.start, hit.end))
         has_more = message.loose_words(clause, "party_answer", "glue") > 0.5 or any(message.mentions(Named, clause))
-        is_plain = reading.foreign or not has_more
+        is_plain = reading.foreign or not (has_more or (people > _USUAL_PARTY and len(message.clauses) > 1))
         if is_plain and clause.is_statement and 0 < people <= LARGEST_PARTY and hit.end - 1 not in reading.claimed:
             return Count(hit.start, hit.end, people, is_stated=True)
     return None

@@ -95,7 +95,7 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
     if cue.key == "in" and who.has_figure and not clause.has("adding"):
         return None  # 只有四个人能去 is a head count.
     is_no_news = is_counted if sign > 0 else is_stranger
-    people = sum(member.size for member in _changing(who) if not is_no_news(reading, member))
+    people = sum(member.size for member in _changing(who, sign) if not is_no_news(reading, member))
     is_echo = message.clause_at(who.end - 1).index < clause.index or who.members[0].is_pronoun
     return Change(clause, sign * people, who, is_echo, cue.key == "likewise") if people else None
 
@@ -109,7 +109,8 @@ def _has_other_object(message: Message, cue: Hit) -> bool:
         return False
     idle = covered(clause, *IDLE, "member", "plural", "party")
     rest = [at for at in range(cue.end, clause.end) if at not in idle and "place" not in message.tokens[at].kinds]
-    has_object = any(cue.end <= hit.start <= cue.end + 1 for hit in clause.of("person", "some", "article"))
+    openers = clause.of("person", "some", "of") if cue.key == "leaves" else clause.of("person", "some", "article")
+    has_object = any(0 <= hit.start - cue.end <= (cue.key != "leaves") for hit in openers)
     return message.weight(iter(rest)) >= 1 and (cue.key == "in" or (cue.key in ("joins", "leaves") and has_object))
 
 
@@ -123,13 +124,15 @@ def _goes_elsewhere(reading: Reading, clause: Clause, cue: Hit) -> bool:
     return not with_us and not set(places) <= set(reading.destinations or reading.places)
 
 
-def _changing(roll: Roll) -> list[Member]:
+def _changing(roll: Roll, sign: int) -> list[Member]:
     """Who of a list joins or leaves: nobody where their number is unknown, or where the speaker is its subject."""
     if roll.members[0].is_speaker or (roll.has_speaker and roll.links[-1] == "and"):
         return []
     named = [member for member in roll.members if not member.is_speaker and member.key != "couple"]
     if "with" in roll.links[1:] and roll.is_english:
         named = named[: roll.links.index("with", 1)]
+    if "bring" in roll.links[1:] and sign < 0:
+        named = named[: roll.links.index("bring", 1)]  # 张姐要带孙子去不了: the grandson is her excuse.
     if roll.total and roll.others:
         named = roll.others
     return named if all(member.size for member in named) else []
@@ -143,7 +146,7 @@ def _brought(reading: Reading, clause: Clause, rolls: Sequence[Roll]) -> Iterato
     for roll in rolls:
         if "bring" in roll.links and not roll.total and _is_news(reading, clause, roll):
             brought = [member.size for member in roll.members[roll.links.index("bring") :] if not member.is_speaker]
-            yield from [Change(clause, sum(brought), roll)] if all(brought) else []
+            yield from [Change(clause, sum(brought), roll, roll.members[-1].is_pronoun)] if all(brought) else []
 
 
 def _is_news(reading: Reading, clause: Clause, roll: Roll) -> bool:

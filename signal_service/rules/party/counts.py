@@ -44,7 +44,9 @@ def head_count(message: Message, rolls: Sequence[Roll]) -> Count | None:
 def _since_correction(message: Message, rolls: Sequence[Roll]) -> Sequence[Roll]:
     """In "four of us, no wait, three", only what follows the correction counts."""
     turns = [*message.of("mood", "correction", "present"), *message.of("party_clause", "recount", "only")]
-    totals = [roll for roll in rolls if roll.total and (roll.size() > 1 or says_little_else(message, roll.clause, 0))]
+    has_former = bool(message.of("mood", "former"))
+    totals = [roll for roll in rolls if roll.total]
+    totals = [roll for roll in totals if roll.size() > 1 or has_former or says_little_else(message, roll.clause, 0)]
     if len(totals) > 1 and any(totals[-2].end <= hit.start < totals[-1].end for hit in turns):
         return rolls[rolls.index(totals[-1]) :]
     return rolls

@@ -110,7 +110,9 @@ def _is_set_beside(roll: Roll, member: Member, link: str) -> bool:
     """With a comma or nothing between: 两大一小 is one list, and "four of us, two adults" is two."""
     last = roll.members[-1]
     is_second = len(roll.members) == 1
-    if last.is_whole or member.is_pronoun or _breaks_down(last, member):
+    if member.key == "household":
+        return True
+    if last.is_whole or member.is_pronoun or _breaks_down(last, member) or (link == _COMMA and not member.size):
         return False
     if link == _COMMA and is_second and not roll.lead and (last.is_guess or last.key in ("several", "aged")):
         return False

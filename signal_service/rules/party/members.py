@@ -9,7 +9,7 @@ from signal_service.text.phrases import Hit
 _SIZES = {"speaker": 1, "one": 1, "pronoun": 1, "child": 1, "friend": 1, "alone": 1, "two": 2, "couple": 2, "pair": 2}
 _SIZES |= {"four": 4}
 _UNCOUNTED = frozenset({"several", "them"})
-_TOTALS = ("ours", "total", "tickets", "others", "alone", "pair")
+_TOTALS = ("ours", "total", "outcome", "tickets", "others", "alone", "pair")
 _WHOLE = frozenset({"people", "tally", "couple", *_TOTALS})
 _GUESSED = frozenset({"child", "friend"})
 # These give way to any other reading of the same words.

@@ -42,7 +42,7 @@ def with_names(message: Message, members: list[Member]) -> list[Member]:
     while waiting:
         member = waiting.pop()
         for at in (*_name_after(message, member), *_name_before(message, member)):
-            if at not in taken and is_unknown_word(message, at):
+            if at not in taken and at + 1 not in taken and is_unknown_word(message, at):
                 taken[at] = Member(NAME, at, at + 1, 1)
                 waiting.append(taken[at])
     return sorted(set(taken.values()), key=lambda member: member.start)

@@ -13,6 +13,7 @@ _USUAL_MOST = 30
 # How many words from a figure another matter, such as a queue or a table, still claims it.
 _OTHER_MATTERS_REACH = 4
 _TOKENS_TO_A_SHARE = 5
+_SHORT_MESSAGE = 2
 
 
 def tells_of_party(reading: Reading, roll: Roll, after_change: bool) -> bool:
@@ -21,6 +22,8 @@ def tells_of_party(reading: Reading, roll: Roll, after_change: bool) -> bool:
         return False
     if "people" in reading.asked and reading.foreign:
         return True
+    if roll.has("outcome") and len(reading.message.clauses) > 1 and not _is_about_people(reading.message):
+        return False
     is_part = any(roll.start - 1 <= hit.end and hit.start <= roll.end for hit in roll.clause.of("party_clause", "part"))
     if is_part and not (roll.is_ours or roll.is_escorted):
         return False
@@ -33,6 +36,13 @@ def tells_of_party(reading: Reading, roll: Roll, after_change: bool) -> bool:
 
 def says_little_else(message: Message, clause: Clause, words: float = 1) -> bool:
     return message.loose_words(clause, *_ABOUT_PEOPLE) <= words
+
+
+def _is_about_people(message: Message) -> bool:
+    """Whether a closing "so 4" sums up people, and not days."""
+    has_change = bool(message.of("party", "joins", "in", "leaves", "out", "more", "fewer"))
+    has_others = any(hit.key != "speaker" for hit in message.of("member"))
+    return has_change or (has_others and not any(message.mentions(Length)) and len(message.clauses) <= _SHORT_MESSAGE)
 
 
 def _is_told(reading: Reading, roll: Roll) -> bool:
@@ -126,8 +136,6 @@ def _is_denied(roll: Roll) -> bool:
 
 def _is_first_count(reading: Reading, roll: Roll) -> bool:
     message, clause = reading.message, roll.clause
-    if _repeats_a_length(message, roll):
-        return False
     if not reading.destinations or reading.foreign or clause.sentence in reading.trip_sentences:
         return True
     if roll.members[0].size > _USUAL_MOST:
@@ -137,18 +145,12 @@ def _is_first_count(reading: Reading, roll: Roll) -> bool:
     return is_cued or is_journey or says_little_else(message, clause, 3 if roll.has_figure else 2)
 
 
-def _repeats_a_length(message: Message, roll: Roll) -> bool:
-    """As the total does in "I only get 12 days, so 12 in total"."""
-    is_bare_total = roll.has("total") and roll.clause.has("party_clause", "whole")
-    before = message.beside(roll.clause, -1)
-    lengths = message.mentions(Length, before) if before and is_bare_total else ()
-    return any(length.days == roll.size() for _, length in lengths)
-
-
 def _is_new_total(reading: Reading, roll: Roll, after_change: bool) -> bool:
     """A figure below the count that stands may be a part of the party: "two of us want to surf"."""
     message, clause = reading.message, reading.message.clause_at(roll.end - 1)
     if clause.subject == "companion" and not (after_change or roll.has_speaker or says_little_else(message, clause, 0)):
+        return False
+    if roll.size() > max(_USUAL_MOST, 2 * reading.state.people) and not _is_recount(clause):
         return False
     if reading.foreign or says_little_else(message, clause, 2 if after_change else 0):
         return True

@@ -57,7 +57,8 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
     subject = range(start, cue.start)
     if any(message.tokens[at].value and message.tokens[at].number is None for at in subject):
         return int(cue.key == "leaves" and len(subject) == 1 and is_capitalised(message, start))  # Charlotte bailed.
-    if clause.has("item") or clause.has("wish") or clause.has("person", "thing"):
+    things = [*clause.of("item"), *clause.of("wish"), *clause.of("person", "thing")]
+    if any(hit.start < cue.end for hit in things):
         return 0
     if figure := figure_in(message, start, cue.start):
         return figure if says_little_else(message, clause, 4) else 0
