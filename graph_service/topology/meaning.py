@@ -16,7 +16,7 @@ _RISKS = frozenset((FAMILY_HEALTH, FAMILY_SAFETY))
 # The place and the party bear on nearly everything. They are further off than the type penalty's whole range,
 # so that they never win over a node of the same family.
 _RELATED = {
-    0.04: "health-mobility sights-activity",
+    0.04: "sights-activity",
     0.08: "health-safety food-religion lodging-mobility transport-mobility",
     0.10: "health-food activity-mobility safety-legal",
     0.14: "place-sights place-activity place-transport party-health party-mobility party-religion party-language",

@@ -80,6 +80,9 @@ def _role(limit: Constraint) -> Role:
     kind = limit.kind
     if kind in _LIMIT_FAMILIES:
         families = [_LIMIT_FAMILIES[kind]]
+        # A weak heart is kin to a wish for a lift, and an allergy is not.
+        if kind == facts_pb2.CONSTRAINT_KIND_HEALTH and facts_pb2.CONCERN_EFFORT in limit.concerns:
+            families.append(graph_pb2.FAMILY_MOBILITY)
     else:
         families = [_CONCERN_FAMILIES[concern] for concern in limit.concerns if concern in _CONCERN_FAMILIES]
     layer = LAYER_RISK if kind in _RISKS else LAYER_REQUIREMENT

@@ -79,7 +79,7 @@ def test_lexical_penalty_is_one_less_jaccard():
 def test_slot_distance():
     lodging = limit_of(pb.FAMILY_LODGING)
     assert slot_distance(lodging, lodging) == 0
-    assert slot_distance(limit_of(pb.FAMILY_HEALTH), limit_of(pb.FAMILY_MOBILITY)) == 0.04
+    assert slot_distance(limit_of(pb.FAMILY_SIGHTS), limit_of(pb.FAMILY_ACTIVITY)) == 0.04
     assert slot_distance(lodging, limit_of(pb.FAMILY_MONEY)) == 0.18
     assert slot_distance(lodging, limit_of()) == 0.22
     assert slot_distance(lodging, limit_of(pb.FAMILY_LANGUAGE)) == 0.32

@@ -86,6 +86,13 @@ def test_a_note_goes_where_its_meaning_is(text, anchor):
     assert targets(graph, A) == {anchor}
 
 
+@pytest.mark.parametrize(("concern", "is_kin"), [("CONCERN_EFFORT", True), ("CONCERN_FOOD", False)])
+def test_the_lift_note_hangs_on_an_illness_only_if_that_bears_on_effort(concern, is_kin):
+    graph = trip("the hotel must have a lift", people=2, constraints=[limit("health", "other", concerns=[concern])])
+    (anchor,) = targets(graph, A)
+    assert anchor != keys.GOAL and ("health" in anchor) == is_kin
+
+
 def test_a_note_is_not_put_under_one_of_several_cities_that_it_does_not_name():
     graph = trip("museum tickets", destinations=[place("Rome"), place("Florence")])
     assert not any(target.startswith(keys.DESTINATIONS) for target in targets(graph, A))
