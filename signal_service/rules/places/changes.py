@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from signal_service.mentions.lengths import Length
 from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
 from signal_service.rules.places.choice import Choice
-from signal_service.rules.places.signs import (
-    is_added,
-)
+from signal_service.rules.places.signs import is_added
 from signal_service.rules.places.spots import STARTS, UNCUED, WANTED, Role, Spot
 from tripgraph.enums import values
 from tripgraph.v1 import signal_pb2 as pb

@@ -5,6 +5,9 @@ Half of what is said then is small talk, and a wrong switch is costly, so a plac
 
 from signal_service.reading import Reading
 from signal_service.rules.places.signs import (
+    SHORT,
+    TERSE,
+    WORDY,
     is_added,
     is_anothers,
     is_attribute,
@@ -51,7 +54,7 @@ def _is_plain_addition(reading: Reading, spot: Spot) -> bool:
     if clause.has("place_verb", "add"):
         return not clause.has("place_verb", "theirs")
     is_going = spot.is_wished or spot.days_at is not None or clause.has("place_verb", "goal")
-    is_brief = strange_words(message, clause, "wish") <= (3 if is_going else 1)
+    is_brief = strange_words(message, clause, "wish") <= (WORDY if is_going else TERSE)
     return is_brief and not spot.is_remarked_on and not is_in_expense(message, spot)
 
 
@@ -66,9 +69,9 @@ def _is_plain_wish(reading: Reading, spot: Spot) -> bool:
     if "gateway" in message.roles("place_hint", spot.at) and not is_within:
         return False
     if spot.is_wished:
-        is_direct = is_within or strange_words_before(message, spot, "member", "wish") <= 2
+        is_direct = is_within or strange_words_before(message, spot, "member", "wish") <= SHORT
         return is_direct and (is_speakers_own(message, spot) or is_added(message, spot))
-    most = 2 if clause.has("subject", "speaker") or clause.has("mood", "correction") else 1
+    most = SHORT if clause.has("subject", "speaker") or clause.has("mood", "correction") else TERSE
     return clause.subject != "outsider" and strange_words(message, clause, "member") <= most
 
 
@@ -77,7 +80,7 @@ def _orders_by_asking(reading: Reading, spot: Spot) -> bool:
     clause = spot.clause
     if spot.role == Role.COMPARE:
         return True
-    is_plain = strange_words(reading.message, clause) <= 1 and not clause.has("place_verb", "inquiry")
+    is_plain = strange_words(reading.message, clause) <= TERSE and not clause.has("place_verb", "inquiry")
     if spot.role == Role.ADD or (spot.role == Role.VISIT and is_added(reading.message, spot)):
         return is_plain and (clause.has("place_verb", "add") or not clause.has("place_remark", "quality"))
     return is_plain and spot.role in (Role.REPLACEMENT, Role.REPLACED)

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from signal_service.reading import Reading
 from signal_service.rules.places.chatter import is_order
 from signal_service.rules.places.sights import without_sights
-from signal_service.rules.places.signs import (
-    is_anothers,
-    strange_words,
-)
+from signal_service.rules.places.signs import BARE, BRIEF, is_anothers, strange_words
 from signal_service.rules.places.spots import REFUSED, STARTS, UNCUED, WANTED, Role, Spot, lists_of
 
 
@@ -72,7 +69,7 @@ def _implied_later(reading: Reading, meant: list[Spot]) -> set[Spot]:
         for spot in meant
         if spot.role in UNCUED
         and (spot.days_at is not None or not spot.is_remarked_on)
-        and (_is_stop(reading, spot) or (makes_way and strange_words(reading.message, spot.clause) <= 1.5))
+        and (_is_stop(reading, spot) or (makes_way and strange_words(reading.message, spot.clause) <= BRIEF))
     }
 
 
@@ -80,7 +77,7 @@ def _is_stop(reading: Reading, spot: Spot) -> bool:
     """Whether a place is named as a line of an itinerary is: alone, or with its days."""
     message = reading.message
     if spot.days_at is not None:
-        return not reading.places or strange_words(message, spot.clause) <= 0.5
+        return not reading.places or strange_words(message, spot.clause) <= BARE
     return not message.loose_words(spot.clause, "link", "stay", "adding")
 
 

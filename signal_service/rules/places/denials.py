@@ -4,9 +4,7 @@ from dataclasses import replace
 
 from signal_service.message import Message
 from signal_service.reading import Reading
-from signal_service.rules.places.signs import (
-    strange_words,
-)
+from signal_service.rules.places.signs import BARE, strange_words
 from signal_service.rules.places.spots import REFUSED, Role, Spot
 
 _DENIABLE_CUES = frozenset({Role.REMOVE, Role.REPLACEMENT, Role.ORIGIN, Role.FROM})
@@ -42,7 +40,7 @@ def _is_refusal(message: Message, spot: Spot) -> bool:
     """Whether going is all that is denied, unlike in "I'm not going to Vienna for the opera"."""
     clause = spot.clause
     says_more = clause.has("wish") or clause.has("place_verb", "how_long")
-    return spot.role != Role.NEAR and not says_more and strange_words(message, clause, "place_remark") <= 0.5
+    return spot.role != Role.NEAR and not says_more and strange_words(message, clause, "place_remark") <= BARE
 
 
 def _cue_holds_not(spot: Spot) -> bool:

@@ -9,6 +9,11 @@ from signal_service.message import Message
 from signal_service.reading import Reading
 from signal_service.rules.places.denials import is_denied
 from signal_service.rules.places.signs import (
+    BARE,
+    BRIEF,
+    SHORT,
+    TERSE,
+    WORDY,
     is_added,
     is_attribute,
     is_within_trip,
@@ -36,7 +41,7 @@ def _read_swap(reading: Reading, named: list[Spot]) -> bool:
     old = [spot for spot in named if spot.id in reading.destinations and spot.role in (*_OPEN, Role.FROM)]
     new = [spot for spot in named if spot.id not in reading.places and spot.role in (*_OPEN, Role.REPLACEMENT)]
     is_swap = clause.has("place_verb", "swap") and not clause.has("negation") and len(old) == 1 and bool(new)
-    if not is_swap or strange_words(reading.message, clause) > 2:
+    if not is_swap or strange_words(reading.message, clause) > SHORT:
         return False
     old[0].role = Role.REPLACED
     for spot in new:
@@ -48,11 +53,11 @@ def _order_for_old(reading: Reading, spot: Spot) -> Role | None:
     is_about_a_part, strange = _is_about_a_part(reading.message, spot), strange_words(reading.message, spot.clause)
     is_removed = _has_order(spot, "remove") and not spot.clause.has("trip", "drop_rest")
     is_removed &= not _has_other_object(reading.message, spot)
-    if is_removed and spot.role != Role.NEAR and not is_about_a_part and strange <= 0.5:
+    if is_removed and spot.role != Role.NEAR and not is_about_a_part and strange <= BARE:
         return Role.REMOVE
-    if reading.message.of("trip", "drop_rest") and strange <= 1:
+    if reading.message.of("trip", "drop_rest") and strange <= TERSE:
         return Role.KEEP_ONLY
-    if _has_order(spot, "only") and not is_about_a_part and strange <= 0.5 and not spot.is_remarked_on:
+    if _has_order(spot, "only") and not is_about_a_part and strange <= BARE and not spot.is_remarked_on:
         return Role.KEEP_ONLY
     return None
 
@@ -69,33 +74,24 @@ def _is_about_a_part(message: Message, spot: Spot) -> bool:
     if is_attribute(message, spot):
         return True
     has_mention = any(_PARTS.intersection(token.kinds) for token in message.tokens[clause.start : clause.end])
-    return (
-        has_mention
-        or clause.has("item")
-        or clause.has("wish")
-        or clause.has("place_verb", "how_long")
-        or bool(spot.days_at)
-    )
+    has_days = spot.days_at is not None or clause.has("place_verb", "how_long")
+    return has_mention or has_days or clause.has("item") or clause.has("wish")
 
 
 def _order_for_new(reading: Reading, spot: Spot) -> Role | None:
     message, clause = reading.message, spot.clause
     strange = strange_words(message, clause)
-    if (
-        spot.id == reading.state.origin.id
-        or is_denied(message, spot)
-        or _has_order(spot, "remove")
-        or is_attribute(message, spot)
-    ):
+    is_unwanted = is_denied(message, spot) or _has_order(spot, "remove")
+    if is_unwanted or is_attribute(message, spot) or spot.id == reading.state.origin.id:
         return None
     was_on_trip = any(place.id == spot.id for place in reading.state.memory.previous_destinations)
-    if _has_order(spot, "add") and strange_words(message, clause, "member") <= 2:
+    if _has_order(spot, "add") and strange_words(message, clause, "member") <= SHORT:
         return Role.ADD
     if _completes_an_addition(message, spot):
         return Role.ADD
-    if was_on_trip and _has_order(spot, "back") and strange <= 3:
+    if was_on_trip and _has_order(spot, "back") and strange <= WORDY:
         return Role.GO_BACK
-    if _has_order(spot, "swap") and strange <= 1.5 and not clause.has("item"):
+    if _has_order(spot, "swap") and strange <= BRIEF and not clause.has("item"):
         return Role.REPLACEMENT
     if message.of("place_verb", "slip") and spot.role in UNCUED and not strange and not is_added(reading.message, spot):
         return Role.REPLACEMENT
@@ -118,16 +114,12 @@ def _is_chosen(reading: Reading, spot: Spot, strange: float) -> bool:
     """Narrowing a country to a city takes less than a switch does, for it loses nothing if it is wrong."""
     clause, contains = spot.clause, reading.atlas.contains
     if not is_within_trip(reading, spot.id):
-        is_about_else = clause.has("wish") or clause.has("item") or strange > (spot.role == Role.NONE)
+        most = TERSE if spot.role == Role.NONE else 0
+        is_about_else = clause.has("wish") or clause.has("item") or strange > most
         return (_has_order(spot, "wish") or clause.has("mood", "request")) and not is_about_else
     is_first_city = any(contains(id, spot.id) for id in reading.destinations)
-    is_plain = (
-        is_first_city
-        and strange <= 1
-        and not clause.has("place_remark")
-        and not _is_about_a_part(reading.message, spot)
-    )
-    return is_plain or (spot.is_wished and strange <= 3)
+    says_more = clause.has("place_remark") or _is_about_a_part(reading.message, spot)
+    return (is_first_city and strange <= TERSE and not says_more) or (spot.is_wished and strange <= WORDY)
 
 
 def _has_order(spot: Spot, order: str) -> bool:

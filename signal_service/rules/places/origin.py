@@ -2,6 +2,8 @@
 
 from signal_service.reading import CUED, IMPLIED, Reading
 from signal_service.rules.places.signs import (
+    BARE,
+    TERSE,
     is_anothers,
     is_in_expense,
     is_speakers_own,
@@ -74,38 +76,54 @@ def _read_bare_opening(reading: Reading, spots: list[Spot]) -> None:
 
 
 def _is_start(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
-    clause, standing = spot.clause, reading.state.origin.id
-    is_asked = "origin" in reading.asked and reading.foreign
-    is_tried = reading.foreign and reading.message.of("place_verb", "trial")
-    if is_tried and spot.role != Role.HOME:
+    if reading.foreign and spot.role != Role.HOME and reading.message.of("place_verb", "trial"):
         return True
-    if clause.aside or (clause.question and (standing or (reading.places and not reading.foreign))):
-        return False
-    if reading.places and "third_person" in reading.message.roles("place_hint", spot.at):
+    if _is_idle(reading, spot):
         return False
     if spot.role == Role.DEPARTURE_FIELD:
         return True
     if spot.role == Role.HOME:
-        is_country = spot.entry is not None and spot.entry.kind in ("continent", "country")
-        is_free = is_asked or not standing
-        is_plain = not reading.places or reading.foreign or strange_words(reading.message, clause, "member") <= 1
-        is_own = not is_anothers(clause) and spot.id not in reading.places
-        return is_free and is_plain and is_own and not is_country
-    is_turned_round = any(each.role in WANTED and each.id == standing for each in spots)
-    is_goal = any(each.role in WANTED and each.id == spot.id and each.at < spot.at for each in spots)
-    if is_goal and any(each.role in (*STARTS, Role.ELSEWHERE) and each.id != spot.id for each in spots):
-        return False
-    if _is_on_the_way(reading, spot) and not is_asked and not is_turned_round:
+        return _is_home(reading, spot)
+    if _is_a_leg(reading, spot, spots):
         return False
     if reading.foreign:
-        return not (standing and is_anothers(clause))
+        return not (reading.state.origin.id and is_anothers(spot.clause))
     if not reading.places:
         return spot.role == Role.ORIGIN or _speaks_of_travel(reading, spot, spots)
     return _is_told_later(reading, spot)
 
 
+def _is_idle(reading: Reading, spot: Spot) -> bool:
+    """An aside or another's journey sets no origin, and a question only one that is still being sought."""
+    is_sought = not reading.state.origin.id and (reading.foreign or not reading.places)
+    is_theirs = bool(reading.places) and "third_person" in reading.message.roles("place_hint", spot.at)
+    return bool(spot.clause.aside) or (spot.clause.question and not is_sought) or is_theirs
+
+
+def _was_asked(reading: Reading) -> bool:
+    return reading.foreign and "origin" in reading.asked
+
+
+def _is_home(reading: Reading, spot: Spot) -> bool:
+    """Where the speaker lives stands in for an origin that is not given."""
+    is_country = spot.entry is not None and spot.entry.kind in ("continent", "country")
+    is_free = _was_asked(reading) or not reading.state.origin.id
+    is_plain = not reading.places or reading.foreign or strange_words(reading.message, spot.clause, "member") <= TERSE
+    is_own = not is_anothers(spot.clause) and spot.id not in reading.places
+    return is_free and is_plain and is_own and not is_country
+
+
+def _is_a_leg(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
+    """Leaving a place that the trip goes to is the way on or home, unless the whole trip is turned round."""
+    is_goal = any(each.role in WANTED and each.id == spot.id and each.at < spot.at for each in spots)
+    if is_goal and any(each.role in (*STARTS, Role.ELSEWHERE) and each.id != spot.id for each in spots):
+        return True
+    is_turned_round = any(each.role in WANTED and each.id == reading.state.origin.id for each in spots)
+    return _is_on_the_way(reading, spot) and not _was_asked(reading) and not is_turned_round
+
+
 def _is_on_the_way(reading: Reading, spot: Spot) -> bool:
-    """Whether a place is one of the trip's or lies in one of its cities, so that leaving it is only a leg."""
+    """Whether a place is one of the trip's or lies in one of its cities."""
     cities = [id for id in reading.places if (entry := reading.atlas.get(id)) and entry.kind == "city"]
     return spot.id in reading.places or any(reading.atlas.contains(id, spot.id) for id in cities)
 
@@ -122,14 +140,13 @@ def _is_told_later(reading: Reading, spot: Spot) -> bool:
     """Once the trip stands, places come up in chatter, and the words must be plainly about setting out."""
     message, is_first = reading.message, not reading.state.origin.id
     if is_in_expense(message, spot):
-        is_inland = is_within_trip(reading, spot.id)
-        return is_first and not is_inland and spot.clause.has("place_verb", "long_haul")
+        return is_first and not is_within_trip(reading, spot.id) and spot.clause.has("place_verb", "long_haul")
     if not is_speakers_own(message, spot):
         return False
     before = strange_words_before(message, spot, "member")
     if spot.role == Role.ORIGIN:
-        has_no_other_subject = spot.clause.has("subject", "speaker") or spot.is_wished or before <= 1
+        has_no_other_subject = spot.clause.has("subject", "speaker") or spot.is_wished or before <= TERSE
         return has_no_other_subject and (is_first or not spot.is_remarked_on)
     is_of_a_thing = spot.clause.has("place_verb", "thing") or not is_first or not spot.place.said.isascii()
     is_travel = spot.clause.has("when") or spot.clause.has("place", Role.BOARDING)
-    return before <= (1 if is_travel or not is_of_a_thing else 0.5) and not spot.is_remarked_on
+    return before <= (TERSE if is_travel or not is_of_a_thing else BARE) and not spot.is_remarked_on

@@ -3,9 +3,7 @@
 from signal_service.mentions.lengths import Length
 from signal_service.message import Clause
 from signal_service.reading import Reading
-from signal_service.rules.places.signs import (
-    strange_words,
-)
+from signal_service.rules.places.signs import TERSE, strange_words
 from signal_service.rules.places.spots import REFUSED, STARTS, WANTED, Role, Spot
 
 _MOST_ORDERS = 5
@@ -70,7 +68,7 @@ def _role(reading: Reading, spot: Spot, order: str, clause: Clause) -> Role | No
         is_dropped = order == "drop_it" or (order == "not_going" and spot.clause.subject != "companion")
         return Role.REMOVE if is_dropped and not is_about_a_thing else None
     if order == "go_there":
-        if reading.places and (spot.role == Role.ELSEWHERE or strange_words(reading.message, clause) > 1):
+        if reading.places and (spot.role == Role.ELSEWHERE or strange_words(reading.message, clause) > TERSE):
             return None
         return Role.ADD if clause.has("adding") else Role.VISIT
     if order in ("drop_it", "not_going"):

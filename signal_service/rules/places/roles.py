@@ -8,7 +8,12 @@ from signal_service.rules.places.denials import heed_negation
 from signal_service.rules.places.lists import spread_over_lists
 from signal_service.rules.places.orders import read_orders
 from signal_service.rules.places.pairs import read_pairs
-from signal_service.rules.places.signs import is_attribute, is_within_trip, strange_words
+from signal_service.rules.places.signs import (
+    TERSE,
+    is_attribute,
+    is_within_trip,
+    strange_words,
+)
 from signal_service.rules.places.spots import REFUSED, STARTS, UNCUED, WANTED, Role, Spot
 from signal_service.rules.places.stays import attach_days
 
@@ -59,7 +64,7 @@ def _can_answer(reading: Reading, spot: Spot) -> bool:
     """Travellers often pass over our own questions, so a place within chatter answers none of them."""
     if reading.foreign or not reading.places:
         return True
-    is_brief = strange_words(reading.message, spot.clause) <= 1 and not spot.is_remarked_on
+    is_brief = strange_words(reading.message, spot.clause) <= TERSE and not spot.is_remarked_on
     is_within = is_within_trip(reading, spot.id)
     return is_brief and spot.days_at is None and spot.id not in reading.places and not is_within
 

@@ -11,6 +11,9 @@ from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.places.spots import Spot
 
+# The most strange words that a clause may have to count as each.
+BARE, TERSE, BRIEF, SHORT, WORDY = 0.5, 1, 1.5, 2, 3
+
 _PLANNING_TABLES = ("glue", "planning", "place", "place_verb", "link", "adding", "stay", "negation", "when")
 
 
@@ -50,7 +53,7 @@ def is_speakers_own(message: Message, spot: Spot) -> bool:
     clause = spot.clause
     if is_anothers(clause) and not clause.has("mood", "request"):
         return False
-    return clause.has("subject", "speaker") or spot.is_wished or strange_words(message, clause, "member") <= 1.5
+    return clause.has("subject", "speaker") or spot.is_wished or strange_words(message, clause, "member") <= BRIEF
 
 
 def is_in_expense(message: Message, spot: Spot) -> bool:

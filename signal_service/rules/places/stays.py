@@ -4,9 +4,7 @@ from signal_service.mentions.lengths import Length
 from signal_service.message import Message
 from signal_service.reading import Reading
 from signal_service.rules.lengths import adjustment
-from signal_service.rules.places.signs import (
-    strange_words,
-)
+from signal_service.rules.places.signs import BARE, SHORT, TERSE, WORDY, strange_words
 from signal_service.rules.places.spots import REFUSED, STARTS, Role, Spot, lists_of
 from signal_service.text.phrases import Hit
 from tripgraph.v1 import signal_pb2 as pb
@@ -117,7 +115,7 @@ def _read_days_for_each(reading: Reading) -> None:
     for hit in message.of("stay", "each")[:1] if len(places) > 1 else ():
         at = _figure_in(message, hit)
         clause, token = message.clause_at(at), message.tokens[at]
-        is_plain = clause.is_statement and not clause.has("item") and strange_words(message, clause) <= 1
+        is_plain = clause.is_statement and not clause.has("item") and strange_words(message, clause) <= TERSE
         if is_plain and at not in reading.claimed and isinstance(token.value, Length):
             reading.claimed.add(at)
             for place in places:
@@ -148,14 +146,14 @@ def _loose_length(reading: Reading, spot: Spot, spots: list[Spot]) -> int | None
         return None
     after = message.clauses[own.index + 1 : own.index + 2]
     beside = [
-        each for each in after if strange_words(message, each) <= 0.5 and all(o.clause is not each for o in spots)
+        each for each in after if strange_words(message, each) <= BARE and all(o.clause is not each for o in spots)
     ]
     taken = {each.days_at for each in spots} | reading.claimed
     for clause in (own, *beside):
         lengths = [at for at, _ in message.mentions(Length, clause) if at not in taken]
         if len(lengths) == 1:
             roles = message.roles("length", lengths[0])
-            is_cued = bool(roles) or strange_words(message, clause) <= 2
+            is_cued = bool(roles) or strange_words(message, clause) <= SHORT
             is_the_trips = "total" in roles or clause.has("place_verb", "whole_trip")
             return lengths[0] if is_cued and not is_the_trips else None
     return None
@@ -170,11 +168,11 @@ def _as_amended(reading: Reading, spot: Spot, at: int) -> int | None:
         reading.claimed.add(at)
         following = message.clauses[clause.index + 1 : clause.index + 2]
         positions = [
-            each for one in following if strange_words(message, one) <= 1 for each in range(one.start, one.end)
+            each for one in following if strange_words(message, one) <= TERSE for each in range(one.start, one.end)
         ]
         return next((each for each in positions if _FIGURES.intersection(message.tokens[each].kinds)), None)
     is_theirs = clause.subject == "outsider" or (clause.subject == "companion" and clause.has("tense", "past"))
-    if is_theirs or strange_words(message, clause, "member", "wish") > 3 or clause.has("event"):
+    if is_theirs or strange_words(message, clause, "member", "wish") > WORDY or clause.has("event"):
         reading.claimed.add(at)
         return None
     return at
