@@ -126,5 +126,7 @@ def _closeness(passage: Passage, entry: LedgerEntry) -> tuple[Likeness, bool]:
 
 def _names_another(each: Sum, entry: LedgerEntry) -> bool:
     """ "Paid 400 for a rug" has nothing to do with another 400."""
-    is_new_thing = each.plays("for_item") and not (each.plays("known") or each.replaces)
+    if each.plays("known"):
+        return False
+    is_new_thing = each.plays("for_item") and not each.replaces
     return bool(is_new_thing or (each.is_for_item and each.thing.label and entry.item))

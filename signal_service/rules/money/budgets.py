@@ -12,6 +12,7 @@ from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Per
 
 _ONE = "一"
+_RAISE_OFFERED = "raise_budget"
 _SMALLEST_BUDGET = 10
 _CHANGES = ("raise_to", "raise_by", "lower_by")
 
@@ -113,6 +114,8 @@ def _emit(books: Books, each: Sum, why: str, confidence: float) -> None:
     is_no_money = each.value < _SMALLEST_BUDGET and not each.amount.currency
     if is_no_money or (not sign and _is_outweighed(reading, each, confidence)):
         return
+    # "Fine, add 200" gives its own figure in place of the one that was offered.
+    reading.signals[:] = [signal for signal in reading.signals if signal.answer.choice_id != _RAISE_OFFERED]
     if _is_for_one_alone(reading, each):
         reading.emit("party: alone", each.at, each.at + 1, LIKELY, party={"people": 1})
     command = pb.BudgetCommand(

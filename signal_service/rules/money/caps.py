@@ -18,7 +18,8 @@ def is_cap(each: Sum) -> bool:
         return True
     if _covers_the_trip(each):
         return False
-    if each.plays("item_budget") or (each.plays("for_item") and each.is_for_item):
+    runs_on = each.plays("budget") and each.thing.hit is not None and each.thing.hit.start == each.at + 1
+    if each.plays("item_budget") or (each.plays("for_item") and each.is_for_item and not runs_on):
         return True
     is_meal_price = (
         each.thing.category == "food" and each.per == ["person"] and not (each.is_round or each.has("budget"))

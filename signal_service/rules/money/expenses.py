@@ -144,7 +144,11 @@ def _sums_up_trip(books: Books, each: Sum) -> bool:
 def _debt(books: Books, each: Sum) -> Booking | None:
     """Money that is still to pay. To speak of it again adds nothing."""
     leaves_rest = each.says_itself("paid", "deposit") and each.has("rest") and not each.is_rest
-    if leaves_rest or not (each.is_unpaid or (each.is_rest and not each.is_paid and not each.says_itself("done"))):
+    if (
+        leaves_rest
+        or _is_price_partly_paid(each)
+        or not (each.is_unpaid or (each.is_rest and not each.is_paid and not each.says_itself("done")))
+    ):
         return None
     entry = books.named(each, books.pending, Likeness.ITEM)
     if each.is_rest and not entry and not each.thing.hit:
@@ -157,9 +161,14 @@ def _debt(books: Books, each: Sum) -> Booking | None:
     return NOTHING if amount_of(entry) == each.value else Booking("correct", entry)
 
 
+def _is_price_partly_paid(each: Sum) -> bool:
+    """ "It's 4,800; I paid half, and the rest is due there"."""
+    return each.has("paid") and each.has("rest") and not each.says_itself("paid") and each.share is not None
+
+
 def _payment(books: Books, each: Sum) -> Booking | None:
     leaves_rest = each.says_itself("paid") and each.has("rest") and each.has("unpaid", "owed")
-    is_deposit = each.has("deposit") or leaves_rest
+    is_deposit = each.has("deposit") or leaves_rest or _is_price_partly_paid(each)
     if is_deposit and (each.has("quote", "priced") or each.loose) and not each.has("paid", "booked", "done"):
         return None
     if not (each.is_paid or is_deposit or is_implied_payment(books, each)):

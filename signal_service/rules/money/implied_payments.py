@@ -63,12 +63,11 @@ def _looks_like_money(books: Books, each: Sum) -> bool:
     if in_plan or is_outsized or each.plays("have", "price", "stated"):
         return False
     is_figure = each.value % 1 or each.value >= _SMALLEST_BARE_PRICE or books.reading.has_signal("expense")
-    is_wordy = each.message.weight(each.own) > _MOST_WORDS and not (each.plays("was", "raise_by") or each.value % 1)
-    is_last = (
-        each.at == each.own.stop - 1
-        or (each.has("again") and not each.loose)
-        or (each.plays("raise_by") and books.has_entries)
+    is_wordy = each.message.weight(each.own) > _MOST_WORDS and not (
+        each.plays("was", "raise_by", "for_item") or each.value % 1
     )
+    is_one_more = each.plays("for_item", "raise_by") and books.has_entries
+    is_last = each.at == each.own.stop - 1 or is_one_more or (each.has("again") and not each.loose)
     return bool(is_figure and is_last and not is_wordy and each.loose <= (3 if each.value % 1 else 2.5))
 
 

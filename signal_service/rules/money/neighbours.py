@@ -33,12 +33,16 @@ def look_around(each: Sum, occupied: set[int]) -> None:
 
 
 def _is_another_amounts(each: Sum, other: Clause, occupied: set[int]) -> bool:
-    """A clause goes with an amount of its own sentence; and if it names nothing, with the one before it."""
-    beside = (each.message.beside(other, step) for step in (-2, -1, 1, 2))
+    """A clause goes with an amount of its own sentence: the next if it names a thing, else the one before."""
+    is_dealing, has_item = other.has("money", *DEALINGS), bool(each.hits("item"))
     if other.sentence != each.clause.sentence:
-        return any(clause and clause.index in occupied for clause in beside)
-    trails_another = other.index < each.clause.index and other.index - 1 in occupied
-    return trails_another and other.has("money", *DEALINGS) and not other.has("item") and bool(each.hits("item"))
+        beside = (each.message.beside(other, step) for step in (-2, -1, 1, 2))
+        is_complete = has_item and each.is_paid and other.has("money", "paid")
+        return is_complete or any(clause and clause.index in occupied for clause in beside)
+    if other.index > each.clause.index:
+        return is_dealing and other.has("item") and not has_item and other.index + 1 in occupied
+    is_trailing = is_dealing and not other.has("item") and other.index - 1 in occupied
+    return is_trailing and (has_item or other.has("money", "unpaid"))
 
 
 def _is_another_matter(each: Sum, other: Clause) -> bool:
