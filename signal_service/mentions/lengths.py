@@ -22,6 +22,8 @@ class Length:
     change: int = 0
     # Set where it was given in whole months, which move a date by the calendar.
     months: int = 0
+    # Whether the words themselves name a trip: 一日游, "there and back in a day".
+    is_trip: bool = False
 
     @property
     def days(self) -> int:
@@ -51,7 +53,9 @@ def find_lengths(words: Words, dates: Sequence[Claim]) -> Iterator[Claim]:
 def _length(words: Words, hit: Hit) -> Length | None:
     """A key is a unit of time, a fixed number of days, or one of the compound forms."""
     if (fixed := hit.key.removeprefix("vague.")).isdigit():
-        return Length(int(fixed))
+        return Length(int(fixed), is_trip=fixed == "1")
+    if hit.key == "tour":
+        return Length(words.numbers(hit)[0].count, is_trip=True)
     if hit.key == "short_weeks":
         return Length(7 * int(words.tokens[hit.start].word[0])) if words.ending("before_span", hit.start) else None
     numbers = words.numbers(hit)

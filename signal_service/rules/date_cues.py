@@ -88,6 +88,8 @@ def _cue_key(reading: Reading, clause: Clause, at: int, hit: Hit | None, phrases
     if hit and hit.key == "end" and phrases >= {"start"} and hit.end == at:
         return "start"
     is_particle = hit and "move" in phrases and any(each.start == hit.start for each in clause.of("particle"))
+    if hit and hit.key == "end" and _returns_to_destination(reading, clause, hit):
+        return "going"
     if hit and hit.key in SPECIFIC and not is_particle:
         return "end" if hit.key == "leave" and _leaves_destination(reading, hit, at) else hit.key
     for other, day in reading.message.mentions(TripDay, clause):
@@ -96,6 +98,12 @@ def _cue_key(reading: Reading, clause: Clause, at: int, hit: Hit | None, phrases
     if not hit and "start" in phrases:
         return "start"
     return "move" if phrases & {"move", "instead"} else "going" if hit else ""
+
+
+def _returns_to_destination(reading: Reading, clause: Clause, hit: Hit) -> bool:
+    """In 13号回老家梅州 the trip itself is a homecoming."""
+    places = (named for at, named in reading.message.mentions(Named, clause) if at >= hit.end)
+    return not reading.destinations and any(reading.place(named).id in reading.places for named in places)
 
 
 def _leaves_destination(reading: Reading, hit: Hit, at: int) -> bool:

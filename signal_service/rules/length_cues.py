@@ -40,20 +40,25 @@ def _is_refused(reading: Reading, clause: Clause, at: int) -> bool:
     things = [each for each in other_words(message, clause, "length") if message.tokens[each].is_chinese]
     things += (other for other, _ in message.mentions(Length, clause))
     follows_former = any(hit.end <= at for hit in clause.of("length", "former"))
-    return message.is_denied(at) and not follows_former and not any(denial <= each < at for each in things)
+    is_spaced = message.tokens[denial - 1].is_chinese and message.tokens[at - 1].end < message.tokens[at].start
+    return (
+        message.is_denied(at) and not (follows_former or is_spaced) and not any(denial <= each < at for each in things)
+    )
 
 
 def length_cue(reading: Reading, clause: Clause, roles: set[str], length: Length, around: Surroundings) -> str:
     """Why a length is the trip's, or nothing if it isn't. Changing a known length takes more than giving the first."""
     is_new_trip = clause.sentence in reading.trip_sentences
-    if clause.subject == "companion" and around.before and not is_new_trip and not reading.foreign:
+    if clause.subject == "companion" and around.before and not (is_new_trip or reading.foreign or "correct" in roles):
         return ""
     if "time_off" in roles and not (reading.foreign or "total" in roles):
         return _first_cue(reading, clause, roles, length, around)
     if "total" in roles and (is_new_trip or around.before <= 2):
         return "total"
     corrects = any(each and each.has("mood", "correction") for each in (clause, reading.message.beside(clause, -1)))
-    if ("correct" in roles and around.before <= 1 and not around.after) or (corrects and around.is_plain):
+    # "Let's do 2 days at the beach" proposes a part of the trip, where "make it 2 days" can only be the whole.
+    is_whole = not around.rest if clause.has("proposing") else around.after <= 2 * clause.has("ordering")
+    if ("correct" in roles and around.before <= 1 and is_whole) or (corrects and around.is_plain):
         return "correct"
     if reading.has_signal("duration") and "trip" not in roles:
         return ""
@@ -83,21 +88,25 @@ def _first_cue(reading: Reading, clause: Clause, roles: set[str], length: Length
     if "time_off" in roles:
         is_ours = is_new_trip or not around.before
         return "time off" if length.count <= _LONGEST_TIME_OFF and is_ours and not reading.state.days else ""
-    if length.count > LONGEST_UNCUED and not around.is_plain:
+    if length.count > LONGEST_UNCUED and not (around.is_plain and (roles or len(reading.message.clauses) == 1)):
         return ""
     is_cued = bool(roles & {"trip", "stay", "at_most", "at_venue"})
     if length.count == 1 and not (around.is_plain and (roles or is_new_trip or len(reading.message.clauses) <= 2)):
         is_all = any(reading.message.mentions(Named, clause)) or bool(roles & {"trip", "correct"})
         if not is_new_trip or reading.state.days:
             return ""
-        return "stay" if is_all else "" if roles or around.rest or length.nights else "beside other matters"
+        if is_all or length.is_trip:
+            return "stay"
+        is_last_resort = "stay" in roles if length.nights else not (roles or around.rest)
+        return "beside other matters" if is_last_resort else ""
     if clause.has("bygone") and not is_new_trip and not clause.has("mood", "intent"):
         return ""
     if is_cued and not around.before and (is_new_trip or not around.after or "trip" in roles):
         return "stay"
     if is_new_trip:
         if around.before:
-            return "" if clause.has("bygone") or reading.state.days else "beside other matters"
+            is_contested = reading.state.days and not clause.has("touring")
+            return "" if clause.has("bygone") or is_contested else "beside other matters"
         return "in a trip's sentence"
     if not around.before and not around.after:
         return "alone"

@@ -11,8 +11,8 @@ from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Place
 
 _LONGEST_BARE_ANSWER = 120
-_SURENESS = {"total": 6, "correct": 5, "answer": 4, "stay": 4, "in a trip's sentence": 3, "alone": 2, "time off": 1}
-_SURENESS["beside other matters"] = 0
+_SURENESS = {"total": 6, "correct": 5, "answer": 4, "stay": 4, "in a trip's sentence": 3, "alone": 2}
+_SURENESS |= {"beside other matters": 1, "time off": 0}
 _OPERATIONS = {"total": pb.DURATION_OPERATION_TOTAL, "correct": pb.DURATION_OPERATION_CORRECT}
 
 
@@ -37,7 +37,8 @@ def read_length(reading: Reading) -> None:
         # With nothing to add to, 出差后多玩两天 gives the length.
         is_first = not reading.destinations and not reading.state.days and bool(reading.trip_sentences)
         if (change := adjustment(length, roles)) and not (is_first and change > 0):
-            if not (length.fewest or around.before or around.after):
+            has_verb = bool(roles & {"more", "fewer", "stay"})
+            if not (length.fewest or around.before or (around.after and not has_verb)):
                 changes.append((at, change))
         elif cue := length_cue(reading, clause, roles, length, around):
             stated.append((at, cue, length))
@@ -53,7 +54,7 @@ def read_length(reading: Reading) -> None:
 def _yields_to_dates(message: Message, cue: str, length: Length) -> bool:
     """A doubtful length doesn't contest the first and the last day."""
     ends = sum(2 if dates.last else 1 for _, dates in message.mentions(Dates))
-    is_doubtful = _SURENESS[cue] <= _SURENESS["time off"] or (length.days == 1 and _SURENESS[cue] < _SURENESS["stay"])
+    is_doubtful = _SURENESS[cue] < _SURENESS["alone"] or (length.days == 1 and _SURENESS[cue] < _SURENESS["stay"])
     return ends > 1 and is_doubtful
 
 
