@@ -88,7 +88,7 @@ def _cue_key(reading: Reading, clause: Clause, at: int, hit: Hit | None, phrases
     if hit and hit.key == "end" and phrases >= {"start"} and hit.end == at:
         return "start"
     is_particle = hit and "move" in phrases and any(each.start == hit.start for each in clause.of("particle"))
-    if hit and hit.key == "end" and _returns_to_destination(reading, clause, hit):
+    if hit and hit.key == "end" and hit.start > at and _returns_to_destination(reading, clause, hit):
         return "going"
     if hit and hit.key in SPECIFIC and not is_particle:
         return "end" if hit.key == "leave" and _leaves_destination(reading, hit, at) else hit.key

@@ -56,9 +56,7 @@ def length_cue(reading: Reading, clause: Clause, roles: set[str], length: Length
     if "total" in roles and (is_new_trip or around.before <= 2):
         return "total"
     corrects = any(each and each.has("mood", "correction") for each in (clause, reading.message.beside(clause, -1)))
-    # "Let's do 2 days at the beach" proposes a part of the trip, where "make it 2 days" can only be the whole.
-    is_whole = not around.rest if clause.has("proposing") else around.after <= 2 * clause.has("ordering")
-    if ("correct" in roles and around.before <= 1 and is_whole) or (corrects and around.is_plain):
+    if ("correct" in roles and around.before <= 1 and _is_whole(clause, around)) or (corrects and around.is_plain):
         return "correct"
     if reading.has_signal("duration") and "trip" not in roles:
         return ""
@@ -69,6 +67,13 @@ def length_cue(reading: Reading, clause: Clause, roles: set[str], length: Length
     if reading.state.days and not is_new_trip:
         return _cue_to_change(clause, roles, length, around)
     return _first_cue(reading, clause, roles, length, around)
+
+
+def _is_whole(clause: Clause, around: Surroundings) -> bool:
+    """An order, "make it 2 days", is for the whole trip, while "let's do 2 days at the beach" proposes a part."""
+    if clause.has("ordering"):
+        return around.after <= 2
+    return not (around.rest if clause.has("proposing") else around.after)
 
 
 def _cue_to_change(clause: Clause, roles: set[str], length: Length, around: Surroundings) -> str:
