@@ -80,8 +80,9 @@ def _is_answer(reading: Reading, each: Sum) -> bool:
 
 def _is_queried(each: Sum) -> bool:
     """Whether an amount is a price that a question goes with: "the Eye, 40 pounds, is that right?"."""
-    is_price = each.has("priced", "opinion") or not (each.is_round or each.per) or (each.plays("price") and each.loose)
-    is_price = is_price or (each.per and each.thing.label and not each.has("cap") and not each.plays("set"))
+    is_fare = each.per and each.thing.label and not (each.has("cap") or each.plays("set"))
+    is_odd = not (each.is_round or each.per)
+    is_price = each.has("priced", "opinion") or is_fare or is_odd or (each.plays("price") and each.loose)
     return bool(is_price) and any(other.question for other in each.message.clauses)
 
 
