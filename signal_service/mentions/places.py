@@ -114,9 +114,9 @@ class PlaceFinder:
         """Versailles is a sight of a trip to Paris, unless it is added as a stop or given days."""
         if named.is_venue or named.entries[0].fame < OBSCURE:
             return False
-        cues = (self._words.ending("name_before", start), self._words.starting("name_after", end))
-        is_stop = named.entries[0].id in self._known or any(cue and cue.key == "plain" for cue in cues)
-        return is_stop or venue.parent_id not in self._known
+        before, after = self._words.ending("name_before", start), self._words.starting("name_after", end)
+        is_stop = after is not None or (before is not None and before.key == "plain")
+        return is_stop or named.entries[0].id in self._known or venue.parent_id not in self._known
 
     def _with_city_apart(self, start: int, end: int, named: Named) -> list[_Found]:
         """去上海迪士尼 names the city as well, where a trip opens with it."""

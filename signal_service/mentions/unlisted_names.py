@@ -52,7 +52,8 @@ class UnlistedNames:
         is_followed = after is not None and after.key != "weak"
         is_answer = self._place_asked and start == 1 and all(token.kinds for token in self._tokens[end : end + 3])
         is_stop = is_followed and not self._tokens[start].is_chinese and self._is_in_list(start, end)
-        is_sure = is_stop or (before is not None and before.key == "strong")
+        is_framed = is_followed and before is not None and before.key == "plain" and said[0].isupper()
+        is_sure = is_stop or is_framed or (before is not None and before.key == "strong")
         if not (before or is_followed or is_answer or start in self._list_items):
             return None
         if is_sure and said[0].isupper() and (entries := self._atlas.named(said)):

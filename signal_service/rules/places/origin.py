@@ -131,7 +131,7 @@ def _is_on_the_way(reading: Reading, spot: Spot) -> bool:
 def _speaks_of_travel(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
     """Whether "from Memphis" can be where the trip starts, rather than where a band or a gift is from."""
     clause = spot.clause
-    has_goal = any(each.role in WANTED and each.clause is clause for each in spots)
+    has_goal = any(each.role in (*WANTED, Role.NEAR) and each.clause is clause for each in spots)
     is_boarding = clause.has("place", Role.BOARDING)
     return has_goal or is_boarding or clause.has("when") or is_speakers_own(reading.message, spot)
 

@@ -85,8 +85,9 @@ def _phrase_role(reading: Reading, at: int, place_id: str) -> Role:
     only_origin_asked = "origin" in reading.asked and "destination" not in reading.asked
     if "first_stop" in hints and is_within_trip(reading, place_id):
         return Role.VISIT
-    heeds_hints = not only_origin_asked if reading.foreign else not reading.places
-    return Role.VISIT if "visit" in hints and role in UNCUED and heeds_hints else role
+    is_searching = not only_origin_asked if reading.foreign else not reading.places
+    is_sought = role in UNCUED and is_searching and reading.message.roles("place_search", at)
+    return Role.VISIT if is_sought else role
 
 
 def _heed_what_follows(reading: Reading, spot: Spot) -> None:
