@@ -115,7 +115,7 @@ def _emit(books: Books, each: Sum, why: str, confidence: float) -> None:
     if is_no_money or (not sign and _is_outweighed(reading, each, confidence)):
         return
     # "Fine, add 200" gives its own figure in place of the one that was offered.
-    reading.signals[:] = [signal for signal in reading.signals if signal.answer.choice_id != _RAISE_OFFERED]
+    reading.signals[:] = [signal for signal in reading.signals if _RAISE_OFFERED not in signal.answer.choice_id]
     if _is_for_one_alone(reading, each):
         reading.emit("party: alone", each.at, each.at + 1, LIKELY, party={"people": 1})
     command = pb.BudgetCommand(

@@ -177,10 +177,13 @@ def _payment(books: Books, each: Sum) -> Booking | None:
     if is_deposit and (share := each.share) and not (each.price or pending or each.says_itself("paid")):
         each.price = replace(each)
         return Booking("part_pay", None, round(each.value * share, 2))
-    if each.is_rest:
-        return Booking("spend", pending)
     is_small = pending and not each.per and each.value <= amount_of(pending) * _LARGEST_PART and not each.has("final")
-    return Booking("part_pay" if is_deposit or is_small or (pending and each.is_part) else "spend", pending)
+    return Booking(
+        "part_pay"
+        if (is_deposit and not each.is_rest) or is_small or (pending and each.is_part and not each.is_rest)
+        else "spend",
+        pending,
+    )
 
 
 def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:

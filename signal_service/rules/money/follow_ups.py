@@ -77,7 +77,7 @@ def _names_something(books: Books, passage: Passage) -> bool:
 
 def read_follow_up(books: Books, passage: Passage) -> None:
     is_about_budget = passage.says_itself("budget") and not passage.has("cancel")
-    if is_about_budget or (passage.has("planned") and not passage.has("strike")):
+    if is_about_budget or (passage.says_itself("planned") and not passage.has("strike")):
         return
     pending, paid = (_meant(books, passage, entries) for entries in (books.pending, books.paid))
     if passage.has("strike"):

@@ -48,6 +48,8 @@ def _is_price_of_something(books: Books, each: Sum) -> bool:
         return each.loose <= (6 if each.amount.currency or each.plays("for_item") else 3)
     if each.plays("for_item"):
         return books.are_kept
+    if each.plays("known") and books.named(each, books.pending, Likeness.ITEM):
+        return each.loose <= 2 and not each.has("opinion")
     if each.is_rest:
         return bool(books.pending)
     is_named = bool(each.thing.label) or each.has("again")

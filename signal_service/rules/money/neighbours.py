@@ -85,6 +85,8 @@ def _goes_with(each: Sum, other: Clause, offset: int) -> bool:
     if is_trip_sized or each.says_itself("budget", "whole_trip", "for_trip"):
         is_heading = offset == -1 and not (loose or other.has("negation"))
         return is_heading and not (each.names("length") or each.has("whole_trip", "for_trip"))
+    if offset > 0 and each.plays("raise_to"):
+        return False
     if offset < 0 and other.has("money_note", "mistake", "correct"):
         return True
     if offset == -1 and each.loose <= other.has("money", *DEALINGS):

@@ -68,7 +68,7 @@ def _with_later_currency(each: Sum) -> Amount:
 def _carry_cues(sums: list[Sum]) -> None:
     """In a list, an amount without a verb takes that of the one before, or a closing "both paid"."""
     for before, each in pairwise(sums):
-        if before.clause.aside != each.clause.aside:
+        if before.clause.aside != each.clause.aside or each.has("cap", "enough") or (each.per and each.plays("set")):
             continue
         is_named = each.thing.label or each.has("one_day")
         is_listed = each.thing.hit or (is_named and (each.loose <= 2 or each.plays("for_item")))
