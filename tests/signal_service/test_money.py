@@ -102,3 +102,7 @@ def test_a_rates_source_is_named_once():
 def test_digits_in_a_code_are_no_amount(code):
     chat = after(f"paid for the hotel, {code}")
     assert (chat.state.budget.spent, chat.state.asked.key) == ("0", keys.SPENT)
+
+
+def test_a_stated_raise_takes_the_place_of_the_one_offered():
+    assert after("spent 3080 on dinner", "fine, add 500 to the budget").state.budget.total == "3500"

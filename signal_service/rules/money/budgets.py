@@ -12,7 +12,6 @@ from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Per
 
 _ONE = "一"
-_RAISE_OFFERED = "raise_budget"
 _SMALLEST_BUDGET = 10
 _CHANGES = ("raise_to", "raise_by", "lower_by")
 
@@ -109,13 +108,19 @@ def _is_outweighed(reading: Reading, each: Sum, confidence: float) -> bool:
     return bool(is_part) or (confidence != CUED and round(earlier[-1].evidence.confidence, 2) >= confidence)
 
 
+def _drop_accepted_offer(reading: Reading) -> None:
+    """ "Fine, add 200" gives its own figure in place of the budget that the last reply offered."""
+    choices = reading.state.asked.choices
+    offers = {choice.id for choice in choices if any(signal.HasField("budget") for signal in choice.signals)}
+    reading.signals[:] = [signal for signal in reading.signals if signal.answer.choice_id not in offers]
+
+
 def _emit(books: Books, each: Sum, why: str, confidence: float) -> None:
     reading, sign = books.reading, _direction(books, each)
     is_no_money = each.value < _SMALLEST_BUDGET and not each.amount.currency
     if is_no_money or (not sign and _is_outweighed(reading, each, confidence)):
         return
-    # "Fine, add 200" gives its own figure in place of the one that was offered.
-    reading.signals[:] = [signal for signal in reading.signals if _RAISE_OFFERED not in signal.answer.choice_id]
+    _drop_accepted_offer(reading)
     if _is_for_one_alone(reading, each):
         reading.emit("party: alone", each.at, each.at + 1, LIKELY, party={"people": 1})
     command = pb.BudgetCommand(

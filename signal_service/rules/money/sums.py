@@ -75,7 +75,7 @@ def _carry_cues(sums: list[Sum]) -> None:
         if is_listed and before.clause.sentence == each.clause.sentence and not each.cues & DECISIVE:
             each.cues |= before.cues & (_CARRIED | {"done"})
         elif before.clause.sentence == each.clause.sentence and not (
-            each.cues or each.plays("set") or before.plays("mistaken")
+            each.cues - {"again"} or each.plays("set") or before.plays("mistaken")
         ):
             each.cues |= before.cues & {"quote"}
     for after, each in pairwise(reversed(sums)):
