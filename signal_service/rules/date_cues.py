@@ -179,6 +179,8 @@ def _could_be_travel_date(reading: Reading, clause: Clause, dates: Dates, around
         return False
     if clause.subject == "companion" and state.start_date and not (around.is_ours or reading.foreign):
         return False
+    if _is_pointed_to(reading, clause) and not day.weak:
+        return True
     if _is_awaited(reading) and not day.weak and not (state.start_date and around.before + around.rest > 1):
         return True
     if {"start", "end"} & set(reading.asked) and (reading.foreign or around.before + around.after <= 1):
@@ -191,8 +193,6 @@ def _could_be_travel_date(reading: Reading, clause: Clause, dates: Dates, around
         if around.is_plain or clause.has("place"):
             return not (state.start_date and day.weak and not around.is_plain)
         return not reading.destinations and not around.before and (bool(dates.last) or not around.after)
-    if _is_pointed_to(reading, clause) and not day.weak:
-        return True
     if around.is_plain and _is_apposition(reading, clause):
         return False
     if day.weak and not dates.last:

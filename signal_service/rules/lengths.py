@@ -157,4 +157,5 @@ def _read_bare_answer(reading: Reading) -> None:
 def _sole_plain_figure(message: Message, figures: list[int], refused: int) -> list[int]:
     """Our own question stands under every reply, so that a figure after it may as well be a child's age."""
     is_sole = sum("n" in token.kinds for token in message.tokens) - refused == 1
-    return [at for at in figures if is_sole and surroundings(message, at, "length").is_plain]
+    likely = (at for at in figures if is_sole and message.tokens[at].count <= LONGEST_UNCUED)
+    return [at for at in likely if surroundings(message, at, "length").is_plain]
