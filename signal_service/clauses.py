@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from signal_service.text.phrases import Hit, Phrasebook
+from signal_service.text.phrasebook import Phrasebook
+from signal_service.text.phrases import Hit
 from signal_service.text.tokens import EDGE, Token
 
 _ALWAYS = "always"

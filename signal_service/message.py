@@ -38,7 +38,10 @@ class Clause:
         return [hit for hit in hits if hit.key in keys] if keys and hits else hits
 
     def has(self, table: str, *keys: str) -> bool:
-        return table in self.hits and bool(self.of(table, *keys))
+        for hit in self.hits.get(table, ()):  # noqa: SIM110 - the hottest call; any() takes twice as long
+            if not keys or hit.key in keys:
+                return True
+        return False
 
     def keys(self, table: str) -> set[str]:
         return {hit.key for hit in self.hits.get(table, ())}
@@ -49,6 +52,7 @@ class Message:
         self.text, self.tokens = text, tokens
         self.clauses: list[Clause] = []
         self._clause_at: list[int] = []
+        self._edges: set[int] = set()
         self._tables: dict[str, list[Hit]] = defaultdict(list)
         self._mentions: dict[type, list[int]] = defaultdict(list)
         self._split()
@@ -64,6 +68,7 @@ class Message:
             if token.value is not None:
                 self._mentions[type(token.value)].append(at)
             elif token.kinds == EDGE:
+                self._edges.add(at)
                 if at > start:
                     self.clauses.append(Clause(len(self.clauses), sentence, start, at, token.word))
                 elif token.word == "?" and self.clauses:
@@ -72,16 +77,14 @@ class Message:
                 sentence += token.word in SENTENCE_ENDS
 
     def _file(self, hit: Hit) -> None:
-        start, end = hit.start, hit.end
-        while start < end and self.tokens[start].kinds == EDGE:
-            start += 1
-        while start < end and self.tokens[end - 1].kinds == EDGE:
-            end -= 1
+        table, key, start, end = hit
+        while start < end and start in self._edges:
+            hit = Hit(table, key, start := start + 1, end)
+        while start < end and end - 1 in self._edges:
+            hit = Hit(table, key, start, end := end - 1)
         if start < end:
-            if end - start < hit.end - hit.start:
-                hit = Hit(hit.table, hit.key, start, end)
-            self._tables[hit.table].append(hit)
-            self.clause_at(start).hits.setdefault(hit.table, []).append(hit)
+            self._tables[table].append(hit)
+            self.clauses[self._clause_at[start]].hits.setdefault(table, []).append(hit)
 
     def clause_at(self, at: int) -> Clause:
         return self.clauses[self._clause_at[at]]

@@ -5,7 +5,7 @@ from functools import cache
 
 from signal_service.mentions.spans import Words
 from signal_service.text import number_words
-from signal_service.text.phrases import Phrasebook
+from signal_service.text.phrasebook import Phrasebook
 from signal_service.text.tokens import EDGE, Token, tokenise
 from signal_service.text.typos import Speller
 from signal_service.vocabulary import Vocabulary

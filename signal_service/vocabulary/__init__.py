@@ -12,7 +12,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from signal_service.text.phrases import NONE, Choice, Phrasebook, parse
+from signal_service.text.phrasebook import Phrasebook
+from signal_service.text.phrases import NONE, Choice, parse
 from signal_service.text.tokens import tokenise
 
 _FOLDER = Path(__file__).parent
