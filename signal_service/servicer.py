@@ -1,5 +1,6 @@
 """The signal service's one call."""
 
+import asyncio
 from datetime import date
 
 from signal_service.extractor import Extractor, respond
@@ -7,6 +8,9 @@ from signal_service.model.reader import ModelReader
 from tripgraph.errors import InvalidArgumentError
 from tripgraph.serving.caller import Caller
 from tripgraph.v1.signal_service_pb2 import ExtractRequest, ExtractResponse
+
+# A longer message is read in a thread, so that other turns go on meanwhile.
+_LONG_MESSAGE = 1000
 
 
 class SignalServicer:
@@ -18,7 +22,10 @@ class SignalServicer:
             today = date.fromisoformat(request.today)
         except ValueError:
             raise InvalidArgumentError("today must be a date written as YYYY-MM-DD.") from None
-        reading = self._extractor.read(request, today)
+        if len(request.text) > _LONG_MESSAGE:
+            reading = await asyncio.to_thread(self._extractor.read, request, today)
+        else:
+            reading = self._extractor.read(request, today)
         model_use = await self._model.fill(reading, request)
         response = respond(reading)
         if model_use is not None:

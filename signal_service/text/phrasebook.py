@@ -1,7 +1,7 @@
 """Finds every phrase of a vocabulary in a run of tokens, in one pass and without backtracking."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
@@ -54,7 +54,7 @@ class _State:
     def __init__(self, threads: Iterable[_Thread], *, shares_lists: bool = True) -> None:
         self.moves: dict[_Symbol, _State] = {}
         self._by_word: dict[str, list[_Thread]] = defaultdict(list)
-        self._lists: dict[Choice, list[_Thread]] = defaultdict(list)
+        lists: dict[Choice, list[_Thread]] = defaultdict(list)
         labels: dict[str, set[str]] = defaultdict(set)
         waiting = list(threads)
         while waiting:
@@ -66,22 +66,21 @@ class _State:
             if isinstance(first, str):
                 self._by_word[first].append(rest)
             elif shares_lists and len(first.options) > _SHORT_LIST:
-                self._lists[first].append(rest)
+                lists[first].append(rest)
                 if "" in _openings(first):
                     waiting.append(rest)
             else:
                 waiting += (_chain(option, rest) for option in first.options)
+        self._lists = [(_openings(choice), rests) for choice, rests in lists.items()]
         # The tables whose phrases end here, each with its keys.
         self.labels = [(table, [] if NONE in keys else sorted(keys)) for table, keys in labels.items()]
 
-    def after(self, words: Sequence[str]) -> Iterator[_Thread]:
-        for word in words:
-            yield from self._by_word.get(word, ())
-        for choice, rests in self._lists.items():
-            openings = _openings(choice)
-            for word in words:
-                if word in openings:
-                    yield from (_chain(elements, rest) for elements in openings[word] for rest in rests)
+    def after(self, word: str) -> list[_Thread]:
+        threads = list(self._by_word.get(word, ()))
+        for openings, rests in self._lists:
+            if word in openings:
+                threads += [_chain(elements, rest) for elements in openings[word] for rest in rests]
+        return threads
 
 
 _DEAD_END = _State(())
@@ -129,9 +128,15 @@ class Phrasebook:
         if self._moves >= _MOST_MOVES:
             self._forget()
         word, kinds = (symbol, ()) if isinstance(symbol, str) else symbol
-        words = [word, *(f"{{{kind}}}" for kind in kinds), ANY if _STOPS_A_GAP.isdisjoint(kinds) else ""]
-        threads = frozenset(state.after(list(filter(None, words))))
-        following = self._states.get(threads) or self._states.setdefault(threads, _State(threads))
+        threads = state.after(word) if word else []
+        if word and not threads:
+            # Here the word counts for no more than one that is in no phrase.
+            unknown = ("", kinds) if kinds else ""
+            following = state.moves.get(unknown) or self._learn(state, unknown)
+        else:
+            placeholders = [f"{{{kind}}}" for kind in kinds] + [ANY] * _STOPS_A_GAP.isdisjoint(kinds)
+            left = frozenset(threads).union(*map(state.after, placeholders))
+            following = self._states.get(left) or self._states.setdefault(left, _State(left))
         state.moves[symbol], self._moves = following, self._moves + 1
         return following
 
