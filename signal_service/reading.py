@@ -99,9 +99,10 @@ class Reading:
         for clause in message.clauses[:8]:
             for at in range(clause.start, clause.end):
                 token = message.tokens[at]
-                if "bare" in token.kinds and at not in self.claimed and token.number == token.count:
-                    if 0 < token.count <= largest and self.is_short_answer(clause) and not clause.has("counted"):
-                        yield at
+                is_free = "bare" in token.kinds and at not in self.claimed
+                fits = is_free and token.number == token.count and 0 < token.count <= largest
+                if fits and self.is_short_answer(clause) and not clause.has("counted"):
+                    yield at
 
     def earliest_for(self, day: Day) -> date:
         """From when on to look for a day of the trip: "the 14th" and "Friday" fall after its start."""

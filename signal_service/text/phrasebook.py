@@ -137,12 +137,14 @@ class Phrasebook:
             placeholders = [f"{{{kind}}}" for kind in kinds] + [ANY] * _STOPS_A_GAP.isdisjoint(kinds)
             left = frozenset(threads).union(*map(state.after, placeholders))
             following = self._states.get(left) or self._states.setdefault(left, _State(left))
-        state.moves[symbol], self._moves = following, self._moves + 1
+        state.moves[symbol] = following
+        self._moves += 1
         return following
 
     def _forget(self) -> None:
         self._states: dict[frozenset[_Thread], _State] = {frozenset(): _DEAD_END}
-        self._start.moves, self._moves = {}, 0
+        self._start.moves = {}
+        self._moves: int = 0
 
 
 def _words_in(choices: Iterable[Choice]) -> set[str]:
