@@ -115,12 +115,18 @@ def is_over(message: Message, matter: Hit) -> bool:
     stated = [hit for hit in clause.of("limit") if hit.start <= matter.start < hit.end]
     for ending in clause.of("stance", *_ENDINGS):
         is_own_word = any(hit.start <= ending.start and ending.end <= hit.end for hit in stated)
-        if not is_own_word and not message.is_denied(ending.start) and _bears_on(message, ending, matter, stated):
+        if not is_own_word and not _is_denied_ending(message, ending) and _bears_on(message, ending, matter, stated):
             return not clause.has("stance", "lasting")
     after = message.beside(clause, 1)
     if not after or after.has("limit") or after.has("matter") or after.question:
         return False
     return after.has("stance", "lifted") and message.loose_words(after, "stance", "glue", "mood") < 1
+
+
+def _is_denied_ending(message: Message, ending: Hit) -> bool:
+    """As in "not better yet". The 不 of 不吃辣这条取消 is the limit's own."""
+    denials = [hit for hit in message.clause_at(ending.start).of("negation") if hit.end <= ending.start]
+    return message.is_denied(ending.start) and any(not message.roles("limit", hit.start) for hit in denials)
 
 
 def _goes_on(message: Message, ending: Hit) -> bool:

@@ -36,7 +36,8 @@ def read_party(reading: Reading) -> None:
 
 
 def _lone_figure(reading: Reading, changes: list[Change]) -> Count | None:
-    if "people" in reading.asked and not reading.has_signal("answer"):
+    is_asking_back = not reading.foreign and any(clause.question for clause in reading.message.clauses[:1])
+    if "people" in reading.asked and not (reading.has_signal("answer") or is_asking_back):
         return bare_answer(reading) or (None if changes else worded_answer(reading))
     return None if changes or reading.signals else corrected_figure(reading)
 

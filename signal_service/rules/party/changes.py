@@ -96,8 +96,15 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
         return None  # 只有四个人能去 is a head count.
     is_no_news = is_counted if sign > 0 else is_stranger
     people = sum(member.size for member in _changing(who, sign) if not is_no_news(reading, member))
+    if sign > 0:
+        people += sum(roll.size() for roll in rolls.get(clause.index, ()) if _is_guest(message, roll, cue))
     is_echo = message.clause_at(who.end - 1).index < clause.index or who.members[0].is_pronoun
     return Change(clause, sign * people, who, is_echo, cue.key == "likewise") if people else None
+
+
+def _is_guest(message: Message, roll: Roll, cue: Hit) -> bool:
+    """As the girlfriend is in "my son is joining us with his girlfriend"."""
+    return roll.start >= cue.end and roll.is_escorted and "anothers" in message.roles("person", roll.start)
 
 
 def _has_other_object(message: Message, cue: Hit) -> bool:
@@ -144,7 +151,7 @@ def _brought(reading: Reading, clause: Clause, rolls: Sequence[Roll]) -> Iterato
     if not reading.state.people or clause.aside or clause.has("negation") or not says_little_else(message, clause, 2):
         return
     for roll in rolls:
-        if "bring" in roll.links and not roll.total and _is_news(reading, clause, roll):
+        if "bring" in roll.links and not roll.has_figure and _is_news(reading, clause, roll):
             brought = [member.size for member in roll.members[roll.links.index("bring") :] if not member.is_speaker]
             yield from [Change(clause, sum(brought), roll, roll.members[-1].is_pronoun)] if all(brought) else []
 

@@ -100,8 +100,8 @@ def _unnamed(roll: Roll) -> int | None:
 def _is_countable(roll: Roll) -> bool:
     """带孩子 and 和朋友去 give no number, though 我和朋友 and 带老婆孩子 likely do."""
     only = roll.members[0]
-    is_bare = roll.opens_with_figure and not roll.is_escorted
-    return len(roll.members) > 1 or not (only.is_guess or only.key == "aged" or (only.key == "dependants" and is_bare))
+    is_bare = only.key == "dependants" and roll.opens_with_figure and not (roll.is_escorted or roll.is_roll_call)
+    return len(roll.members) > 1 or not (only.is_guess or only.key == "aged" or is_bare)
 
 
 def _gathered(message: Message, rolls: Sequence[Roll]) -> list[Count]:

@@ -77,9 +77,10 @@ def _is_bracketed(message: Message, at: int) -> bool:
 
 
 def _is_apposition(message: Message, before: Member, member: Member) -> bool:
-    """As the name is in "my friend Sam"."""
+    """As the name is in "my friend Sam" and 同事小刘."""
     is_single = before.key == "one" and member.key in ("one", NAME) and before.end == member.start
-    return is_single and not member.generation and not message.tokens[member.start].is_chinese
+    is_titled = before.key == "friend" and member.key == "one" and before.end == member.start
+    return not member.generation and (is_titled or (is_single and not message.tokens[member.start].is_chinese))
 
 
 def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
@@ -116,6 +117,8 @@ def _is_set_beside(roll: Roll, member: Member, link: str) -> bool:
         return False
     if link == _COMMA and is_second and not roll.lead and (last.is_guess or last.key in ("several", "aged")):
         return False
+    if member.is_speaker and member.start > last.end + 1:
+        return False  # 我妈六十大寿，我和我姐陪她去 begins anew.
     if member.is_whole:
         return (not is_second and member.size > 1) or (link != _COMMA and not last.is_speaker)
     is_predicate = last.is_speaker and is_second and not link and (last.end < member.start or not roll.is_english)

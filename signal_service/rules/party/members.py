@@ -64,7 +64,8 @@ def find_members(message: Message) -> list[Member]:
         elif hit.end > kept[-1].end and (kept[-1].key in ("speaker", "pronoun") or hit.key in ("ours", "pair")):
             kept[-1] = hit
     ends = {hit.end for hit in kept if hit.key != "speaker"}
-    return [_member(message, hit) for hit in kept if hit.key != "tally" or hit.start in ends]
+    members = [_member(message, hit) for hit in kept]
+    return [member for member in members if member.key != "tally" or (member.start in ends and member.size > 1)]
 
 
 def _names_a_member(message: Message, hit: Hit) -> bool:

@@ -13,7 +13,6 @@ _USUAL_MOST = 30
 # How many words from a figure another matter, such as a queue or a table, still claims it.
 _OTHER_MATTERS_REACH = 4
 _TOKENS_TO_A_SHARE = 5
-_SHORT_MESSAGE = 2
 
 
 def tells_of_party(reading: Reading, roll: Roll, after_change: bool) -> bool:
@@ -22,7 +21,7 @@ def tells_of_party(reading: Reading, roll: Roll, after_change: bool) -> bool:
         return False
     if "people" in reading.asked and reading.foreign:
         return True
-    if roll.has("outcome") and len(reading.message.clauses) > 1 and not _is_about_people(reading.message):
+    if roll.has("outcome") and len(reading.message.clauses) > 1 and not _sums_up_people(reading.message, roll):
         return False
     is_part = any(roll.start - 1 <= hit.end and hit.start <= roll.end for hit in roll.clause.of("party_clause", "part"))
     if is_part and not (roll.is_ours or roll.is_escorted):
@@ -38,11 +37,13 @@ def says_little_else(message: Message, clause: Clause, words: float = 1) -> bool
     return message.loose_words(clause, *_ABOUT_PEOPLE) <= words
 
 
-def _is_about_people(message: Message) -> bool:
-    """Whether a closing "so 4" sums up people, and not days."""
+def _sums_up_people(message: Message, roll: Roll) -> bool:
+    """Whether a closing "so 4" follows talk of people, and not of days."""
+    before = message.clauses[max(roll.clause.index - 1, 0)]
+    if any(message.mentions(Length, before)):
+        return False
     has_change = bool(message.of("party", "joins", "in", "leaves", "out", "more", "fewer"))
-    has_others = any(hit.key != "speaker" for hit in message.of("member"))
-    return has_change or (has_others and not any(message.mentions(Length)) and len(message.clauses) <= _SHORT_MESSAGE)
+    return has_change or bool(before.keys("member") - {"speaker"})
 
 
 def _is_told(reading: Reading, roll: Roll) -> bool:
