@@ -126,7 +126,8 @@ def is_over(message: Message, matter: Hit) -> bool:
 def _is_denied_ending(message: Message, ending: Hit) -> bool:
     """As in "not better yet". The 不 of 不吃辣这条取消 is the limit's own."""
     denials = [hit for hit in message.clause_at(ending.start).of("negation") if hit.end <= ending.start]
-    return message.is_denied(ending.start) and any(not message.roles("limit", hit.start) for hit in denials)
+    is_its_own = any(hit.end == ending.start or not message.roles("limit", hit.start) for hit in denials)
+    return is_its_own and message.is_denied(ending.start)
 
 
 def _goes_on(message: Message, ending: Hit) -> bool:
