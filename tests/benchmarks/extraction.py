@@ -1,5 +1,6 @@
 """Reading a message into signals: the median for 100 characters, and linearity up to the size limit."""
 
+import gc
 from datetime import date
 from functools import partial
 from statistics import median
@@ -29,6 +30,7 @@ REPETITIVE = {
 
 def run():
     extractor = Extractor(atlas.load())
+    gc.freeze()  # As `serve` does
 
     def milliseconds(text, repeats):
         request = ExtractRequest(text=text, turn=1)
@@ -36,11 +38,13 @@ def run():
 
     chats = {"Chinese": chat_text("zh"), "English": chat_text("en")}
     for language, text in chats.items():
+        turn = median(map(partial(milliseconds, repeats=9), text.split("\n")))
+        yield Result(f"one turn of {language}, median", turn, "ms")
         messages = (text[at : at + 100] for at in range(0, len(text) - 100, 100))
         typical = median(map(partial(milliseconds, repeats=9), messages))
         yield Result(f"100 characters of {language}, median", typical, "ms", "at most 1 ms", typical <= 1)
     for name, piece in (chats | REPETITIVE).items():
-        short, long = (milliseconds((piece * size)[:size], 5) for size in (2_000, 20_000))
+        short, long = (milliseconds((piece * size)[:size], 3) for size in (2_000, 20_000))
         yield Result(f"20,000 characters of {name}", long, "ms", "linear", long < 20 * short, "2,000", short)
 
 
