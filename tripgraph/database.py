@@ -18,7 +18,7 @@ from tripgraph.settings import Settings
 
 T = TypeVar("T")
 
-_CONNECTIONS = 8
+_READERS, _WRITERS = 4, 8
 _POSTGRESQL_DISK_FULL = "53100"
 _SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 
@@ -45,9 +45,9 @@ class Database:
         self.url = database_url(settings, service)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgresql_engine(self.url)
-        self._readers = ThreadPoolExecutor(_CONNECTIONS // 2, f"{service}-read")
+        self._readers = ThreadPoolExecutor(_READERS, f"{service}-read")
         # SQLite has one writer at a time: a queue serves it better than its own sleep-and-retry.
-        self._writers = ThreadPoolExecutor(1 if self.is_sqlite else _CONNECTIONS, f"{service}-write")
+        self._writers = ThreadPoolExecutor(1 if self.is_sqlite else _WRITERS, f"{service}-write")
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
@@ -121,7 +121,7 @@ class Database:
 def _sqlite_engine(url: sa.URL) -> sa.Engine:
     engine = sa.create_engine(
         url,
-        pool_size=_CONNECTIONS,
+        pool_size=2 * _READERS,
         max_overflow=-1,
         hide_parameters=True,
         connect_args={"timeout": 30, "isolation_level": None},
@@ -141,8 +141,8 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
 def _postgresql_engine(url: sa.URL) -> sa.Engine:
     engine = sa.create_engine(
         url,
-        pool_size=_CONNECTIONS,
-        max_overflow=_CONNECTIONS,
+        # One for each thread, since a connection past the pool's size is closed after each use.
+        pool_size=_READERS + _WRITERS,
         pool_pre_ping=True,
         hide_parameters=True,
         connect_args={"connect_timeout": 5},

@@ -37,9 +37,11 @@ class ServerProcess:
         async with self._stack:
             name = self.services[0] if len(self.services) == 1 else "all"
             self._stack.enter_context(traces_exported(f"tripgraph-{name}"))
+            # What start-up makes lives for ever: scanning it would slow the start, and later stall turns.
+            gc.disable()
             announcement = await (self._start_gateway() if "gateway" in self.services else self._start_inner())
-            # What start-up made lives for ever, and scanning it again would stall turns.
             gc.freeze()
+            gc.enable()
             print(announcement, flush=True)
             await stop.wait()
 

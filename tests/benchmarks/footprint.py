@@ -23,7 +23,7 @@ def seconds_until_ready():
 
 
 def cpu_seconds(process):
-    return sum(sum(each.cpu_times()[:2]) for each in [process, *process.children(recursive=True)])
+    return sum(sum(each.cpu_times()[:4]) for each in [process, *process.children(recursive=True)])
 
 
 def cpu_a_turn():

@@ -59,6 +59,12 @@ class Books:
         return bool(self.pending or self.paid or self.reading.has_signal("expense"))
 
     @property
+    def has_older_entries(self) -> bool:
+        """Whether the ledger has entries that the state no longer holds, which only the fold can look through."""
+        state = self.reading.state
+        return state.memory.spending_entries > len(state.budget.latest_entries)
+
+    @property
     def are_kept(self) -> bool:
         return bool(self.budget or self.has_entries)
 

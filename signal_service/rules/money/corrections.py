@@ -27,8 +27,8 @@ def correction(books: Books, each: Sum) -> Booking | None:
     entry = books.named(each, entries, Likeness.SORT if is_slip else Likeness.RELATED)
     entry = entry or _unnamed_entry(books, each, entries)
     if entry is None:
-        # The state holds only the latest entries, so the fold looks for an older one.
-        return Booking("correct") if is_slip and each.thing.hit and not each.has("paid") else None
+        may_be_older = books.has_older_entries and each.has("correct", "final") and each.thing.is_one_off
+        return Booking("correct") if (is_slip or may_be_older) and each.thing.hit and not each.has("paid") else None
     if each.has("again") and each.value == amount_of(entry):
         return None
     if entry in books.pending and (each.is_paid or each.has("deposit") or {"done", "final"} <= each.cues):

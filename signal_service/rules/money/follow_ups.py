@@ -83,6 +83,8 @@ def read_follow_up(books: Books, passage: Passage) -> None:
     if passage.has("strike"):
         if entry := max(filter(None, (pending, paid)), key=lambda entry: entry.evidence.turn, default=None):
             _emit(books, "remove", passage, entry)
+        elif books.has_older_entries and passage.thing.hit:
+            _emit(books, "remove", passage, None)
     elif passage.has("cancel", "called_off", "refund"):
         if not (passage.has("theirs") and passage.clause.subject == "companion"):
             _read_undoing(books, passage, pending, paid)
