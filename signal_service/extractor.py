@@ -1,5 +1,6 @@
 """Reads one message into signals, in layers: tokens, mentions, clauses and their moods, then the rules."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -45,6 +46,8 @@ _RULES = (
     read_courtesy,
 )
 _PROPOSAL_RULES = (read_places, read_money, read_party, read_length, read_dates)
+_CHINESE, _LATIN = re.compile("[\u3400-\u9fff]"), re.compile("[A-Za-zＡ-Ｚａ-ｚ]")
+_TELLS_THE_LANGUAGE = 400
 
 
 class Extractor:
@@ -102,10 +105,9 @@ def respond(reading: Reading) -> ExtractResponse:
 
 def _language(message: Message) -> str:
     """Chinese where it has at least as many characters as there are English words outside of names."""
-    chinese = sum("\u3400" <= character <= "\u9fff" for character in message.text[:400])
-    english = sum(not token.kinds and token.word.isascii() and token.word.isalpha() for token in message.tokens[:400])
-    if chinese and chinese >= english:
-        return "zh"
-    return (
-        "en" if english or any(character.isalpha() and character.isascii() for character in message.text[:400]) else ""
-    )
+    opening = message.text[:_TELLS_THE_LANGUAGE]
+    if chinese := len(_CHINESE.findall(opening)):
+        words = (token.word for token in message.tokens[:_TELLS_THE_LANGUAGE] if not token.kinds)
+        if chinese >= sum(word.isascii() and word.isalpha() for word in words):
+            return "zh"
+    return "en" if _LATIN.search(opening) else ""

@@ -43,6 +43,14 @@ class Clause:
                 return True
         return False
 
+    def covered_by(self, *tables: str) -> set[int]:
+        """The positions inside the phrases of some tables."""
+        covered: set[int] = set()
+        for table in self.hits.keys() & tables:
+            for hit in self.hits[table]:
+                covered.update(range(hit.start, hit.end))
+        return covered
+
     def keys(self, table: str) -> set[str]:
         return {hit.key for hit in self.hits.get(table, ())}
 
@@ -108,9 +116,11 @@ class Message:
 
     def roles(self, table: str, at: int) -> set[str]:
         """The keys of a table's phrases that cover a token."""
+        if table not in self._tables:
+            return set()
         clause = self.clause_at(at)
         nearby = self.clauses[max(clause.index - 1, 0) : clause.index + 1]
-        return {hit.key for each in nearby for hit in each.of(table) if hit.start <= at < hit.end}
+        return {hit.key for each in nearby for hit in each.hits.get(table, ()) if hit.start <= at < hit.end}
 
     def number_in(self, hit: Hit) -> int | None:
         """The count in a phrase: its first figure, other than an age or the 一 of 一家四口."""
@@ -146,7 +156,7 @@ class Message:
 
     def loose_words(self, clause: Clause, *tables: str) -> float:
         """How much a clause says besides its mentions, small talk, and the phrases of `tables`."""
-        covered = {at for table in ("filler", *tables) for hit in clause.of(table) for at in range(hit.start, hit.end)}
+        covered = clause.covered_by("filler", *tables)
         tokens = self.tokens
         return self.weight(
             at

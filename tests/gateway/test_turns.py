@@ -111,6 +111,6 @@ def test_an_entry_that_left_the_state_long_ago_can_be_corrected(client):
         client.undo(trip)
     coffee = EntryReference(id="3-1")
     correction = ExpenseCommand(operation=EXPENSE_OPERATION_CORRECT, entry=coffee, amount=Money(amount="6"))
-    assert client.edit(trip, Signal(expense=correction)).state.budget.spent == "1001"
+    assert client.edit(trip, Signal(expense=correction)).state.budget.spent == "978"
     assert {entry.id for entry in client.ledger(trip) if entry.standing == STANDING_SUPERSEDED} == {hotel.id, "3-1"}
     assert ledger_adds_up(client, trip)

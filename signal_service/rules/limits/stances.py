@@ -2,7 +2,6 @@
 
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
-from signal_service.rules.party.members import covered
 from signal_service.rules.party.standing import RELATIONS, counted_of, lacks
 from signal_service.text.phrases import Hit
 
@@ -133,7 +132,7 @@ def _is_denied_ending(message: Message, ending: Hit) -> bool:
 def _goes_on(message: Message, ending: Hit) -> bool:
     """ "The wheelchair is fine on trains" says something else than that it is over."""
     clause = message.clause_at(ending.start)
-    idle = covered(clause, "glue", "filler", "stance", "mood", "matter", "limit", "member", "food")
+    idle = clause.covered_by("glue", "filler", "stance", "mood", "matter", "limit", "member", "food")
     rest = message.weight(at for at in range(ending.end, clause.end) if at not in idle)
     return rest >= 1 and bool(message.roles("judged", ending.end - 1))
 

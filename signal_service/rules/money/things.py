@@ -62,7 +62,7 @@ def hits_in(message: Message, parts: Sequence[range], table: str) -> list[Hit]:
 def unexplained(message: Message, part: range, *tables: str) -> list[int]:
     """The positions of the plain words in a stretch that no phrase of `tables` covers."""
     clause, tokens = message.clause_at(part.start), message.tokens
-    covered = {at for table in tables for hit in clause.of(table) for at in range(hit.start, hit.end)}
+    covered = clause.covered_by(*tables)
     return [at for at in part if at not in covered and not tokens[at].kinds and tokens[at].word.isalpha()]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
-from signal_service.rules.party.members import Member, covered, figure_in
+from signal_service.rules.party.members import Member, figure_in
 from signal_service.rules.party.relevance import says_little_else
 from signal_service.rules.party.rolls import Roll
 from signal_service.rules.party.standing import is_counted, is_stranger
@@ -114,7 +114,7 @@ def _has_other_object(message: Message, cue: Hit) -> bool:
         return False
     if any(hit.end >= cue.end for hit in (*clause.of("plural"), *clause.of("member", "speaker"))):
         return False
-    idle = covered(clause, *IDLE, "member", "plural", "party")
+    idle = clause.covered_by(*IDLE, "member", "plural", "party")
     rest = [at for at in range(cue.end, clause.end) if at not in idle and "place" not in message.tokens[at].kinds]
     openers = clause.of("person", "some", "of") if cue.key == "leaves" else clause.of("person", "some", "article")
     has_object = any(0 <= hit.start - cue.end <= (cue.key != "leaves") for hit in openers)

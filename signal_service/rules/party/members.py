@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from signal_service.message import Clause, Message
+from signal_service.message import Message
 from signal_service.text.phrases import Hit
 
 # Keys of the vocabulary's [member] and [party] tables.
@@ -106,8 +106,3 @@ def figure_in(message: Message, start: int, end: int) -> int:
         if token.count == token.number and "nth" not in token.kinds and not message.roles("no_count", at):
             return token.count
     return 0
-
-
-def covered(clause: Clause, *tables: str) -> set[int]:
-    """The positions of the tokens in the phrases of some tables."""
-    return {at for table in tables for hit in clause.of(table) for at in range(hit.start, hit.end)}

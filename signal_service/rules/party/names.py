@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from signal_service.message import Message
-from signal_service.rules.party.members import NAME, Member, covered
+from signal_service.rules.party.members import NAME, Member
 
 # A word of these tables is no name.
 _KNOWN = (
@@ -95,6 +95,6 @@ def _name_before(message: Message, member: Member) -> Iterator[int]:
 def _opens(message: Message, at: int, or_follows: bool = False) -> bool:
     """Whether only small words stand before a token in its clause, or with `or_follows` right before it."""
     clause = message.clause_at(at)
-    idle = covered(clause, "glue", "filler", "listing", "party_clause", "lead_in")
+    idle = clause.covered_by("glue", "filler", "listing", "party_clause", "lead_in")
     before = range(max(clause.start, at - 1) if or_follows else clause.start, at)
     return all(each in idle or message.tokens[each].value for each in before)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
-from signal_service.rules.party.members import covered, figure_in
+from signal_service.rules.party.members import figure_in
 from signal_service.rules.party.names import is_capitalised, is_unknown_word
 from signal_service.rules.party.relevance import says_little_else
 from signal_service.rules.party.rolls import Roll
@@ -26,7 +26,7 @@ def subject_of(message: Message, cue: Hit, rolls: Mapping[int, list[Roll]]) -> R
         return None
     if own := [roll for roll in before if _may_change(roll) and (not roll.is_escorted or roll.end > cue.start)]:
         return None if _is_interrupted(message, own[-1], cue) else own[-1]
-    idle = covered(clause, *IDLE) - covered(clause, "plural")
+    idle = clause.covered_by(*IDLE) - clause.covered_by("plural")
     if any(roll.start < cue.start for roll in before) or not idle.issuperset(range(clause.start, cue.start)):
         return None
     for index in range(clause.index - 1, clause.index - 1 - _CLAUSES_BACK, -1):
@@ -62,7 +62,7 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
         return 0
     if figure := figure_in(message, start, cue.start):
         return figure if says_little_else(message, clause, 4) else 0
-    idle = covered(clause, *IDLE, "member", "plural")
+    idle = clause.covered_by(*IDLE, "member", "plural")
     words = [at for at in subject if at not in idle and not message.tokens[at].kinds]
     if not words or len(words) > _LONGEST_NAME * (1 + clause.has("person", "excuse")):
         return 0
