@@ -104,13 +104,12 @@ def test_an_entry_that_left_the_state_long_ago_can_be_corrected(client):
     for _ in range(40):
         state = client.say(trip, "Spent $5 on coffee").state
     assert hotel.id not in [entry.id for entry in state.budget.latest_entries]
-    assert client.say(trip, "The hotel was actually $800, not $777").state.budget.spent == "1000"
-    client.undo(trip)
     for text, spent in (("the hotel was actually 800", "1000"), ("delete the hotel entry", "200")):
         assert client.say(trip, text).state.budget.spent == spent
         client.undo(trip)
+    assert client.say(trip, "The hotel was actually $800, not $777").state.budget.spent == "1000"
     coffee = EntryReference(id="3-1")
     correction = ExpenseCommand(operation=EXPENSE_OPERATION_CORRECT, entry=coffee, amount=Money(amount="6"))
-    assert client.edit(trip, Signal(expense=correction)).state.budget.spent == "978"
+    assert client.edit(trip, Signal(expense=correction)).state.budget.spent == "1001"
     assert {entry.id for entry in client.ledger(trip) if entry.standing == STANDING_SUPERSEDED} == {hotel.id, "3-1"}
     assert ledger_adds_up(client, trip)
