@@ -13,7 +13,7 @@ _WITH_MARK = {
     ",": re.compile(_NUMBER.format(groups=".", mark=",", exponent=r"(?:[eE][-+]\d{1,3})?"), re.ASCII),
 }
 _NARROW = str.maketrans("０１２３４５６７８９．－−", "0123456789.--")
-_SMALL = re.compile(r"-?[1-9][eE]-\d\d")
+_ROUND_POWER = re.compile(r"-?[1-9][eE][-+]\d\d")
 _FIGURE = re.compile(r"[-−]?[$€£¥￥]?\s?\d[\d.,．]*\s?[%€元]?")
 # How spreadsheets are told to keep leading zeros.
 _QUOTED_FORMULA = re.compile(r'="([^"]*)"')
@@ -58,7 +58,7 @@ def _numbers(cells: Sequence[str], mark: str) -> _Numbers:
         if not cell or cell in numbers:
             continue
         figure = cell if cell.isascii() else cell.translate(_NARROW)
-        if not (_WITH_MARK[mark].fullmatch(figure) or _SMALL.fullmatch(figure)):
+        if not (_WITH_MARK[mark].fullmatch(figure) or _ROUND_POWER.fullmatch(figure)):
             return {}
         plain = figure if figure.isdigit() else re.sub(rf"[^\d{mark}eE+-]", "", figure).replace(mark, ".")
         value = int(plain) if plain.lstrip("-").isdigit() else float(plain)

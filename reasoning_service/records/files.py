@@ -1,6 +1,7 @@
 """A file's records, whatever its format."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
@@ -40,7 +41,8 @@ def decoded(content: bytes, encoding: str = "") -> str:
         raise InvalidArgumentError(f"The encoding {encoding[:40]!r} is unknown.") from None
     if "\0" in text:
         raise InvalidArgumentError("The file holds NUL bytes. If it is UTF-16 text, give --encoding utf-16.")
-    return text
+    # A filter must find an accented name however its accents were stored.
+    return unicodedata.normalize("NFC", text)
 
 
 def read_file(file_name: str, content: bytes, encoding: str = "", sheet: str = "") -> Loaded:

@@ -1,6 +1,7 @@
 """Rows of text cells as records: finds the header, and leaves out what is not data."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from reasoning_service.records.columns import typed_columns
@@ -36,7 +37,7 @@ def _filled(rows: Iterable[TableRow]) -> list[TableRow]:
     """The rows that hold anything, without blanks around cells or empty cells at the end."""
     filled: list[TableRow] = []
     for number, raw in rows:
-        cells = [cell.strip() for cell in raw]
+        cells = [unicodedata.normalize("NFC", cell.strip()) for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
         if cells and not (len(cells) == 1 and _CODE_FENCE.fullmatch(cells[0])):

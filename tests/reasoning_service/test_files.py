@@ -46,6 +46,7 @@ def saved(book):
         ("a.csv", CLEAN + "Total,,3,1236.5\n"),
         ("a.csv", f"```csv\n{CLEAN}```\n"),
         ("a.csv", CLEAN.replace("price\n", "price\n,,,(EUR)\n")),
+        ("a.csv", CLEAN.replace(",3,", ",3E+00,")),
         ("a.csv", CLEAN.replace("1234.5", "１２３４．５")),
         ("a.csv", "id;名称;level;price\n007;Ada, the bold;3;1.234,5\n\n012;李雷;;2\n"),
         (
@@ -61,6 +62,12 @@ def saved(book):
 )
 def test_a_file_as_people_save_it_gives_the_clean_files_records(name, content):
     assert read(name, content) == RECORDS
+
+
+def test_accents_read_alike_however_they_were_stored():
+    files = {"a.csv": "name\nZoe\u0308\n", "a.json": '[{"name": "Zoe\u0308"}]'}
+    files["a.xlsx"] = saved(workbook(people=[["name"], ["Zoe\u0308"]]))
+    assert [read(name, content) for name, content in files.items()] == [[{"name": "Zo\xeb"}]] * 3
 
 
 def test_gbk_needs_its_encoding_named():
