@@ -44,14 +44,16 @@ class Server:
     `url` is the page's address, `address` the gRPC one, and `http` an httpx client for `url`.
     """
 
-    def __init__(self, home, *services, port=0, grpc_port=0, **settings):
-        self.home, self._services, self._ports = Path(home), services, (port, grpc_port)
+    def __init__(self, home, *services, **settings):
+        self.home, self._services = Path(home), services
+        # A restart takes the same ports, so that clients find it again.
+        self._port, self._grpc_port = free_port(), free_port()
+        self.address = f"127.0.0.1:{self._grpc_port}"
         self._environment = environment(home, **settings)
         self._output = self.home.parent / f"serve-{os.urandom(4).hex()}.log"
 
     def launch(self):
-        port, grpc_port = self._ports
-        command = [*TRIPGRAPH, "serve", *self._services, "--port", str(port), "--grpc-port", str(grpc_port)]
+        command = [*TRIPGRAPH, "serve", *self._services, f"--port={self._port}", f"--grpc-port={self._grpc_port}"]
         with self._output.open("w") as output:
             self.process = subprocess.Popen(command, env=self._environment, stdout=output, stderr=output)
         return self
@@ -66,8 +68,6 @@ class Server:
         self.address = ready[1]
         self.url = _PAGE.search(self.output())[0].rstrip("/")
         self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
-        # A restart takes the same ports, so that clients find it again.
-        self._ports = (httpx.URL(self.url).port, int(self.address.rsplit(":", 1)[1]))
         return self
 
     def start(self):
@@ -101,9 +101,8 @@ class Cluster:
     def __init__(self, home, replicas=(), **settings):
         self.services, addresses = {}, {}
         for name in ("signal", "slot", "graph", "reasoning"):
-            ports = [free_port() for _ in range(2 if name in replicas else 1)]
-            self.services[name] = [Server(home, name, grpc_port=port, **settings) for port in ports]
-            addresses[f"{name}_address"] = ",".join(f"127.0.0.1:{port}" for port in ports)
+            self.services[name] = [Server(home, name, **settings) for _ in range(2 if name in replicas else 1)]
+            addresses[f"{name}_address"] = ",".join(server.address for server in self.services[name])
         count = 2 if "gateway" in replicas else 1
         self.gateways = [Server(home, "gateway", **settings, **addresses) for _ in range(count)]
         self.services["gateway"] = self.gateways
