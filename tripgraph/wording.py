@@ -51,7 +51,7 @@ _STANDINGS = {
 _RATE_SOURCES = {
     "user": ("your rate", "你给的汇率"),
     "setting": ("the configured rate", "设置的汇率"),
-    "bundled": ("ECB reference rate", "欧洲央行参考汇率"),
+    "bundled": ("reference rate", "参考汇率"),
 }
 _PERS = {
     "person": ("a person", "每人"),

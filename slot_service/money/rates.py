@@ -4,7 +4,8 @@ from decimal import Context, Decimal
 
 from slot_service import limits, sanitiser
 from slot_service.lists import keep_latest, take
-from slot_service.money import amounts, table
+from slot_service.money import amounts
+from slot_service.money.table import QUOTES
 from slot_service.turn import RefusedError, Turn
 from tripgraph import keys
 from tripgraph.money import currency_name, decimal_text
@@ -94,13 +95,14 @@ def _listed(turn: Turn, source: str, target: str) -> Rate | None:
         return None
     if source in settings or target in settings:
         return _rate(source, target, one / other, turn.today, ledger_pb2.RATE_SOURCE_SETTING)
-    return _rate(source, target, _AS_PUBLISHED.divide(one, other), table.DATE, ledger_pb2.RATE_SOURCE_BUNDLED)
+    day = min(QUOTES[source].date, QUOTES[target].date)
+    return _rate(source, target, _AS_PUBLISHED.divide(one, other), day, ledger_pb2.RATE_SOURCE_BUNDLED)
 
 
 def _in_yuan(turn: Turn, currency: str) -> Decimal | None:
     if currency in turn.policy.fx_to_cny:
         return turn.policy.fx_to_cny[currency]
-    return table.PER_EURO["CNY"] / table.PER_EURO[currency] if currency in table.PER_EURO else None
+    return QUOTES["CNY"].per_euro / QUOTES[currency].per_euro if currency in QUOTES else None
 
 
 def _rate(source: str, target: str, value: Decimal, day: str, origin: RateSource.ValueType) -> Rate:

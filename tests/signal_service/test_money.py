@@ -93,9 +93,9 @@ def test_a_cap_on_one_thing_is_a_limit_and_leaves_the_budget(text, topic, per):
 
 def test_a_rates_source_is_named_once():
     first = after("paid 100 euros for dinner")
-    assert "ECB" in first.reply
+    assert "reference rate" in first.reply
     second = first.say("paid 20 euros for a taxi")
-    assert ("1 EUR" in second.reply, "ECB" in second.reply) == (True, False)
+    assert ("1 EUR" in second.reply, "reference rate" in second.reply) == (True, False)
 
 
 @pytest.mark.parametrize("code", ["5D41402ABC", "7f3a9c200", "HX-4821", "AB12CD3400", "4821QZ"])

@@ -32,7 +32,7 @@ MALFORMED = [
     (budget(-5), "above zero"),
     (budget(10**15), "at most"),
     (budget("100 XXQ"), "not a known currency"),
-    (expense("spend", "5 VND"), "no exchange rate from VND"),
+    (expense("spend", "5 MMK"), "no exchange rate from MMK"),
     (expense("spend", 5, quantity=-1), "quantity"),
     (rate("USD", 0, "CNY"), "not a possible exchange rate"),
     (dates("2026-02-30"), "not a date"),

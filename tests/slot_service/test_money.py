@@ -171,10 +171,24 @@ def test_a_rate_that_was_said_upside_down_is_turned_round():
     assert trip.budget.spent == "100"
 
 
+@pytest.mark.parametrize(
+    ("own", "paid", "spent", "day"),
+    [
+        ("USD", "367.25 AED", "100", "2026-11-23"),
+        ("HKD", "103 MOP", "100", "2026-11-23"),
+        ("EUR", "65596 XOF", "100", "2026-11-23"),
+        ("USD", "4338.69 TWD", "133.96", "2026-11-01"),
+    ],
+)
+def test_pegged_and_monthly_rates_carry_their_own_date(own, paid, spent, day):
+    trip = Trip(budget(f"5000 {own}")).say(expense("spend", paid))
+    assert (trip.budget.spent, trip.rows[-1].rate.date) == (spent, day)
+
+
 def test_with_no_rate_the_expense_waits_for_one():
-    trip = Trip(budget("1000 USD")).say(expense("spend", "500000 VND", "hotel"))
-    assert (trip.budget.spent, trip.question.key) == ("0", "slot:rate:VND:USD")
-    assert trip.say(rate("USD", 25000, "VND")).budget.spent == "20"
+    trip = Trip(budget("1000 USD")).say(expense("spend", "80000 MMK", "hotel"))
+    assert (trip.budget.spent, trip.question.key) == ("0", "slot:rate:MMK:USD")
+    assert trip.say(rate("USD", 4000, "MMK")).budget.spent == "20"
 
 
 def test_a_rate_given_right_after_an_expense_rebooks_only_that_one():

@@ -67,7 +67,7 @@ ODD_TEXTS = [
     "12.5",
     "7",
     "EUR",
-    "VND",
+    "MMK",
     "$",
     "¥",
     "2026-04-10",
@@ -80,7 +80,7 @@ ODD_NUMBERS = [0, 1, 2, 5, -1, 366, 999, 2**31 - 1, -(2**31)]
 def likely_signal(dice, trip):
     """Something that a traveller might say, whether or not it fits the trip."""
     pick, count = dice.choice, dice.randint(1, 9)
-    amount = f"{dice.randint(1, 90000) / 100} {pick(['', '', '', 'EUR', 'JPY', 'CNY', 'VND'])}"
+    amount = f"{dice.randint(1, 90000) / 100} {pick(['', '', '', 'EUR', 'JPY', 'CNY', 'MMK'])}"
     label, category = pick([("hotel", "lodging"), ("taxi", "transport"), ("dinner", "food"), ("", "unspecified")])
     day = f"2026-04-{dice.randint(1, 28):02}"
     spending = expense(
@@ -97,7 +97,7 @@ def likely_signal(dice, trip):
             pick([dates(day), dates(end=day), dates("2026-04-05", day), dates(shift_days=count), dates(clear=True)]),
             pick([party(count), party(0), joined(count - 5)]),
             budget(amount, pick(["set", "set", "adjust", "clear"]), pick(["", "", "person", "day"])),
-            rate(pick(["EUR", "VND", "JPY"]), count, pick(["USD", "CNY"])),
+            rate(pick(["EUR", "MMK", "JPY"]), count, pick(["USD", "CNY"])),
             pick([limit("mobility", f"limit{count}", hard=True), wish("hiking", strenuous=True), wish("luxury")]),
             pick([key_day("match", day=count), key_day("talk", date=day), venue("Colosseum")]),
             mark(pick(KEYS), **{pick(["locked", "paused"]): count < 4}),
