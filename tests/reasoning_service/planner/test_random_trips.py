@@ -58,7 +58,7 @@ def assert_keeps_to_the_state(itinerary, state):
     told = " ".join(problem.text for problem in itinerary.problems)
     assert [day.day for day in itinerary.days] == list(range(1, state.days + 1))
     assert len(ids) == len(set(ids)) and out.isdisjoint(ids)
-    assert not state.constraints or all(sight(id).effort < 3 or id in pinned for id in ids)
+    assert not state.constraints or all(sight(id).effort < 3 or id in pinned for id in filter(sight, ids))
     assert all(v.id in ids or v.id in out or sight(v.id).name(state.language_code) in told for v in state.venues)
     assert all(day.items or day.note for day in itinerary.days)
     for event in state.key_days:

@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from itertools import takewhile
 
 import pytest
 
@@ -18,15 +19,15 @@ def names(each):
 
 def test_covers_many_destinations_in_china_and_beyond():
     in_china = [place for place in PLACES if place.startswith("cn/")]
-    assert len(in_china) >= 65
-    assert len(PLACES) - len(in_china) >= 65
+    assert len(PLACES) >= 200 and 0.45 <= len(in_china) / len(PLACES) <= 0.55
+    assert len(all_sights()) >= 10 * len(PLACES)
     assert [place for place in PLACES if len(sights_in(place)) < 5] == []
 
 
 @pytest.mark.parametrize("place", ["cn/beijing", "cn/xian", "jp/tokyo", "fr/paris", "it/rome", "us/new-york"])
 def test_a_city_for_a_long_stay_has_days_of_sights_and_something_for_everyone(place):
     sights = sights_in(place)
-    assert len(sights) >= 14
+    assert len(sights) >= 15
     assert {"food", "family", "museum"} <= {tag for each in sights for tag in each.tags}
 
 
@@ -42,6 +43,13 @@ def test_ids_are_unique_and_plain():
 def test_no_name_means_two_sights_of_one_destination():
     uses = Counter((each.place_id, name.casefold()) for each in all_sights() for name in names(each))
     assert [name for name, count in uses.items() if count > 1] == []
+
+
+def test_no_sight_stands_under_two_destinations():
+    by_latitude = sorted(all_sights(), key=lambda each: each.latitude)
+    for at, first in enumerate(by_latitude):
+        for second in takewhile(lambda each, first=first: each.latitude - first.latitude < 0.01, by_latitude[at:]):
+            assert first.place_id == second.place_id or km_between(first, second) > 1, (first.id, second.id)
 
 
 def test_every_row_is_well_formed():
