@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from reasoning_service.planner.days import Day, event_id
 from reasoning_service.planner.pace import strain
-from reasoning_service.planner.places import km_to_reach, same_thing, visit
+from reasoning_service.planner.places import km_to_reach, same_thing, sights_at, visit
 from reasoning_service.planner.trip import Trip
 from tripgraph import atlas
 from tripgraph.atlas.sights import Sight
@@ -22,6 +22,7 @@ class Rule(StrEnum):
     CALENDAR = "calendar"
     TRAVEL = "travel"
     CITY_MISSING = "city_missing"
+    PLACE_UNSEEN = "place_unseen"
     KEY_DAY = "key_day"
     KEY_DAY_ELSEWHERE = "key_day_elsewhere"
     MUST_SEE = "must_see"
@@ -57,6 +58,7 @@ def check(itinerary: Itinerary, trip: Trip) -> list[Violation]:
     placed = {event_id(event) for day in trip.days for event in day.events}
     found += [Violation(Rule.KEY_DAY, 0, id) for id in map(event_id, trip.state.key_days) if id not in placed]
     found += [*_check_demands(seen, trip), *_check_repeats(seen, trip), *_check_open_days(seen, trip)]
+    found += _check_stops(seen, trip)
     if itinerary.daily_allowance != (trip.daily_allowance() or Money()):
         found.append(Violation(Rule.ALLOWANCE))
     return found
@@ -107,6 +109,19 @@ def _check_demands(seen: dict[int, list[Sight]], trip: Trip) -> Iterator[Violati
             yield Violation(Rule.PIN, demand.day, demand.sight.id)
         if demand.sight.id not in day_of:
             yield Violation(Rule.MUST_SEE, 0, demand.sight.id)
+
+
+def _check_stops(seen: dict[int, list[Sight]], trip: Trip) -> Iterator[Violation]:
+    """A stop must be seen, and not only slept in. Where no sights are known, some free time there will do."""
+    for id in dict.fromkeys(day.place.id for day in trip.days):
+        # Its own must-see, if that is missing, already says so.
+        if trip.is_seen(id, seen) or any(
+            d.sight in sights_at(id) and not (d.day or d.day_trip_to) for d in trip.demands
+        ):
+            continue
+        has_free_time = any(day.hours and not seen[day.number] for day in trip.days if day.place.id == id)
+        if trip.unused_sights(id, (each for sights in seen.values() for each in sights)) or not has_free_time:
+            yield Violation(Rule.PLACE_UNSEEN, 0, id)
 
 
 def _check_repeats(seen: dict[int, list[Sight]], trip: Trip) -> Iterator[Violation]:

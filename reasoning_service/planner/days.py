@@ -17,7 +17,7 @@ WHOLE_DAY = 8
 MONDAY, SUNDAY = 1, 7
 FIXED_ITEMS = ("travel/", "event/")  # how the ids of what no pin can move begin
 # Hours to set aside from door to door, for a straight line of up to so many km. They are no timetable.
-_JOURNEY_HOURS = ((40, 1), (190, 2.5), (320, 3.5), (700, 4.5), (1300, 5.5), (2200, 6), (LONG_HAUL_KM, 7))
+_JOURNEY_HOURS = ((40, 1), (90, 1.5), (190, 2.5), (320, 3.5), (700, 4.5), (1300, 5.5), (2200, 6), (LONG_HAUL_KM, 7))
 _UNKNOWN_JOURNEY_HOURS = 4
 _MARGIN_HOURS = 1  # against missing the way home
 _WORTH_GOING_OUT = 1.5

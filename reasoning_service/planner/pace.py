@@ -47,7 +47,7 @@ def strain(day: Day, sights: Sequence[Sight], wishes: Wishes) -> Strain | None:
 
 def _is_out_of_town(day: Day, sights: Sequence[Sight]) -> bool:
     base = base_of(day.place.id)
-    return any(s.hours >= OUTING_HOURS or km_between(s, base) > _WIDEST_DAY_KM for s in sights)
+    return any(km_between(s, base) > _WIDEST_DAY_KM for s in sights)
 
 
 def _too_tiring(day: Day, sights: Sequence[Sight], wishes: Wishes) -> bool:

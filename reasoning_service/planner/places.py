@@ -30,6 +30,12 @@ def sights_at(place_id: str) -> tuple[Sight, ...]:
     return tuple(sorted((s for s in all_sights() if km_between(s, entry) <= _AROUND_KM), key=lambda s: s.rank))
 
 
+def namesake(place_id: str) -> Sight | None:
+    """The outing that a place is named for and travelled to for, as Huangshan is for its mountain."""
+    entry, best = atlas.load().get(place_id), next(iter(sights_at(place_id)), None)
+    return best if entry and best and best.hours >= OUTING_HOURS and best.name_zh.startswith(entry.name_zh) else None
+
+
 @lru_cache(maxsize=1024)
 def base_of(place_id: str) -> Point:
     """Where visitors stay: amid the sights, which need not be where the town hall is."""

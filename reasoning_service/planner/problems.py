@@ -54,6 +54,13 @@ def _explained(trip: Trip, violation: Violation) -> _Told:
         case Rule.CITY_MISSING:
             name = place_on_route(violation.subject, 0, trip.state).name
             return "duration_destination_density", f"No day is left for {name}.", f"天数不够，排不下{name}。"
+        case Rule.PLACE_UNSEEN:
+            name = place_on_route(violation.subject, 0, trip.state).name
+            return (
+                "place_unseen",
+                f"No time is left to see {name} itself. Stay a day longer.",
+                f"{name}没有剩下游览的时间，可以多留一天。",
+            )
         case Rule.KEY_DAY | Rule.KEY_DAY_ELSEWHERE:
             return _of_a_key_day(trip, violation)
         case Rule.MUST_SEE | Rule.PIN:
@@ -109,7 +116,7 @@ def _of_a_pin(trip: Trip, demand: Demand) -> _Told:
 
 
 def _of_a_must_see(trip: Trip, demand: Demand) -> _Told:
-    name = demand.sight.name(trip.language)
+    name = demand.name(trip.language)
     if trip.wishes.objection(demand.sight):
         return (
             "mobility_scenic_conflict",

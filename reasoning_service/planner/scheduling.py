@@ -6,7 +6,7 @@ from math import inf, log1p
 
 from reasoning_service.planner.days import MONDAY, SUNDAY, Day
 from reasoning_service.planner.pace import hours_needed, strain
-from reasoning_service.planner.places import base_of, is_evening_sight
+from reasoning_service.planner.places import base_of, is_evening_sight, namesake
 from reasoning_service.planner.trip import Trip
 from reasoning_service.planner.wishes import MODERATE, Wishes
 from tripgraph.atlas.sights import OUTING_HOURS, Sight
@@ -32,7 +32,12 @@ def schedule(trip: Trip) -> Schedule:
     for place_id, days in groupby(trip.days, key=lambda day: day.place.id):
         used = [each for sights in planned.values() for each in sights]
         must_see = [d.sight for d in demands if d.base_id == place_id and d.sight not in used]
-        _Stay(list(days), planned, trip.wishes).fill(must_see, trip.unused_sights(place_id, used))
+        # The place itself comes before any trip out of it, and then whatever is hardest to fit.
+        must_see.sort(key=lambda each: (each != namesake(place_id), -each.hours))
+        stay, optional = _Stay(list(days), planned, trip.wishes), trip.unused_sights(place_id, used)
+        stay.fill(must_see, optional)
+        if not trip.is_seen(place_id, planned):
+            stay.place_one_of(optional)
     return planned
 
 
@@ -74,7 +79,7 @@ class _Stay:
 
     def fill(self, must_see: list[Sight], optional: list[Sight]) -> None:
         self._needed |= {each.id for each in must_see}
-        for each in sorted(must_see, key=lambda each: -each.hours):
+        for each in must_see:
             self._place(each)
         wanted = [each for each in optional if not self._wishes.is_niche(each)]
         for each in sorted(self._best_that_fit(wanted), key=lambda each: -each.hours):
@@ -91,6 +96,12 @@ class _Stay:
         for day in self._days:
             if day.is_whole and not self._planned[day.number]:
                 self._planned[day.number] = [s for s in self._unplaced(optional) if self._cost(day, [s]) < inf][:1]
+
+    def place_one_of(self, sights: list[Sight]) -> None:
+        """Adds the first sight that fits any day, however awkwardly."""
+        for each in self._unplaced(sights):
+            if self._place(each):
+                return
 
     def _best_that_fit(self, sights: list[Sight]) -> Iterator[Sight]:
         hours = sum(_FIRST_FILL * day.hours - hours_needed(self._planned[day.number], 0) for day in self._days)

@@ -1,32 +1,37 @@
 """A state as the planner and the checker both read it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Self
 
 from reasoning_service.planner.days import FIXED_ITEMS, Day, lay_out_days
-from reasoning_service.planner.places import km_to_reach, same_thing, sights_at, visit
+from reasoning_service.planner.places import km_to_reach, namesake, same_thing, sights_at, visit
 from reasoning_service.planner.wishes import Objection, Wishes
 from tripgraph import atlas
 from tripgraph.atlas.sights import Sight, sights_in
 from tripgraph.money import decimal_text
 from tripgraph.routes import Route, route_of
 from tripgraph.routes.day_trips import outing_at
-from tripgraph.trip import in_force
+from tripgraph.trip import in_force, pick
 from tripgraph.v1.facts_pb2 import Money, Place
 from tripgraph.v1.state_pb2 import TripState
 
 
 @dataclass(frozen=True, slots=True)
 class Demand:
-    """A must-see, a day trip or a pinned item."""
+    """A must-see, a day trip, a pinned item, or the sight that a named place is named for."""
 
     sight: Sight
     base_id: str  # the stop that it is seen from; empty where none is near enough
     day: int = 0  # the day that it is pinned to
     day_is_possible: bool = False
     day_trip_to: str = ""  # the named place that it stands for
+
+    def name(self, language: str) -> str:
+        """A day trip stands under the name of the city that it starts from, so it says where it goes."""
+        name, town = self.sight.name(language), self.day_trip_to
+        return name if town in name else pick(language, f"{name} ({town})", f"{name}（{town}）")
 
 
 @dataclass(frozen=True)
@@ -42,11 +47,21 @@ class Trip:
         state = in_force(whole_state)
         route, wishes = route_of(state), Wishes.of(state)
         days = tuple(lay_out_days(state, route, wishes))
-        return cls(state, route, wishes, days, _demands(state, route, days, wishes) if days else ())
+        demands = _demands(state, route, days, wishes) if days else ()
+        # To name a place is to ask for the sight that stands for it.
+        wishes = replace(wishes, asked_for=wishes.asked_for | {d.sight.id for d in demands if not d.day})
+        return cls(state, route, wishes, days, demands)
 
     @property
     def language(self) -> str:
         return self.state.language_code
+
+    def is_seen(self, place_id: str, planned: Mapping[int, Sequence[Sight]]) -> bool:
+        """Whether a stop has a key day or a sight of its own: a day trip from it is time spent elsewhere."""
+        away = {demand.sight.id for demand in self.demands if demand.day_trip_to}
+        sights = (each for sights in planned.values() for each in sights if each.id not in away)
+        has_event = any(day.events for day in self.days if day.place.id == place_id)
+        return has_event or any(each.place_id == place_id or each in sights_at(place_id) for each in sights)
 
     def unused_sights(self, place_id: str, used: Iterable[Sight]) -> list[Sight]:
         """What the planner may still choose at a place, most worthwhile first."""
@@ -72,7 +87,9 @@ class Trip:
 def _demands(state: TripState, route: Route, days: tuple[Day, ...], wishes: Wishes) -> tuple[Demand, ...]:
     bases = list(dict.fromkeys(day.place.id for day in days))
     day_trips = (_day_trip(place, bases, wishes) for place in state.destinations if place.id in route.day_trips)
-    demands = {demand.sight.id: demand for demand in day_trips}
+    named = (place.id for place in state.destinations if place.id in bases)
+    namesakes = (Demand(each, id) for id in named if (each := namesake(id)))
+    demands = {demand.sight.id: demand for demand in (*namesakes, *day_trips)}
     for venue in state.venues:
         base_id = _base_for(venue.id, venue.place_id, bases)
         demands[venue.id] = Demand(visit(venue.id, venue.name, base_id), base_id)

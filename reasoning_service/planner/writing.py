@@ -141,7 +141,7 @@ def _sight_item(trip: Trip, day: Day, sight: Sight, part: "DayPart.ValueType") -
     return ItineraryItem(
         id=sight.id,
         kind=ITEM_KIND_SIGHT,
-        name=_name_with_town(trip, sight),
+        name=next((d.name(language) for d in trip.demands if d.sight.id == sight.id), sight.name(language)),
         other_name=other_name if other_name != sight.name(language) else "",
         hours=sight.hours,
         effort=sight.effort,
@@ -151,13 +151,6 @@ def _sight_item(trip: Trip, day: Day, sight: Sight, part: "DayPart.ValueType") -
         unverified=atlas.load().get(sight.id) is None,
         part=part,
     )
-
-
-def _name_with_town(trip: Trip, sight: Sight) -> str:
-    """A day trip stands under the name of the city that it starts from, so it says where it goes."""
-    name = sight.name(trip.language)
-    town = next((demand.day_trip_to for demand in trip.demands if demand.sight.id == sight.id), "")
-    return name if town in name else pick(trip.language, f"{name} ({town})", f"{name}（{town}）")
 
 
 def _sight_remarks(trip: Trip, day: Day, sight: Sight) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,6 @@
 import pytest
 
-from reasoning_service.planner.checker import Rule, check
+from reasoning_service.planner.checker import Rule, Violation, check
 from reasoning_service.planner.plan import plan_by_rule
 from reasoning_service.planner.trip import Trip
 from tests.support.itineraries import KNEE, likes, trip_to, venue
@@ -53,6 +53,7 @@ PLANTED = [
     (Rule.KEY_DAY, move("event/wedding")),
     (Rule.KEY_DAY, move("event/wedding", to=4)),
     (Rule.MUST_SEE, move("it/rome/borghese-gallery")),
+    (Rule.PLACE_UNSEEN, lambda plan: [add(day, alone=True)(plan) for day in (5, 6, 7)]),
     (Rule.PIN, move("it/rome/pantheon", to=1)),
     (Rule.REFUSED, add(1, "it/rome/trastevere")),
     (Rule.REFUSED, add(1, "it/rome/spanish-steps")),
@@ -82,3 +83,10 @@ def test_a_planted_violation_is_caught(rule, plant):
 def test_every_rule_that_an_itinerary_can_break_is_planted():
     # The other two come from the state, and test_plan.py has them.
     assert set(Rule) - {rule for rule, _ in PLANTED} == {Rule.CITY_MISSING, Rule.KEY_DAY_ELSEWHERE}
+
+
+def test_a_plan_that_swaps_a_place_for_a_trip_out_of_it_is_caught():
+    trip = Trip.of(trip_to("cn/jiuzhaigou cn/huanglong", 3, origin="cn/chengdu"))
+    itinerary = plan_by_rule(trip)
+    add(2, "cn/jiuzhaigou/huanglong", alone=True)(itinerary)
+    assert check(itinerary, trip) == [Violation(Rule.MUST_SEE, 0, "cn/jiuzhaigou/jiuzhaigou-valley")]

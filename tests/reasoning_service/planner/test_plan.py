@@ -12,6 +12,7 @@ from tripgraph.v1.ledger_pb2 import Budget
 from tripgraph.v1.state_pb2 import TripState
 
 COLOSSEUM, FORUM = "it/rome/colosseum", "it/rome/roman-forum-and-palatine-hill"
+VALLEY = "cn/jiuzhaigou/jiuzhaigou-valley"
 VATICAN, UFFIZI = "it/rome/vatican-museums", "it/florence/uffizi-gallery"
 
 
@@ -156,6 +157,38 @@ def test_a_far_place_with_no_spare_day_gets_time_to_be_seen():
     sichuan = plan("cn/chengdu:5 cn/jiuzhaigou", 5, origin="cn/hangzhou")
     assert sights_in("cn/jiuzhaigou")[0].id in day_of(sichuan)
     assert causes(sichuan) == ["segments_exceed_total"]
+
+
+def test_a_place_comes_before_a_trip_out_of_it_and_the_loser_is_named():
+    short, longer = (plan("cn/jiuzhaigou cn/huanglong", days, origin="cn/chengdu", language="zh") for days in (3, 4))
+    assert day_of(short)[VALLEY] == 2 and causes(short) == ["no_room"] and "黄龙" in short.problems[0].text
+    assert {VALLEY, "cn/jiuzhaigou/huanglong"} <= day_of(longer).keys() and not longer.problems
+
+
+@pytest.mark.parametrize(
+    ("places", "days", "fields", "cause", "name"),
+    [
+        ("cn/huangshan", 2, {"origin": "cn/shanghai"}, "no_room", "Yellow Mountain"),
+        ("cn/huangshan", 4, {"constraints": [KNEE]}, "mobility_scenic_conflict", "Yellow Mountain"),
+        ("fr/paris fr/versailles", 3, {"origin": "cn/shanghai"}, "place_unseen", "Paris"),
+        ("it/rome", 2, {"origin": "cn/shanghai"}, "place_unseen", "Rome"),
+        ("gb/ludlow", 2, {"origin": "cn/shanghai"}, "place_unseen", "Ludlow"),
+    ],
+)
+def test_a_named_place_is_never_left_out_in_silence(places, days, fields, cause, name):
+    (problem,) = plan(places, days, **fields).problems
+    assert problem.cause == cause and name in problem.text
+
+
+def test_a_named_mountain_outranks_a_dislike_but_not_a_refusal():
+    mountain = sights_in("cn/huangshan")[0].id
+    assert mountain in day_of(plan("cn/huangshan", 3, preferences=[likes("mountain", avoid=True)]))
+    refused = plan("cn/huangshan", 3, venues=[venue(mountain, refused=True)])
+    assert mountain not in day_of(refused) and not refused.problems
+
+
+def test_a_long_sight_in_town_may_follow_a_short_journey():
+    assert day_of(plan("cn/wuzhen:1 cn/hangzhou:2", 3, origin="cn/shanghai"))["cn/wuzhen/wuzhen-xizha"] == 1
 
 
 def test_the_allowance_for_each_person_says_that_it_is_a_days():

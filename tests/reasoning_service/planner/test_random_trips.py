@@ -17,7 +17,7 @@ from tripgraph.v1.ledger_pb2 import Budget
 AREAS = ["it", "jp", "cn", "us", "es", "th", "cn/yunnan", "cn/sichuan", "cn/jiangsu"]
 # What a state can make impossible. Any other violation is the planner's own fault.
 UNAVOIDABLE = {
-    *(Rule.CITY_MISSING, Rule.KEY_DAY, Rule.KEY_DAY_ELSEWHERE),
+    *(Rule.CITY_MISSING, Rule.PLACE_UNSEEN, Rule.KEY_DAY, Rule.KEY_DAY_ELSEWHERE),
     *(Rule.MUST_SEE, Rule.PIN, Rule.OVERFULL, Rule.SCATTERED),
 }
 
@@ -61,6 +61,11 @@ def assert_keeps_to_the_state(itinerary, state):
     assert not state.constraints or all(sight(id).effort < 3 or id in pinned for id in filter(sight, ids))
     assert all(v.id in ids or v.id in out or sight(v.id).name(state.language_code) in told for v in state.venues)
     assert all(day.items or day.note for day in itinerary.days)
+    for place in state.destinations:
+        there = [day for day in itinerary.days if day.place_id == place.id]
+        if sights_in(place.id) and not any(item.id == "event/talk" for day in there for item in day.items):
+            names = [place.name, *(each.name(state.language_code) for each in sights_in(place.id))]
+            assert any(id.startswith(f"{place.id}/") for id in ids) or any(name in told for name in names), place.id
     for event in state.key_days:
         assert event.day > state.days or "event/talk" in [item.id for item in itinerary.days[event.day - 1].items]
     if state.budget.available:
@@ -72,6 +77,10 @@ def assert_was_unavoidable(violation, itinerary, trip):
     demands = {demand.sight.id: demand for demand in trip.demands}
     if violation.rule in (Rule.OVERFULL, Rule.SCATTERED):
         assert all(item.pinned for item in itinerary.days[violation.day - 1].items if item.kind == ITEM_KIND_SIGHT)
+    if violation.rule is Rule.PLACE_UNSEEN:
+        for day, written in zip(trip.days, itinerary.days, strict=True):
+            for each in trip.unused_sights(day.place.id, []) if day.place.id == violation.subject else []:
+                assert strain(day, [*sights_of(written, trip), each], trip.wishes)
     if violation.rule is Rule.MUST_SEE and not trip.wishes.objection((demand := demands[violation.subject]).sight):
         for day, written in zip(trip.days, itinerary.days, strict=True):
             needed = [each for each in sights_of(written, trip) if each.id in demands]
