@@ -21,7 +21,8 @@ def shorten(text: str, most: int) -> str:
 
 
 def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """A first word with capitals of its own, such as teamLab, is a name and stays as it is."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
 def gist(text: str) -> str:

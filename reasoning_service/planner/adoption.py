@@ -40,7 +40,7 @@ def _repaired(trip: Trip, day: Day, proposal: ProposedDay, itinerary: Itinerary)
     demanded = {demand.sight.id for demand in trip.demands}
     kept = [each for each in sights_of(itinerary.days[day.number - 1], trip) if each.id in demanded]
     others = [each for other in itinerary.days if other.day != day.number for each in sights_of(other, trip)]
-    taken = {same_thing(each) for each in (*kept, *others)} | {event.venue_id for event in trip.state.key_days}
+    taken = {same_thing(each) for each in (*kept, *others)} | trip.seen_on_key_days
     proposed = [each for named in proposal.sights if (each := _resolved(trip, day, named))]
     for each in proposed:
         if (

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import groupby
 
 from reasoning_service.planner.guides import Passage
 from reasoning_service.planner.guides.terms import is_practical
@@ -167,5 +168,8 @@ def _day_line(day: ItineraryDay, language: str) -> str:
     if day.date:
         when += pick(language, ", ", " ") + wording.calendar_date(day.date, language, year=False, weekday=True)
     where = "" if any(item.kind == ITEM_KIND_TRAVEL for item in day.items) else day.place_name
-    what = pick(language, "; ", "、").join(item.name for item in day.items) or pick(language, "open", "留空")
+    # "上海 → 北京、天坛" would read as a journey to both.
+    runs = groupby(day.items, lambda item: item.kind == ITEM_KIND_TRAVEL and item.id)
+    parts = (pick(language, "; ", "、").join(item.name for item in run) for _, run in runs)
+    what = pick(language, "; ", "；").join(parts) or pick(language, "open", "留空")
     return pick(language, f"{when}{where and f', {where}'}: {what}", f"{when}{where and f' {where}'}：{what}")

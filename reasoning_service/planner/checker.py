@@ -30,6 +30,7 @@ class Rule(StrEnum):
     REFUSED = "refused"
     STRENUOUS = "strenuous"
     DISLIKED = "disliked"
+    OUT_OF_SEASON = "out_of_season"
     ELSEWHERE = "elsewhere"
     UNMARKED = "unmarked"
     REPEATED = "repeated"
@@ -129,7 +130,7 @@ def _check_repeats(seen: dict[int, list[Sight]], trip: Trip) -> Iterator[Violati
     demanded = {demand.sight.id for demand in trip.demands}
     ids = Counter(each.id for sights in seen.values() for each in sights)
     things = Counter(same_thing(each) for sights in seen.values() for each in sights)
-    things.update(event.venue_id for event in trip.state.key_days)
+    things.update(trip.seen_on_key_days)
     for number, sights in seen.items():
         for each in sights:
             if ids[each.id] > 1 or (things[same_thing(each)] > 1 and each.id not in demanded):

@@ -62,6 +62,11 @@ class Day:
         return not (self.arrival or self.departure or self.events)
 
     @property
+    def months(self) -> frozenset[int]:
+        """Its month, or none without a date."""
+        return frozenset([date.fromisoformat(self.date).month] if self.date else [])
+
+    @property
     def weekday(self) -> int:
         """From MONDAY to SUNDAY, or 0 without a date."""
         return date.fromisoformat(self.date).isoweekday() if self.date else 0

@@ -12,6 +12,7 @@ from tripgraph import wording
 from tripgraph.money import format_money
 from tripgraph.routes.proposal import route_text
 from tripgraph.routes.route import trip_length
+from tripgraph.routes.seasons import is_out_of_season
 from tripgraph.routes.stays import stay_at
 from tripgraph.trip import pick
 
@@ -25,6 +26,7 @@ def plan_notes(trip: Trip, planned: Schedule) -> list[str]:
         *_on_the_route(trip),
         *_on_day_trips(trip, planned),
         *_on_limits(trip),
+        *_on_the_season(trip),
         *_on_money(trip),
         *_on_checking(trip, planned),
     )
@@ -60,9 +62,7 @@ def _on_limits(trip: Trip) -> _Notes:
     places = {day.place.id: day.place.name for day in trip.days}
     if wishes.easy_only:
         yield "The days are short, and nothing strenuous is planned.", "每天安排得较少，不排费体力的项目。"
-        famous = (each for id in places for each in sights_at(id)[:_FAMOUS_RANKS] if each.id not in wishes.asked_for)
-        names = [each.name(language) for each in famous if wishes.objection(each) is Objection.STRENUOUS]
-        if left_out := wording.listed(names[:_MOST_NAMED], language):
+        if left_out := _famous_but(Objection.STRENUOUS, trip):
             yield f"Left out as too strenuous: {left_out}.", f"因太费体力而没有排入：{left_out}。"
     elif wishes.gentle or wishes.children:
         yield "The days are short, with time to rest.", "节奏放慢了，每天都留有休息时间。"
@@ -71,6 +71,23 @@ def _on_limits(trip: Trip) -> _Notes:
     high = wording.listed([name for id, name in places.items() if stay_at(id).high], language)
     if high and (wishes.gentle or wishes.children):
         yield f"Ask a doctor about the altitude of {high} before you go.", f"{high}海拔高，出发前请咨询医生。"
+
+
+def _on_the_season(trip: Trip) -> _Notes:
+    wishes, language = trip.wishes, trip.language
+    places = {day.place.id: day.place.name for day in trip.days}
+    if quiet := wording.listed([name for id, name in places.items() if is_out_of_season(id, wishes.months)], language):
+        yield f"This is the off season in {quiet}: check what is open.", f"这时是{quiet}的淡季，请先确认开放情况。"
+    if left_out := _famous_but(Objection.OUT_OF_SEASON, trip):
+        yield f"Left out as out of season: {left_out}.", f"因不在当季而没有排入：{left_out}。"
+
+
+def _famous_but(objection: Objection, trip: Trip) -> str:
+    """The sights that a traveller would look for in the plan, and that this objection keeps out."""
+    places = dict.fromkeys(day.place.id for day in trip.days)
+    famous = (each for id in places for each in sights_at(id)[:_FAMOUS_RANKS] if each.id not in trip.wishes.asked_for)
+    names = [each.name(trip.language) for each in famous if trip.wishes.objection(each) is objection]
+    return wording.listed(names[:_MOST_NAMED], trip.language)
 
 
 def _on_money(trip: Trip) -> _Notes:

@@ -13,6 +13,7 @@ _AROUND_KM = 15
 _IN_TOWN_KM = 30
 _ROAD_KMH = 60
 _GUESSED_HOURS = 2
+_OF_AN_OLD_TOWER = ("history", "old_town")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,5 +76,7 @@ def is_evening_sight(each: Sight) -> bool:
 
 
 def same_thing(each: Sight) -> str:
-    """A key that two rows share where seeing one is seeing the other: neighbours' tables overlap."""
+    """A key that two rows share where seeing one is seeing the other: stretches of the Wall, or towers with a view."""
+    if each.name_en.endswith(("Tower", "Skytree")) and "view" in each.tags and each.tags.isdisjoint(_OF_AN_OLD_TOWER):
+        return f"{each.place_id}/observation-deck"
     return f"{each.place_id}/great-wall" if each.name_en.endswith("Great Wall") else each.id

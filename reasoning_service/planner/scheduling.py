@@ -32,10 +32,11 @@ def schedule(trip: Trip) -> Schedule:
     for place_id, days in groupby(trip.days, key=lambda day: day.place.id):
         used = [each for sights in planned.values() for each in sights]
         must_see = [d.sight for d in demands if d.base_id == place_id and d.sight not in used]
+        stay, optional = _Stay(list(days), planned, trip.wishes), trip.unused_sights(place_id, used)
         # The place itself comes before any trip out of it, and then whatever is hardest to fit.
         must_see.sort(key=lambda each: (each != namesake(place_id), -each.hours))
-        stay, optional = _Stay(list(days), planned, trip.wishes), trip.unused_sights(place_id, used)
-        stay.fill(must_see, optional)
+        must_see += [each for each in optional if each == namesake(place_id)]
+        stay.fill(must_see, [each for each in optional if each not in must_see])
         if not trip.is_seen(place_id, planned):
             stay.place_one_of(optional)
     return planned

@@ -9,7 +9,7 @@ from reasoning_service.planner.days import FIXED_ITEMS, Day, lay_out_days
 from reasoning_service.planner.places import km_to_reach, namesake, same_thing, sights_at, visit
 from reasoning_service.planner.wishes import Objection, Wishes
 from tripgraph import atlas
-from tripgraph.atlas.sights import Sight, sights_in
+from tripgraph.atlas.sights import Sight, sight, sights_in
 from tripgraph.money import decimal_text
 from tripgraph.routes import Route, route_of
 from tripgraph.routes.day_trips import outing_at
@@ -56,6 +56,11 @@ class Trip:
     def language(self) -> str:
         return self.state.language_code
 
+    @property
+    def seen_on_key_days(self) -> set[str]:
+        """The venues of the key days, as `same_thing` names them."""
+        return {same_thing(venue) for event in self.state.key_days if (venue := sight(event.venue_id))}
+
     def is_seen(self, place_id: str, planned: Mapping[int, Sequence[Sight]]) -> bool:
         """Whether a stop has a key day or a sight of its own: a day trip from it is time spent elsewhere."""
         away = {demand.sight.id for demand in self.demands if demand.day_trip_to}
@@ -65,7 +70,7 @@ class Trip:
 
     def unused_sights(self, place_id: str, used: Iterable[Sight]) -> list[Sight]:
         """What the planner may still choose at a place, most worthwhile first."""
-        taken = {same_thing(each) for each in used} | {event.venue_id for event in self.state.key_days}
+        taken = {same_thing(each) for each in used} | self.seen_on_key_days
         taken |= {same_thing(d.sight) for d in self.demands if not self.wishes.objection(d.sight)}
         free = []
         for each in sorted(sights_at(place_id), key=self.wishes.worth, reverse=True):

@@ -7,6 +7,7 @@ from typing import Self
 from tripgraph.atlas import fold
 from tripgraph.atlas.sights import Sight
 from tripgraph.routes.route import goes_slowly, limits_effort
+from tripgraph.routes.seasons import is_out_of_season, months_of
 from tripgraph.v1.state_pb2 import TripState
 
 MODERATE, STRENUOUS = 2, 3
@@ -23,6 +24,7 @@ class Objection(StrEnum):
     REFUSED = "refused"
     STRENUOUS = "strenuous"
     DISLIKED = "disliked"
+    OUT_OF_SEASON = "out_of_season"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,7 @@ class Wishes:
     refused: frozenset[str]  # ids, and folded names
     asked_for: frozenset[str]
     pinned: frozenset[str]
+    months: frozenset[int]
 
     @classmethod
     def of(cls, state: TripState) -> Self:
@@ -53,20 +56,23 @@ class Wishes:
             refused=frozenset(key for id, name in refused for key in (id, fold(name)) if key),
             asked_for=frozenset(venue.id for venue in state.venues if not venue.refused),
             pinned=frozenset(pin.item_id for pin in pins if not pin.dropped),
+            months=months_of(state),
         )
 
     def objection(self, sight: Sight) -> Objection | None:
-        """A refusal outranks a pin, a pin a limit, a limit a must-see, and a must-see a dislike."""
+        """A refusal outranks a pin, a pin a limit, a limit a must-see, and a must-see a dislike or the season."""
         if self.refused and (sight.id in self.refused or not self.refused.isdisjoint(folded_names(sight))):
             return Objection.REFUSED
         if sight.id in self.pinned:
             return None
         if self.easy_only and is_strenuous(sight):
             return Objection.STRENUOUS
+        if sight.id in self.asked_for:
+            return None
         themes = sight.tags - _INCIDENTAL_AT_A_LANDMARK if "landmark" in sight.tags else sight.tags
-        if sight.id not in self.asked_for and themes & self.disliked:
+        if themes & self.disliked:
             return Objection.DISLIKED
-        return None
+        return Objection.OUT_OF_SEASON if is_out_of_season(sight.id, self.months) else None
 
     def worth(self, sight: Sight) -> float:
         """Higher for a place's best sights, and for those that suit this traveller."""

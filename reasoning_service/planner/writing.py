@@ -10,6 +10,7 @@ from reasoning_service.planner.wishes import MODERATE, is_strenuous
 from tripgraph import atlas, wording
 from tripgraph.atlas.sights import OUTING_HOURS, Sight
 from tripgraph.routes.distance import km_between
+from tripgraph.routes.seasons import is_out_of_season
 from tripgraph.tags import TAGS
 from tripgraph.trip import pick
 from tripgraph.v1.facts_pb2 import CONCERN_FOOD, KeyDay
@@ -58,7 +59,7 @@ def write_day(trip: Trip, day: Day, sights: Sequence[Sight]) -> ItineraryDay:
 
 
 def in_walking_order(sights: Sequence[Sight]) -> list[Sight]:
-    """From one end of the day's sights to the nearest next: markets and animals early, and nightlife last."""
+    """From one end of the day's sights to the nearest next: markets and animals early, and baths and nightlife last."""
     left = list(sights)
     path: list[Sight] = []
     while left:
@@ -72,6 +73,8 @@ def in_walking_order(sights: Sequence[Sight]) -> list[Sight]:
 
 def _time_of_day(sight: Sight) -> int:
     if is_evening_sight(sight):
+        return 3
+    if "hot_spring" in sight.tags and sight.hours < OUTING_HOURS:
         return 2
     return 0 if sight.hours >= OUTING_HOURS or sight.tags & _BEST_EARLY else 1
 
@@ -169,6 +172,8 @@ def _sight_remarks(trip: Trip, day: Day, sight: Sight) -> Iterator[tuple[str, st
         yield "Ask about a step-free way.", "请先问清无障碍路线。"
     elif wishes.children and is_strenuous(sight):
         yield "Hard on small legs: ask about a cable car or a short way.", "对孩子较累，可问问有无缆车或短线。"
+    if is_out_of_season(sight.id, day.months):
+        yield "Out of season: check that it is open.", "不在当季，请先确认是否开放。"
     if day.weekday == MONDAY and "museum" in sight.tags:
         yield "Many museums close on Mondays: check first.", "不少场馆周一闭馆，请先确认。"
     if "food" in sight.tags:

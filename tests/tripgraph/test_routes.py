@@ -5,6 +5,7 @@ from tripgraph import atlas, keys
 from tripgraph.atlas.sights import all_sights
 from tripgraph.routes import propose_route, route_of
 from tripgraph.routes.distance import km_between_places
+from tripgraph.routes.seasons import months_of, seasons
 from tripgraph.routes.stays import known_stays
 from tripgraph.v1.facts_pb2 import KeyDay
 from tripgraph.v1.signal_pb2 import DESTINATION_OPERATION_REPLACE_ALL
@@ -105,3 +106,35 @@ def test_an_outing_in_a_country_brings_its_city_and_stays_on_the_trip():
     peru = trip_to("pe/machu-picchu", 6, scope="pe", origin="us/miami")
     assert propose_route(peru).text == "Cusco 6 days, with a day for Machu Picchu"
     assert proposed(peru) == {"pe/cusco": 6, "pe/machu-picchu": 0}
+
+
+def test_a_long_flight_begins_and_ends_at_the_best_known_cities():
+    first, *_, last = proposed(trip_to("cn", 14, origin="au/sydney"))
+    assert {first, last} == {"cn/beijing", "cn/shanghai"}
+
+
+def test_an_outing_of_one_stop_is_not_proposed_as_another():
+    assert list(proposed(trip_to("pe", 8, origin="us/miami"))) == ["pe/lima", "pe/cusco"]
+
+
+def test_a_place_out_of_season_is_not_proposed():
+    assert "cn/kanas" in proposed(trip_to("cn/xinjiang", 14, start_date="2027-07-01"))
+    assert "cn/kanas" not in proposed(trip_to("cn/xinjiang", 14, start_date="2027-01-10"))
+
+
+def test_every_season_is_of_a_known_place_or_sight():
+    assert [id for id in seasons() if atlas.load().get(id) is None] == []
+    assert seasons()["cn/harbin/harbin-ice-and-snow-world"] == {12, 1, 2}
+
+
+@pytest.mark.parametrize(
+    ("fields", "months"),
+    [
+        ({"days": 5}, set()),
+        ({"days": 5, "start_date": "9999-12-30"}, {12, 1}),
+        ({"days": 5, "end_date": "2027-03-02"}, {2, 3}),
+        ({"start_date": "2028-02-29", "end_date": "2028-04-01"}, {2, 3, 4}),
+    ],
+)
+def test_a_trips_months_follow_from_either_date(fields, months):
+    assert months_of(TripState(**fields)) == months

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, combinations, pairwise, permutations
 
-from tripgraph.routes.distance import km_between_places
+from tripgraph.routes.distance import LONG_HAUL_KM, km_between_places
 from tripgraph.routes.stays import stay_at
 from tripgraph.routes.stops import Stop
 
@@ -13,6 +13,7 @@ Anchors = tuple[tuple[int, str], ...]  # a day of the trip, and the place to be 
 _MOST_TO_REORDER = 12
 _WORTH_REORDERING = 0.8
 _HUB_KM = 250  # the detour that beginning or ending at a big airport is worth
+_GATEWAY_KM = 50  # more for each point of its appeal: long flights go to the best-known cities
 _OVERLAND_KM = 600
 
 
@@ -24,6 +25,8 @@ def shortest_order(stops: Sequence[Stop], origin_id: str, *, keep_first: bool) -
     if None in legs.values():
         return list(stops)
 
+    from_afar = (km_between_places(origin_id, stops[0].place_id) or 0) >= LONG_HAUL_KM
+
     def length(order: Sequence[Stop]) -> float:
         return sum(legs[a.place_id, b.place_id] or 0 for a, b in pairwise(order))
 
@@ -32,6 +35,8 @@ def shortest_order(stops: Sequence[Stop], origin_id: str, *, keep_first: bool) -
         # From afar every city is about equally far, and the way in matters little.
         way_in = min(km_between_places(origin_id, first.place_id) or _OVERLAND_KM, _OVERLAND_KM) / 2
         ends = _HUB_KM * (1.2 * first.hub + 0.8 * last.hub - first.high) + 5 * first.appeal
+        if from_afar:
+            ends += _GATEWAY_KM * (first.hub * first.appeal + last.hub * last.appeal)
         return length(order) + way_in - ends + (order[0] != stops[0])
 
     best = list(stops)

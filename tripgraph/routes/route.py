@@ -8,8 +8,9 @@ from tripgraph import atlas
 from tripgraph.routes.day_trips import split_off_day_trips
 from tripgraph.routes.distance import LONG_HAUL_KM, km_between_places
 from tripgraph.routes.ordering import Anchors, around_key_days, shortest_order
+from tripgraph.routes.seasons import months_of
 from tripgraph.routes.stays import is_area, stays_within
-from tripgraph.routes.stops import Stop, Taste, share_days, usual_days, with_more_places
+from tripgraph.routes.stops import Stop, Taste, share_days, usual_days, with_more_places, with_time_at_the_end
 from tripgraph.v1.facts_pb2 import CONCERN_EFFORT, CONCERN_PACE, CONSTRAINT_KIND_MOBILITY, Constraint, KeyDay
 from tripgraph.v1.state_pb2 import TripState
 
@@ -75,6 +76,7 @@ def route_of(state: TripState) -> Route:
         ruled_out=ruled_out.union(day_trips),
         wished_tags=frozenset(wish.topic for wish in state.preferences if not wish.avoid),
         gentle=goes_slowly(state),
+        months=months_of(state),
         days_in_the_air=2 * long_haul / len(asked),
     )
     route = _complete(asked, total, scope_id, state.origin.id, anchors, taste)
@@ -91,8 +93,12 @@ def _complete(
     if not any(stop.stated for stop in asked) or len(stops) > len(asked):
         stops = _ordered(stops, asked, origin_id)
     stops = _with_areas_toured(stops, origin_id, taste)
-    if taste.days_in_the_air and (len(asked) == 1 or not any(stop.stated and is_area(stop.place_id) for stop in asked)):
+    # Days that were given to one of several countries stay in it.
+    days_may_move = len(asked) == 1 or not any(stop.stated and is_area(stop.place_id) for stop in asked)
+    if taste.days_in_the_air and days_may_move:
         stops = share_days(stops, length, long_haul=True)
+    if origin_id and days_may_move:
+        stops = with_time_at_the_end(stops, {*(stop.place_id for stop in asked), *taste.needed})
     stops = around_key_days(stops, anchors)
     as_asked = [(stop.place_id, stop.days) for stop in stops] == [(stop.place_id, stop.days) for stop in asked]
     only_the_total = total > 0 and [stop.place_id for stop in stops] == [asked[0].place_id]

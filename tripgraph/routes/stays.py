@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from tripgraph import atlas
+from tripgraph.atlas.sights import sights_in
 from tripgraph.routes.distance import km_between
 
 _USUAL_DAYS = 2
@@ -55,11 +56,13 @@ def stays_within(area_id: str) -> tuple[Stay, ...]:
     if len(known) >= _MOST_WITHOUT_SIGHTS:
         return tuple(known)
     bases = [entry for stay in known if (entry := places.get(stay.place_id))]
+    outings = {each.name_zh for stay in known for each in sights_in(stay.place_id)}
     others: list[Stay] = []
     for entry in places.within(area_id):
         if entry.fame < atlas.WELL_KNOWN or len(known) + len(others) >= _MOST_WITHOUT_SIGHTS:
             break
-        if entry.kind in ("city", "island", "scenic") and all(km_between(entry, b) > _SAME_BASE_KM for b in bases):
+        is_a_base = entry.kind in ("city", "island", "scenic") and entry.name_zh not in outings
+        if is_a_base and all(km_between(entry, b) > _SAME_BASE_KM for b in bases):
             bases.append(entry)
             others.append(Stay(entry.id, appeal=4 * entry.fame))
     # One famous town says nothing of where people stay: few go to the Maldives for Malé.

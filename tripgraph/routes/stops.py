@@ -1,12 +1,13 @@
 """Picks the places of a route, and splits the days among them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from math import log2
 
 from tripgraph import atlas
 from tripgraph.atlas.sights import sights_in
 from tripgraph.routes.distance import km_between_places
+from tripgraph.routes.seasons import is_out_of_season
 from tripgraph.routes.stays import Stay, is_area, stay_at, stays_within
 
 _MOST_STOPS = 10
@@ -14,6 +15,7 @@ _SHORTEST_STAY = 2  # fewer days than this are spent on packing
 _NEAR_KM = 400
 _FLIGHT_KM = 1600  # past this, one flight is much like another
 _AREA_DAYS = 7
+_MORE_THAN_A_SPARE_MORNING_HOURS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,7 @@ class Taste:
     ruled_out: frozenset[str] = frozenset()
     wished_tags: frozenset[str] = frozenset()
     gentle: bool = False
+    months: frozenset[int] = frozenset()
     days_in_the_air: float = 0  # of each area's days, those that the flights there and back take
 
 
@@ -53,6 +56,7 @@ def with_more_places(stops: Sequence[Stop], area_id: str, days: int, taste: Tast
         for stay in stays_within(area_id)
         if stay.place_id not in taken and not (stay.high and taste.gentle) and not _is_ruled_out(stay, area_id, taste)
     ]
+    free = [stay for stay in free if not is_out_of_season(stay.place_id, taste.months)]
     days_there = days - taste.days_in_the_air
     while free and len(chosen) < _MOST_STOPS:
         # A gentle trip moves house less often.
@@ -104,3 +108,21 @@ def share_days(stops: Sequence[Stop], total: int, *, long_haul: bool = False) ->
     for _ in range(sum(days) - total):
         days[max(everyone, key=lambda i: (days[i], stops[i].stated, i))] -= 1
     return [replace(stop, days=count) for stop, count in zip(stops, days, strict=True)]
+
+
+def with_time_at_the_end(stops: Sequence[Stop], wanted: Collection[str]) -> list[Stop]:
+    """Two days at the last stop are one to arrive and one to go home.
+
+    Where its best sight needs more, it takes a day from a longer stay, or else leaves the route unless it is `wanted`.
+    """
+    *others, last = stops
+    best = sights_in(last.place_id)[:1]
+    is_quickly_seen = best and best[0].hours < _MORE_THAN_A_SPARE_MORNING_HOURS
+    open_ones = [index for index, stop in enumerate(others) if not stop.stated]
+    if last.stated or last.days != _SHORTEST_STAY or is_quickly_seen or not open_ones:
+        return list(stops)
+    if givers := [index for index in open_ones if others[index].days > _SHORTEST_STAY]:
+        giver = max(givers, key=lambda index: others[index].days - usual_days(others[index]))
+        others[giver] = replace(others[giver], days=others[giver].days - 1)
+        return [*others, replace(last, days=last.days + 1)]
+    return list(stops) if last.place_id in wanted else share_days(others, sum(stop.days for stop in stops))

@@ -145,3 +145,10 @@ def test_a_trip_over_its_budget_says_so_in_the_summary():
     archive.conversation.state.budget.overspent = "700"
     summary = full(archive).split("## Overview")[0]
     assert "Over budget: CN¥700" in summary and "Free to spend" not in summary
+
+
+def test_a_name_keeps_its_own_capitals():
+    archive = italy()
+    archive.itinerary.days[1].items[0].name = "teamLab Planets"
+    archive.itinerary.days[2].items[0].name = "lunch with Anna"
+    assert "**teamLab Planets**" in full(archive) and "**Lunch with Anna**" in full(archive)

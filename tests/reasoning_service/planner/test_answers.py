@@ -61,3 +61,9 @@ def test_a_plan_in_the_chat_says_why_days_are_open():
 def test_a_plan_in_the_chat_offers_no_allowance_of_nothing():
     state = trip_to("it/rome", 2, budget=Budget(currency="EUR", total="900", available="0"))
     assert "to spend" not in itinerary_answer(plan_by_rule(Trip.of(state)), state).text
+
+
+def test_a_journey_in_the_chat_is_set_apart_from_the_sights():
+    state = trip_to("cn/suzhou", 1, origin="cn/shanghai", language="zh")
+    there, sights, back = itinerary_answer(plan_by_rule(Trip.of(state)), state).text.split("；")
+    assert (there, back) == ("第1天：上海 → 苏州", "苏州 → 上海") and "拙政园" in sights

@@ -59,6 +59,7 @@ PLANTED = [
     (Rule.REFUSED, add(1, "it/rome/spanish-steps")),
     (Rule.STRENUOUS, add(6, "it/naples/mount-vesuvius", alone=True)),
     (Rule.DISLIKED, add(1, "it/rome/stadio-olimpico")),
+    (Rule.OUT_OF_SEASON, add(6, "it/amalfi-coast/maiori-beach", alone=True)),
     (Rule.ELSEWHERE, add(6, "it/venice/burano", alone=True)),
     (Rule.UNMARKED, add(1, "made-up")),
     (Rule.REPEATED, add(4, "it/rome/pantheon")),
@@ -81,8 +82,9 @@ def test_a_planted_violation_is_caught(rule, plant):
 
 
 def test_every_rule_that_an_itinerary_can_break_is_planted():
-    # The other two come from the state, and test_plan.py has them.
-    assert set(Rule) - {rule for rule, _ in PLANTED} == {Rule.CITY_MISSING, Rule.KEY_DAY_ELSEWHERE}
+    # These two come from the state, and test_plan.py has them.
+    from_the_state = {Rule.CITY_MISSING, Rule.KEY_DAY_ELSEWHERE}
+    assert set(Rule) - {rule for rule, _ in PLANTED} == from_the_state
 
 
 def test_a_plan_that_swaps_a_place_for_a_trip_out_of_it_is_caught():

@@ -191,6 +191,37 @@ def test_a_long_sight_in_town_may_follow_a_short_journey():
     assert day_of(plan("cn/wuzhen:1 cn/hangzhou:2", 3, origin="cn/shanghai"))["cn/wuzhen/wuzhen-xizha"] == 1
 
 
+def test_a_sight_out_of_season_is_left_out_and_named_unless_it_is_asked_for():
+    ice = "cn/harbin/harbin-ice-and-snow-world"
+    summer = plan("cn/harbin", 3, start_date="2027-07-05")
+    assert ice not in day_of(summer) and "Left out as out of season: Harbin Ice and Snow World." in summer.notes
+    assert ice in day_of(plan("cn/harbin", 3, start_date="2027-01-05")) and ice in day_of(plan("cn/harbin", 3))
+    asked = plan("cn/harbin", 3, start_date="2027-07-05", venues=[venue(ice)])
+    assert "Out of season" in next(item.note for day in asked.days for item in day.items if item.id == ice)
+
+
+def test_a_named_place_out_of_season_stays_with_a_warning():
+    assert any("off season in Kanas" in note for note in plan("cn/kanas", 3, end_date="2027-01-05").notes)
+
+
+def test_one_tower_with_a_view_is_enough():
+    assert sum(id.endswith("-tower") for id in day_of(plan("cn/shanghai", 6))) == 1
+
+
+def test_a_hot_spring_ends_the_day():
+    days = [sights(day) for day in plan("jp/hakone", 2, preferences=[likes("hot_spring")]).days]
+    (bathing,) = (items for items in days if any("hot springs" in item.tags for item in items))
+    assert len(bathing) > 1 and "hot springs" in bathing[-1].tags
+
+
+@pytest.mark.parametrize(
+    ("area", "days"), [("cn/sichuan", 5), ("cn/shandong", 5), ("cn/gansu", 7), ("cn/zhejiang", 10)]
+)
+def test_a_proposed_stop_has_time_for_its_best_sight(area, days):
+    itinerary = plan(area, days, origin="cn/wuhan")
+    assert {sights_in(day.place_id)[0].id for day in itinerary.days} <= day_of(itinerary).keys()
+
+
 def test_the_allowance_for_each_person_says_that_it_is_a_days():
     notes = plan("it/rome", 3, people=2, budget=Budget(currency="EUR", total="900", available="900")).notes
     assert any("€150 a person a day" in note for note in notes)
@@ -201,6 +232,11 @@ def test_a_key_day_is_on_its_date_and_its_venue_is_not_seen_twice():
     milan = plan("it/milan", 9, start_date="2027-04-10", key_days=[match], venues=[venue(match.venue_id)])
     assert [(item.name, item.note) for item in milan.days[1].items] == [("derby", "At San Siro.")]
     assert match.venue_id not in day_of(milan) and not milan.problems
+
+
+def test_a_tower_that_holds_a_key_day_is_not_seen_again():
+    dinner = KeyDay(topic="dinner", day=2, place_id="fr/paris", venue_id="fr/paris/eiffel-tower")
+    assert dinner.venue_id not in day_of(plan("fr/paris", 4, key_days=[dinner]))
 
 
 def test_pins_move_add_and_drop_items():
