@@ -73,10 +73,25 @@ def _is_settled(reading: Reading, clause: Clause) -> bool:
         return False
     if clause.index in reading.expense_clauses and not clause.has("party", "leaves", "joins"):
         return False
+    if _comes_to_nothing(reading.message, clause):
+        return False
     after = reading.message.beside(clause, 1)
     is_hedge = after is not None and after.has("party_clause", "unsure") and says_little_else(reading.message, after)
     is_supposed = is_hedge or (after is not None and after.has("party_clause", "supposing"))
     return not (is_supposed or clause.has("party_clause", "unsure", "supposing", "outing", "other_matter"))
+
+
+def _comes_to_nothing(message: Message, clause: Clause) -> bool:
+    """Neither half of "he wanted to come, but he can't" changes the party."""
+    before, after = message.beside(clause, -1), message.beside(clause, 1)
+    if after and (after.has("party_clause", "refused") or _thwarts(after, clause)):
+        return True
+    is_left_out = any(each.has("party_clause", "left_out") for each in (before, clause) if each)
+    return clause.has("party_clause", "refused") or is_left_out or bool(before and _thwarts(clause, before))
+
+
+def _thwarts(clause: Clause, wish: Clause) -> bool:
+    return wish.has("party_clause", "wished") and (clause.has("party_clause", "but") or clause.has("negation"))
 
 
 def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change | None:
@@ -95,7 +110,7 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
     if cue.key == "in" and who.has_figure and not clause.has("adding"):
         return None  # 只有四个人能去 is a head count.
     is_no_news = is_counted if sign > 0 else is_stranger
-    people = sum(member.size for member in _changing(who, sign) if not is_no_news(reading, member))
+    people = sum(member.size for member in _changing(message, who, sign) if not is_no_news(reading, member))
     if sign > 0:
         people += sum(roll.size() for roll in rolls.get(clause.index, ()) if _is_guest(message, roll, cue))
     is_echo = message.clause_at(who.end - 1).index < clause.index or who.members[0].is_pronoun
@@ -131,12 +146,13 @@ def _goes_elsewhere(reading: Reading, clause: Clause, cue: Hit) -> bool:
     return not with_us and not set(places) <= set(reading.destinations or reading.places)
 
 
-def _changing(roll: Roll, sign: int) -> list[Member]:
+def _changing(message: Message, roll: Roll, sign: int) -> list[Member]:
     """Who of a list joins or leaves: nobody where their number is unknown, or where the speaker is its subject."""
     if roll.members[0].is_speaker or (roll.has_speaker and roll.links[-1] == "and"):
         return []
+    is_with_guests = "anothers" in message.roles("person", roll.members[-1].start)
     named = [member for member in roll.members if not member.is_speaker and member.key != "couple"]
-    if "with" in roll.links[1:] and roll.is_english:
+    if "with" in roll.links[1:] and roll.is_english and not is_with_guests:
         named = named[: roll.links.index("with", 1)]
     if "bring" in roll.links[1:] and sign < 0:
         named = named[: roll.links.index("bring", 1)]  # 张姐要带孙子去不了: the grandson is her excuse.

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from signal_service.message import Message
-from signal_service.rules.party.members import Member
+from signal_service.rules.party.members import Member, figure_in
 from signal_service.rules.party.relevance import says_little_else
 from signal_service.rules.party.rolls import Roll
 
@@ -29,7 +29,8 @@ class Count:
 def head_count(message: Message, rolls: Sequence[Roll]) -> Count | None:
     """Of several counts the largest tells of everybody, unless one is final or a correction."""
     rolls = _since_correction(message, rolls)
-    counts = [count for roll in rolls if (count := _count(roll))]
+    counts = [_for_all_families(message, roll, count) for roll in rolls if (count := _count(roll))]
+    counts = [count for count in counts if count.people]
     if final := [count for count in counts if count.is_final]:
         return final[-1]
     if ours := [count for roll in rolls if roll.has("ours") and (count := _count(roll)) and count.people > 2]:
@@ -39,6 +40,14 @@ def head_count(message: Message, rolls: Sequence[Roll]) -> Count | None:
             return next((count for count in counts if count.is_stated and count.people > 1), None)
         counts += _gathered(message, rolls)
     return max(reversed(counts), key=lambda count: count.people, default=None)
+
+
+def _for_all_families(message: Message, roll: Roll, count: Count) -> Count:
+    """两家人，每家两大一小 makes six, and an unknown number where the families are not counted."""
+    if roll.has("families") or not roll.clause.has("party_clause", "each_family"):
+        return count
+    families = next((figure_in(message, hit.start, hit.end) for hit in message.of("families")), 0)
+    return replace(count, people=count.people * families, names_everybody=False)
 
 
 def _since_correction(message: Message, rolls: Sequence[Roll]) -> Sequence[Roll]:

@@ -30,13 +30,16 @@ def find_rolls(message: Message) -> list[Roll]:
             continue
         rolls[-1].members.append(_referred(member, rolls) if member.is_pronoun else member)
         rolls[-1].links.append(link or "")
+    for roll in rolls:
+        if not (roll.lead or roll.is_ours) and "escorting" in message.roles("listing", roll.end):
+            roll.links[0] = "with"  # 老公陪着
     return rolls
 
 
 def _is_figured(message: Message, member: Member) -> bool:
     """As "two friends" and 老人2名 are, and "my two friends" is not."""
-    first, before_last = message.tokens[member.start], message.tokens[member.end - 2]
-    return first.number is not None or (first.is_chinese and member.key in _COUNTED and before_last.number is not None)
+    first, (before_last, last) = message.tokens[member.start], message.tokens[member.end - 2 : member.end]
+    return first.number is not None or (last.is_chinese and member.key in _COUNTED and before_last.number is not None)
 
 
 def _lead(message: Message, member: Member) -> str:
@@ -97,6 +100,8 @@ def _is_added(message: Message, roll: Roll, member: Member, link: str) -> bool:
     last = roll.members[-1]
     if last.is_whole and last.size > 2 and link in ESCORTING and member.generation == "young":
         return False
+    if last.is_whole and link == "with" and member.key == NAME:
+        return False  # Six of us, with Femi.
     is_about_them = roll.is_english or (link in ESCORTING and last.generation == "young")
     if member.is_pronoun and is_about_them and not roll.is_ours:
         return False
@@ -117,7 +122,7 @@ def _is_set_beside(roll: Roll, member: Member, link: str) -> bool:
         return False
     if link == _COMMA and is_second and not roll.lead and (last.is_guess or last.key in ("several", "aged")):
         return False
-    if member.is_speaker and member.start > last.end + 1:
+    if member.is_speaker and (member.start > last.end + 1 or (roll.is_escorted and link == _COMMA)):
         return False  # 我妈六十大寿，我和我姐陪她去 begins anew.
     if member.is_whole:
         return (not is_second and member.size > 1) or (link != _COMMA and not last.is_speaker)

@@ -1,16 +1,17 @@
 """The people that a message names, each with how many they are."""
 
 from dataclasses import dataclass
+from math import prod
 
 from signal_service.message import Message
 from signal_service.text.phrases import Hit
 
 # Keys of the vocabulary's [member] and [party] tables.
 _SIZES = {"speaker": 1, "one": 1, "pronoun": 1, "child": 1, "friend": 1, "alone": 1, "two": 2, "couple": 2, "pair": 2}
-_SIZES |= {"four": 4}
+_SIZES |= {"trio": 3, "four": 4, "quartet": 4}
 _UNCOUNTED = frozenset({"several", "them"})
-_TOTALS = ("ours", "total", "outcome", "tickets", "others", "alone", "pair")
-_WHOLE = frozenset({"people", "tally", "couple", *_TOTALS})
+_TOTALS = ("ours", "total", "outcome", "tickets", "others", "alone", "pair", "trio", "quartet")
+_WHOLE = frozenset({"people", "tally", "couple", "families", *_TOTALS})
 _GUESSED = frozenset({"child", "friend"})
 # These give way to any other reading of the same words.
 _VAGUENESS = {"one": 1, "friend": 2, "role": 3}
@@ -91,8 +92,12 @@ def _member(message: Message, hit: Hit) -> Member:
 def _size(message: Message, hit: Hit) -> int:
     if hit.key in _UNCOUNTED:
         return 0
+    figures = [token.count for token in message.tokens[hit.start : hit.end] if token.number is not None]
+    if hit.key == "families":
+        return prod(figures)
     if hit.key == "aged":
-        return sum(hit.start <= age.start < hit.end for age in message.clause_at(hit.start).of("no_count", "age"))
+        ages = sum(hit.start <= age.start < hit.end for age in message.clause_at(hit.start).of("no_count", "age"))
+        return ages if message.tokens[hit.start].is_chinese else len(figures)
     figure = figure_in(message, hit.start, hit.end)
     if hit.key in _SIZES:
         return max(_SIZES[hit.key], figure if hit.key == "couple" else 0)

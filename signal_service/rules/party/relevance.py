@@ -84,6 +84,8 @@ def _travels(reading: Reading, roll: Roll) -> bool:
         return False
     if first.key == NAME and reading.foreign and "people" not in reading.asked:
         return "idle" in message.roles("listing", roll.end)  # "Delta and I need a window seat" names an airline.
+    if roll.has(NAME) and not roll.is_english and not (_is_going(roll) or says_little_else(message, roll.clause, len(roll.others))):
+        return False
     if roll.has_speaker:
         is_beside_me = roll.links[1:] == ["with"] and roll.members[1].is_speaker
         return len(roll.members) > 1 and (not is_beside_me or _is_going(roll))
@@ -103,7 +105,7 @@ def _travels(reading: Reading, roll: Roll) -> bool:
 
 def _escorts_another(message: Message, roll: Roll) -> bool:
     """As in "my brother lives there with his wife"."""
-    is_anothers = "anothers" in message.roles("person", roll.start) and not roll.members[0].is_pronoun
+    is_anothers = roll.is_english and "anothers" in message.roles("person", roll.start) and not roll.members[0].is_pronoun
     return is_anothers and not (roll.clause.has("member", "speaker") or roll.clause.has("plural"))
 
 
@@ -130,6 +132,7 @@ def _is_going(roll: Roll) -> bool:
 def _is_denied(roll: Roll) -> bool:
     """The "no" of "wait no four of us" corrects, and denies nothing."""
     corrections = {hit.end for hit in roll.clause.of("mood", "correction")}
+    corrections |= {hit.start for hit in roll.clause.of("party_clause", "recount") if hit.end == roll.start}
     denials = [hit for hit in roll.clause.of("negation") if hit.start not in corrections]
     reach = 2 if roll.lead == "bring" or (roll.lead and roll.is_english) else 1
     return any(0 <= roll.start - hit.end <= reach for hit in denials)
@@ -151,6 +154,8 @@ def _is_new_total(reading: Reading, roll: Roll, after_change: bool) -> bool:
     message, clause = reading.message, reading.message.clause_at(roll.end - 1)
     if clause.subject == "companion" and not (after_change or roll.has_speaker or says_little_else(message, clause, 0)):
         return False
+    if roll.size() < reading.state.people and not after_change and message.of("party_clause", "part"):
+        return False
     if roll.size() > max(_USUAL_MOST, 2 * reading.state.people) and not _is_recount(clause):
         return False
     if reading.foreign or says_little_else(message, clause, 2 if after_change else 0):
@@ -169,7 +174,8 @@ def _is_new_list(reading: Reading, roll: Roll) -> bool:
     message, clause = reading.message, roll.clause
     if roll.has_speaker or reading.state.people == 1:
         is_trip = clause.sentence in reading.trip_sentences or reading.foreign
-        return is_trip or says_little_else(message, clause, 3 if _is_recount(clause) else 1)
+        names = sum(member.key == NAME for member in roll.members)
+        return is_trip or says_little_else(message, clause, names + (3 if _is_recount(clause) else _is_going(roll)))
     is_of_speaker = not clause.has("plural") and clause.subject in ("", "speaker")
     return _is_recount(clause) and is_of_speaker and says_little_else(message, clause)
 

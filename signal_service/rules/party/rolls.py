@@ -85,7 +85,7 @@ class Roll:
             if self._retells(member, link):
                 counts_only_some = is_known and member.key in _PLAIN and member.size <= people - unnamed
                 people, is_known = people if counts_only_some else member.size, True
-            elif member.key == "household" and member.size == people + 1 > 2:
+            elif member.key == "household" and member.size == people + 1 > 2 and not self.members[0].is_whole:
                 people = member.size  # 我和爸妈还有奶奶一家四口 are one household.
             else:
                 people += member.size * (people if link == "each" else 1)

@@ -6,7 +6,7 @@ from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.party.members import figure_in
-from signal_service.rules.party.names import is_capitalised, is_unknown_word
+from signal_service.rules.party.unknown_words import is_capitalised, is_unknown_word, looks_like_name
 from signal_service.rules.party.relevance import says_little_else
 from signal_service.rules.party.rolls import Roll
 from signal_service.text.phrases import Hit
@@ -37,7 +37,7 @@ def subject_of(message: Message, cue: Hit, rolls: Mapping[int, list[Roll]]) -> R
 
 
 def _may_change(roll: Roll) -> bool:
-    return bool(roll.others) or roll.has("people", "ours", "total")
+    return bool(roll.others) or roll.has("people", "adults", "ours", "total")
 
 
 def _is_interrupted(message: Message, roll: Roll, cue: Hit) -> bool:
@@ -51,7 +51,7 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
     """How many a subject stands for that the vocabulary has no word for: "two", "Gaz", 我上铺."""
     message = reading.message
     clause = message.clause_at(cue.start)
-    if any(is_unknown_word(message, at) and is_capitalised(message, at) for at in range(cue.start + 1, cue.end)):
+    if any(looks_like_name(message, at) for at in range(cue.start + 1, cue.end)):
         return 1  # Count Ollie out.
     start = max([clause.start, *(hit.end for hit in clause.of("party") if hit.end <= cue.start)])
     subject = range(start, cue.start)
@@ -61,13 +61,15 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
     if any(hit.start < cue.end for hit in things):
         return 0
     if figure := figure_in(message, start, cue.start):
-        return figure if says_little_else(message, clause, 4) else 0
+        is_plain = says_little_else(message, clause, 4) or cue.key not in _ALSO_OF_THINGS and figure_in(message, start, start + 1)
+        return figure if is_plain else 0
     idle = clause.covered_by(*IDLE, "member", "plural")
     words = [at for at in subject if at not in idle and not message.tokens[at].kinds]
-    if not words or len(words) > _LONGEST_NAME * (1 + clause.has("person", "excuse")):
+    names = 1 + sum(start < hit.start and hit.end < cue.start for hit in clause.of("link", "and"))
+    if not words or len(words) > _LONGEST_NAME * (names + clause.has("person", "excuse")):
         return 0
     if message.tokens[words[0]].is_chinese:
-        return int(_is_chinese_person(message, clause, words, cue))
+        return names * _is_chinese_person(message, clause, words, cue)
     return _english_names(reading, clause, words, cue)
 
 
@@ -75,7 +77,8 @@ def _is_chinese_person(message: Message, clause: Clause, words: Sequence[int], c
     if "ending" in message.roles("person", words[-1]) and not clause.has("person", "excuse"):
         return False
     is_mine = cue.key != "out" and any(hit.start == clause.start for hit in clause.of("member", "speaker"))
-    is_name = clause.has("person", "surname") and cue.start - clause.start <= _LONGEST_NAME
+    is_doubled = len(words) > 1 and message.tokens[words[0]].word == message.tokens[words[1]].word  # 婷婷
+    is_name = (is_doubled or clause.has("person", "surname")) and len(words) <= _LONGEST_NAME
     is_shown = is_mine or is_name or clause.has("person", "excuse") or "role" in message.roles("person", words[-1])
     return is_shown or (len(words) > 1 and cue.key not in _ALSO_OF_THINGS)
 
