@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from signal_service.reading import Reading
-from signal_service.rules.limits.lifting import lift, lift_unnamed
+from signal_service.rules.limits.lifting import is_relieved, lift, lift_unnamed
 from signal_service.rules.limits.naming import KINDS, WHOLE_KIND, Limit, named, troubled
 from signal_service.rules.limits.stances import is_a_leavers, is_denied, is_ours, is_over, stances_to
 from signal_service.rules.limits.words import span_of, text_of
@@ -39,11 +39,17 @@ def _stated_and_ended(reading: Reading) -> tuple[list[Limit], list[Limit]]:
     for limit in (limit for limit in limits if is_ours(reading, limit.phrase)):
         if is_a_leavers(message, limit.phrase, is_smaller):
             ended += [limit] if is_smaller else []
-        elif is_denied(message, limit.phrase) or is_over(message, limit.phrase):
+        elif is_denied(message, limit.phrase) or is_over(message, limit.phrase) or _is_eased(reading, limit):
             ended.append(limit)
         elif limit.topic not in WHOLE_KIND and (limit.topic in _FOR_LIFE or not _is_past(reading, limit)):
             stated.append(limit)
     return stated, ended
+
+
+def _is_eased(reading: Reading, limit: Limit) -> bool:
+    """Words too weak to deny a new limit still end one that stands: "her knee is pain-free"."""
+    stands = any(held.kind == KINDS[limit.kind] for held in reading.state.constraints)
+    return stands and limit.phrase.table == "vague_limit" and is_relieved(reading.message, limit)
 
 
 def _is_past(reading: Reading, limit: Limit) -> bool:
@@ -55,7 +61,7 @@ def _ended_matters(reading: Reading, stated: list[Limit]) -> Iterator[Limit]:
     restated = {at for limit in stated for at in range(limit.phrase.start, limit.phrase.end)}
     for matter in named(message, "matter"):
         is_plain = not (_is_past(reading, matter) or matter.phrase.start in restated)
-        if is_plain and is_over(message, matter.phrase) and is_ours(reading, matter.phrase):
+        if is_plain and (is_over(message, matter.phrase) or is_relieved(message, matter)) and is_ours(reading, matter.phrase):
             yield matter
 
 

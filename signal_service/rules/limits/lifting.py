@@ -1,32 +1,80 @@
 """Which of the limits that stand a message lifts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from signal_service.reading import IMPLIED, Reading
+from signal_service.message import Clause, Message
+from signal_service.reading import CUED, IMPLIED, Reading
 from signal_service.rules.limits.naming import KINDS, Limit
 from signal_service.rules.limits.stances import is_over
-from signal_service.rules.party.standing import keys_in
+from signal_service.rules.party.standing import keys_in, relatives_in
 from tripgraph.v1.facts_pb2 import Constraint
 
 _KIND_NAMES = {number: kind for kind, number in KINDS.items()}
+_CURABLE = frozenset({"surgery", "exertion", "stomach", "lungs", "chronic"})
 
 
 def lift(reading: Reading, ended: Sequence[Limit]) -> None:
     distinct = {(limit.kind, limit.topic): limit for limit in ended}.values()
     for held in reading.state.constraints:
         if limit := next((each for each in distinct if _ends(reading, each, held)), None):
-            clause = reading.message.clause_at(limit.phrase.start)
-            command = {"constraint": Constraint(kind=held.kind, topic=held.topic), "remove": True}
-            reading.emit("limit lifted", clause.start, clause.end, constraint=command)
+            _remove(reading, "limit lifted", reading.message.clause_at(limit.phrase.start), held, CUED)
 
 
 def lift_unnamed(reading: Reading) -> None:
-    """ "Drop that restriction" lifts the latest."""
+    """Lifts a limit that the message does not name."""
+    for rule, find in _UNNAMED.items():
+        if found := list(find(reading)):
+            for clause, held in found:
+                _remove(reading, rule, clause, held, IMPLIED)
+            return
+
+
+def is_relieved(message: Message, matter: Limit) -> bool:
+    """Whether good news of a matter's own kind stands beside it: "the visa came", 现在能吃辣."""
+    clause = message.clause_at(matter.phrase.start)
+    is_told = clause.is_statement or clause.aside == "hearsay"
+    is_spoilt = clause.has("negation") or clause.has("stance", "lasting") or clause.has("trouble", matter.kind)
+    return is_told and clause.has("relief", matter.kind) and not is_spoilt
+
+
+def _remove(reading: Reading, rule: str, clause: Clause, held: Constraint, confidence: float) -> None:
+    command = {"constraint": Constraint(kind=held.kind, topic=held.topic), "remove": True}
+    reading.emit(rule, clause.start, clause.end, confidence, constraint=command)
+
+
+def _latest(reading: Reading) -> Iterator[tuple[Clause, Constraint]]:
+    """ "Drop that restriction"."""
     standing = reading.state.constraints
     for hit in reading.message.of("lift_latest")[:1]:
-        for held in standing if hit.key == "all" else standing[-1:]:
-            command = {"constraint": held, "remove": True}
-            reading.emit("latest limit lifted", hit.start, hit.end, IMPLIED, constraint=command)
+        clause = reading.message.clause_at(hit.start)
+        yield from ((clause, held) for held in (standing if hit.key == "all" else standing[-1:]))
+
+
+def _cleared(reading: Reading) -> Iterator[tuple[Clause, Constraint]]:
+    """ "He has fully recovered" ends the only limit that one can recover from."""
+    message = reading.message
+    for hit in message.of("all_clear")[:1]:
+        clause = message.clause_at(hit.start)
+        kinds = ("health", "mobility") if hit.key == "body" else (hit.key,)
+        held = [each for each in reading.state.constraints if _KIND_NAMES[each.kind] in kinds]
+        held = [each for each in held if _KIND_NAMES[each.kind] != "health" or each.topic in _CURABLE]
+        is_told = not (clause.question or clause.aside == "hypothetical" or clause.has("stance", "lasting"))
+        is_of_a_thing = clause.has("item") or clause.has("matter")
+        if len(held) == 1 and is_told and not (message.is_denied(hit.start) or is_of_a_thing):
+            yield from [] if _has_other_bearer(clause, held[0]) else [(clause, held[0])]
+
+
+def _left_with_bearer(reading: Reading) -> Iterator[tuple[Clause, Constraint]]:
+    """Once dad has dropped out, his knee limits nobody."""
+    leaving = " ".join(signal.evidence.words for signal in reading.signals if signal.party.joined < 0)
+    for hit in reading.message.of("party", "leaves", "out")[:1] if leaving else ():
+        leavers = relatives_in(leaving)
+        for held in reading.state.constraints:
+            bearers = relatives_in(held.text)
+            yield from [(reading.message.clause_at(hit.start), held)] if bearers and bearers <= leavers else []
+
+
+_UNNAMED = {"latest limit lifted": _latest, "limit outgrown": _cleared, "limit left with its bearer": _left_with_bearer}
 
 
 def _ends(reading: Reading, limit: Limit, held: Constraint) -> bool:
@@ -43,8 +91,12 @@ def _is_of_another(reading: Reading, limit: Limit, held: Constraint) -> bool:
     clause = message.clause_at(limit.phrase.start)
     if clause.has("stance", "besides"):
         return True
-    named, bearers = clause.keys("generation"), keys_in("generation", held.text)
-    if named:
-        return named.isdisjoint(bearers) and bool(bearers or "speaker" in keys_in("member", held.text))
+    if clause.has("generation"):
+        return _has_other_bearer(clause, held)
     is_of_speaker = any(hit.start <= clause.start + 1 for hit in clause.of("member", "speaker"))
-    return bool(bearers) and is_of_speaker and not is_over(message, limit.phrase)
+    return is_of_speaker and bool(keys_in("generation", held.text)) and not is_over(message, limit.phrase)
+
+
+def _has_other_bearer(clause: Clause, held: Constraint) -> bool:
+    named, bearers = clause.keys("generation"), keys_in("generation", held.text)
+    return bool(named) and named.isdisjoint(bearers) and bool(bearers or "speaker" in keys_in("member", held.text))

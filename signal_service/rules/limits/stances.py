@@ -12,7 +12,7 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
     """Whether a limit is said of somebody on the trip, and not asked about, supposed, or only talked of."""
     message = reading.message
     clause = message.clause_at(limit.start)
-    if clause.aside == "hypothetical" or clause.has("stance", "topic") or _is_bought(reading, clause):
+    if clause.aside == "hypothetical" or clause.has("stance", "topic", "absent") or _is_bought(reading, clause):
         return False
     is_among_us = clause.has("stance", "among_us") or _is_of_an_in_law(reading, clause)
     if not is_among_us and _is_an_outsiders(reading, clause):
@@ -82,7 +82,9 @@ def is_a_leavers(message: Message, limit: Hit, party_shrank: bool) -> bool:
     is_excuse = party_shrank and before is not None and before.has("party", "leaves", "out")
     is_theirs = "anothers" in message.roles("person", clause.start) and clause.has("member", "one")
     is_excuse &= is_theirs or not (clause.has("member") or message.loose_words(clause, "limit"))
-    return (is_drop_out or is_excuse) and clause.subject != "speaker" and (party_shrank or clause.has("member"))
+    is_its_bearer = is_drop_out and "article" in message.roles("person", limit.start - 1)  # The vegan has dropped out.
+    is_somebodys = party_shrank or is_its_bearer or clause.has("member")
+    return (is_drop_out or is_excuse) and clause.subject != "speaker" and is_somebodys
 
 
 def is_denied(message: Message, limit: Hit) -> bool:

@@ -37,6 +37,14 @@ def says_little_else(message: Message, clause: Clause, words: float = 1) -> bool
     return message.loose_words(clause, *_ABOUT_PEOPLE) <= words
 
 
+def _other_words(message: Message, roll: Roll) -> float:
+    """How much a list's clause says besides it. Its names are in no phrase, and so would count as other words."""
+    clauses = {roll.clause, message.clause_at(roll.end - 1)}
+    names = [member for member in roll.members if member.key == NAME and message.clause_at(member.start) in clauses]
+    words = sum(message.loose_words(clause, *_ABOUT_PEOPLE) for clause in clauses)
+    return words - sum(message.weight(range(name.start, name.end)) for name in names)
+
+
 def _sums_up_people(message: Message, roll: Roll) -> bool:
     """Whether a closing "so 4" follows talk of people, and not of days."""
     before = message.clauses[max(roll.clause.index - 1, 0)]
@@ -84,7 +92,7 @@ def _travels(reading: Reading, roll: Roll) -> bool:
         return False
     if first.key == NAME and reading.foreign and "people" not in reading.asked:
         return "idle" in message.roles("listing", roll.end)  # "Delta and I need a window seat" names an airline.
-    if roll.has(NAME) and not roll.is_english and not (_is_going(roll) or says_little_else(message, roll.clause, len(roll.others))):
+    if roll.has(NAME) and not roll.is_english and not (_is_going(roll) or _other_words(message, roll) <= 0):
         return False
     if roll.has_speaker:
         is_beside_me = roll.links[1:] == ["with"] and roll.members[1].is_speaker
@@ -105,7 +113,8 @@ def _travels(reading: Reading, roll: Roll) -> bool:
 
 def _escorts_another(message: Message, roll: Roll) -> bool:
     """As in "my brother lives there with his wife"."""
-    is_anothers = roll.is_english and "anothers" in message.roles("person", roll.start) and not roll.members[0].is_pronoun
+    is_pronoun = roll.members[0].is_pronoun or (roll.lead == "bring" and not roll.is_english)
+    is_anothers = "anothers" in message.roles("person", roll.start) and not is_pronoun
     return is_anothers and not (roll.clause.has("member", "speaker") or roll.clause.has("plural"))
 
 
@@ -174,8 +183,7 @@ def _is_new_list(reading: Reading, roll: Roll) -> bool:
     message, clause = reading.message, roll.clause
     if roll.has_speaker or reading.state.people == 1:
         is_trip = clause.sentence in reading.trip_sentences or reading.foreign
-        names = sum(member.key == NAME for member in roll.members)
-        return is_trip or says_little_else(message, clause, names + (3 if _is_recount(clause) else _is_going(roll)))
+        return is_trip or _other_words(message, roll) <= (3 if _is_recount(clause) else _is_going(roll))
     is_of_speaker = not clause.has("plural") and clause.subject in ("", "speaker")
     return _is_recount(clause) and is_of_speaker and says_little_else(message, clause)
 

@@ -43,6 +43,13 @@ def counted_of(reading: Reading, generation: str) -> int:
     return sum(member.size for member in members if member.generation == generation and not member.is_whole)
 
 
+def relatives_in(words: str) -> set[str]:
+    """The nouns for single relatives in words from any turn, less their "my": 妈 of 我妈."""
+    message = _read(words)
+    singles = [member for member in find_members(message) if member.key == "one" and member.generation != "peer"]
+    return {message.tokens[member.end - 1].word for member in singles}
+
+
 def _naming_words(reading: Reading) -> str:
     evidence = reading.state.evidence.get("people")
     return evidence.words if evidence is not None and evidence.rule == RELATIONS else ""
