@@ -12,7 +12,7 @@ from tripgraph.v1.facts_pb2 import Concern, Constraint, ConstraintKind
 
 _CONCERNS = values(Concern)
 # A stent from last spring is still there.
-_FOR_LIFE = frozenset({"heart"})
+_FOR_LIFE = frozenset({"heart", "stroke"})
 # In "a bad knee, so he can't walk far" the second limit only retells the first.
 _CONSEQUENCES = frozenset({"walking", "exertion"})
 
@@ -61,8 +61,14 @@ def _ended_matters(reading: Reading, stated: list[Limit]) -> Iterator[Limit]:
     restated = {at for limit in stated for at in range(limit.phrase.start, limit.phrase.end)}
     for matter in named(message, "matter"):
         is_plain = not (_is_past(reading, matter) or matter.phrase.start in restated)
-        if is_plain and (is_over(message, matter.phrase) or is_relieved(message, matter)) and is_ours(reading, matter.phrase):
+        is_ended = is_plain and (is_over(message, matter.phrase) or is_relieved(message, matter))
+        if is_ended and (is_ours(reading, matter.phrase) or _is_a_companions_word(reading, matter)):
             yield matter
+
+
+def _is_a_companions_word(reading: Reading, limit: Limit) -> bool:
+    clause = reading.message.clause_at(limit.phrase.start)
+    return clause.aside == "hearsay" and clause.subject == "companion" and not clause.question
 
 
 def _distinct(stated: list[Limit]) -> list[Limit]:

@@ -19,7 +19,7 @@ def find_rolls(message: Message) -> list[Roll]:
     for member in with_names(message, find_members(message)):
         last = rolls[-1] if rolls else None
         link = _link(message, last.end, member.start) if last else None
-        if last and link == "" and _is_apposition(message, last.members[-1], member):
+        if last and _is_apposition(message, last, member, link):
             last.members[-1] = replace(last.members[-1], end=member.end)
             continue
         if not (last and link is not None and _continues(message, last, member, link)):
@@ -31,7 +31,7 @@ def find_rolls(message: Message) -> list[Roll]:
         rolls[-1].members.append(_referred(member, rolls) if member.is_pronoun else member)
         rolls[-1].links.append(link or "")
     for roll in rolls:
-        if not (roll.lead or roll.is_ours) and "escorting" in message.roles("listing", roll.end):
+        if not (roll.lead or roll.is_ours) and message.roles("escorting", roll.end):
             roll.links[0] = "with"  # 老公陪着
     return rolls
 
@@ -79,11 +79,23 @@ def _is_bracketed(message: Message, at: int) -> bool:
     return message.clause_at(at).closer == "»"
 
 
-def _is_apposition(message: Message, before: Member, member: Member) -> bool:
-    """As the name is in "my friend Sam" and 同事小刘."""
+def _is_apposition(message: Message, roll: Roll, member: Member, link: str | None) -> bool:
+    """As the name is in "my friend Sam", 同事小刘 and "her carer, Joyce, will come"."""
+    before = roll.members[-1]
+    if link == _COMMA:
+        is_name = member.key in ("one", NAME) and not member.generation
+        return is_name and len(roll.members) == 1 and before.key == "one" and _is_an_insertion(message, member)
     is_single = before.key == "one" and member.key in ("one", NAME) and before.end == member.start
     is_titled = before.key == "friend" and member.key == "one" and before.end == member.start
     return not member.generation and (is_titled or (is_single and not message.tokens[member.start].is_chinese))
+
+
+def _is_an_insertion(message: Message, member: Member) -> bool:
+    """Whether commas set a member off, with no more of a list after it."""
+    clause = message.clause_at(member.start)
+    after = message.beside(clause, 1)
+    is_set_off = (clause.start, clause.end) == (member.start, member.end)
+    return is_set_off and not (after and (after.has("listing", "and") or after.has("member")))
 
 
 def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
@@ -116,8 +128,8 @@ def _is_set_beside(roll: Roll, member: Member, link: str) -> bool:
     """With a comma or nothing between: 两大一小 is one list, and "four of us, two adults" is two."""
     last = roll.members[-1]
     is_second = len(roll.members) == 1
-    if member.key == "household":
-        return True
+    if member.key in ("household", "outcome"):
+        return member.key == "household"
     if last.is_whole or member.is_pronoun or _breaks_down(last, member) or (link == _COMMA and not member.size):
         return False
     if link == _COMMA and is_second and not roll.lead and (last.is_guess or last.key in ("several", "aged")):

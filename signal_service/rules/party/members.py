@@ -16,6 +16,7 @@ _GUESSED = frozenset({"child", "friend"})
 # These give way to any other reading of the same words.
 _VAGUENESS = {"one": 1, "friend": 2, "role": 3}
 _PARTS = frozenset({"role", "dependants", "counted", "one"})
+_FIGURED_PARTS = ("dependants", "counted", "adults")
 NAME = "name"
 
 
@@ -52,6 +53,8 @@ def find_members(message: Message) -> list[Member]:
     """In order, and without overlaps. Of two phrases that overlap, the one that ends later has the noun."""
     hits = [*message.of("party", *_TOTALS), *message.of("member")]
     hits += [hit for hit in message.of("unlisted") if not _names_a_member(message, hit)]
+    if tallied := message.of("tallied"):
+        hits += tallied if len(tallied) + len(message.of("member", *_FIGURED_PARTS)) > 1 else []
     hits = [hit for hit in hits if hit.key not in _PARTS or not _is_ours(message, hit)]
     hits = [hit for hit in hits if hit.key in _UNCOUNTED or _size(message, hit)]
     hits.sort(key=lambda hit: (hit.start, -hit.end, _VAGUENESS.get(hit.key, 0)))

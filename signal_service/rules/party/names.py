@@ -99,7 +99,7 @@ def _name_after(message: Message, member: Member) -> Iterator[int]:
     elif looks_like_name(message, at) or (has_comma and (member.is_speaker or member.key == NAME)):
         has_next_comma = tokens[at + 1].word == "," and at + 2 < len(tokens) and not tokens[at + 2].kinds
         goes_on = "and" in message.roles("listing", at + 1 + has_next_comma) or (has_next_comma and member.key != "one")
-        yield from [at] if goes_on and (has_comma or member.is_speaker) else []
+        yield from [at] if goes_on and (has_comma or (member.is_speaker and not has_next_comma)) else []
 
 
 def _name_before(message: Message, member: Member) -> Iterator[int]:
