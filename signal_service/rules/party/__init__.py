@@ -6,9 +6,9 @@ from signal_service.rules.party.answers import bare_answer, corrected_figure, co
 from signal_service.rules.party.changes import Change, find_changes
 from signal_service.rules.party.counts import LARGEST_PARTY, Count, head_count
 from signal_service.rules.party.listing import find_rolls
-from signal_service.rules.party.relevance import tells_of_party
+from signal_service.rules.party.relevance import from_backstory, tells_of_party
 from signal_service.rules.party.rolls import Roll
-from signal_service.rules.party.standing import RELATIONS
+from signal_service.rules.party.standing import DROP_OUT, RELATIONS
 from tripgraph.v1.signal_pb2 import PartyCommand
 
 _MOST_CHANGES = 4
@@ -26,7 +26,8 @@ def read_party(reading: Reading) -> None:
     unchanged = [roll for roll in rolls if not _is_changing(message, roll, changes)]
     party = [roll for roll in unchanged if tells_of_party(reading, roll, after_change=bool(changes))]
     corrected = corrected_part(reading, unchanged) if len(rolls) == 1 else None
-    if count := corrected or head_count(message, party) or _lone_figure(reading, changes):
+    count = corrected or head_count(message, party or from_backstory(reading, rolls)) or _lone_figure(reading, changes)
+    if count and not _goes_against(reading, count, changes):
         _set(reading, count)
         changes = [change for change in changes if _follows(reading, change, count, party)]
     elif not reading.state.people:
@@ -40,6 +41,12 @@ def _lone_figure(reading: Reading, changes: list[Change]) -> Count | None:
     if "people" in reading.asked and not (reading.has_signal("answer") or is_asking_back):
         return bare_answer(reading) or (None if changes else worded_answer(reading))
     return None if changes or reading.signals else corrected_figure(reading)
+
+
+def _goes_against(reading: Reading, count: Count, changes: list[Change]) -> bool:
+    """A figure that shrinks the party while somebody only joins counts the newcomers, and not everybody."""
+    only_joins = bool(changes) and all(change.people > 0 for change in changes)
+    return only_joins and count.people == sum(change.people for change in changes) < reading.state.people
 
 
 def _is_listing(change: Change, rolls: list[Roll]) -> bool:
@@ -76,7 +83,12 @@ def _follows(reading: Reading, change: Change, count: Count, rolls: list[Roll]) 
     if reading.state.people:
         return count.people == reading.state.people
     if change.people > 0:
-        return not count.is_final and (count.people <= 2 or not count.is_stated) and _is_someone_else(change, rolls)
+        is_added = change.who is not None and change.who.lead == "and"
+        return (
+            not count.is_final
+            and (is_added or count.people <= 2 or not count.is_stated)
+            and _is_someone_else(change, rolls)
+        )
     return count.is_stated and count.people > 2 and change.clause.has("mood", "contrast")
 
 
@@ -109,6 +121,6 @@ def _set(reading: Reading, count: Count) -> None:
 
 
 def _change(reading: Reading, change: Change) -> None:
-    clause, rule = change.clause, "joins" if change.people > 0 else "drops out"
+    clause, rule = change.clause, "party: joins" if change.people > 0 else DROP_OUT
     reading.claimed.update(range(clause.start, clause.end))
-    reading.emit(f"party: {rule}", clause.start, clause.end, party=PartyCommand(joined=change.people))
+    reading.emit(rule, clause.start, clause.end, party=PartyCommand(joined=change.people))

@@ -42,7 +42,9 @@ def corrected_figure(reading: Reading) -> Count | None:
     if not (reading.state.people and (message.of("mood", "correction") or message.of("party_clause", "recount"))):
         return None
     last = message.clauses[-1]
-    if not is_named and any(clause.has("item") or any(message.mentions(Length, clause)) for clause in message.clauses[-3:]):
+    if not is_named and any(
+        clause.has("item") or any(message.mentions(Length, clause)) for clause in message.clauses[-3:]
+    ):
         return None  # Two rooms. Three will do, actually.
     people = figure_in(message, last.start, last.end)
     is_bare = last.is_statement and message.loose_words(last, "glue", "mood", "slot", "party_clause") == 0

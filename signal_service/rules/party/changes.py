@@ -9,7 +9,7 @@ from signal_service.reading import Reading
 from signal_service.rules.party.members import Member, figure_in
 from signal_service.rules.party.relevance import says_little_else
 from signal_service.rules.party.rolls import Roll
-from signal_service.rules.party.standing import is_counted, is_stranger
+from signal_service.rules.party.standing import has_vacancy, is_counted, is_stranger
 from signal_service.rules.party.subjects import IDLE, subject_of, unlisted_subjects
 from signal_service.text.phrases import Hit
 
@@ -43,9 +43,19 @@ def find_changes(reading: Reading, rolls: Sequence[Roll]) -> list[Change]:
             changes.append(change)
         elif abs(change.people) > abs(last.people) and change.people != sum(each.people for each in changes):
             changes[-1] = change
-    if reading.message.of("party", "swaps") and len(changes) == 1:
-        return []
-    return changes
+    return _with_stand_in(reading, changes, rolls)
+
+
+def _with_stand_in(reading: Reading, changes: list[Change], rolls: Sequence[Roll]) -> list[Change]:
+    """Whoever takes a leaver's place keeps the count, or restores it where the drop-out was told before."""
+    message = reading.message
+    swaps = message.of("party", "swaps")
+    if not swaps or len(changes) > 1:
+        return changes
+    clause = message.clause_at(swaps[0].start)
+    stand_ins = [roll for roll in rolls if roll.clause is clause and roll.end <= swaps[0].start and roll.size() == 1]
+    is_late = not changes and stand_ins and clause.is_statement and has_vacancy(reading)
+    return [Change(clause, 1, stand_ins[0])] if is_late else []
 
 
 def _retells(change: Change, last: Change) -> bool:
@@ -129,6 +139,8 @@ def _has_other_object(message: Message, cue: Hit) -> bool:
         return False
     if any(hit.end >= cue.end for hit in (*clause.of("plural"), *clause.of("member", "speaker"))):
         return False
+    if any(hit.start == cue.end for hit in clause.of("member", "pronoun")):
+        return False  # Her next sentence runs on.
     idle = clause.covered_by(*IDLE, "member", "plural", "party")
     rest = [at for at in range(cue.end, clause.end) if at not in idle and "place" not in message.tokens[at].kinds]
     openers = clause.of("person", "some", "of") if cue.key == "leaves" else clause.of("person", "some", "article")

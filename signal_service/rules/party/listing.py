@@ -99,7 +99,9 @@ def _is_an_insertion(message: Message, member: Member) -> bool:
 
 
 def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
-    if len(roll.members) >= _LONGEST_ROLL or (member.is_speaker and roll.has_speaker):
+    if len(roll.members) >= _LONGEST_ROLL or (member.is_speaker and (roll.has_speaker or roll.has("alone"))):
+        return False
+    if member.key == "aged" and any(each.generation == "young" for each in roll.members):
         return False
     if link in LINKS:
         return member.key == "couple" or _is_added(message, roll, member, link)
@@ -112,8 +114,8 @@ def _is_added(message: Message, roll: Roll, member: Member, link: str) -> bool:
     last = roll.members[-1]
     if last.is_whole and last.size > 2 and link in ESCORTING and member.generation == "young":
         return False
-    if last.is_whole and link == "with" and member.key == NAME:
-        return False  # Six of us, with Femi.
+    if last.is_whole and link == "with" and (member.key == NAME or (member.is_pronoun and last.size > 2)):
+        return False  # "Six of us with Femi", 全家七口陪她.
     is_about_them = roll.is_english or (link in ESCORTING and last.generation == "young")
     if member.is_pronoun and is_about_them and not roll.is_ours:
         return False

@@ -31,7 +31,8 @@ def with_names(message: Message, members: list[Member]) -> list[Member]:
 
 def _with_own_name(message: Message, member: Member) -> Member:
     """Takes in the name of "Uncle Ray", and the first of "our friends Bo and Li"."""
-    if not (is_unknown_word(message, member.end) and is_capitalised(message, member.end)):
+    has_capital = is_unknown_word(message, member.end) and is_capitalised(message, member.end)
+    if not (has_capital or (member.generation == "elder" and looks_like_name(message, member.end))):
         return member
     if member.key == "several":
         return Member(NAME, member.start, member.end + 1, 1)

@@ -1,5 +1,7 @@
 """Which lists of people tell who travels, and which only mention somebody."""
 
+from collections.abc import Sequence
+
 from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
@@ -31,6 +33,16 @@ def tells_of_party(reading: Reading, roll: Roll, after_change: bool) -> bool:
     if roll.clause.has("limit") or roll.clause.has("party_clause", "outing"):
         return False
     return _is_new_total(reading, roll, after_change) if roll.has_figure else _is_new_list(reading, roll)
+
+
+def from_backstory(reading: Reading, rolls: Sequence[Roll]) -> list[Roll]:
+    """Who the "we" of a first message are, where only its story says: "My sister and I began saving in 2019"."""
+    message = reading.message
+    if reading.state.people or reading.destinations:
+        return []
+    told = [roll for roll in rolls if roll.has_speaker and roll.others and roll.clause.aside == "past"]
+    plans = (clause for clause in message.clauses if clause.is_statement and clause.has("plural"))
+    return told[-1:] if told and any(clause.start > told[-1].end for clause in plans) else []
 
 
 def says_little_else(message: Message, clause: Clause, words: float = 1) -> bool:
@@ -149,6 +161,8 @@ def _is_denied(roll: Roll) -> bool:
 
 def _is_first_count(reading: Reading, roll: Roll) -> bool:
     message, clause = reading.message, roll.clause
+    if roll.has("total") and not roll.is_english and not says_little_else(message, clause, 3):
+        return clause.sentence in reading.trip_sentences and _is_going(roll)
     if not reading.destinations or reading.foreign or clause.sentence in reading.trip_sentences:
         return True
     if roll.members[0].size > _USUAL_MOST:

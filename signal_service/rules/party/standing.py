@@ -9,6 +9,7 @@ from tripgraph.atlas import fold
 
 # The rule of a head count whose words say what each person is to the speaker.
 RELATIONS = "party: who comes"
+DROP_OUT = "party: drops out"
 _GENERATIONS = frozenset({"partner", "elder", "young", "peer"})
 
 
@@ -28,6 +29,12 @@ def is_stranger(reading: Reading, member: Member) -> bool:
     leaving = keys_in("parent", reading.message.said(member.start, member.end))
     is_other_parent = reading.state.people == 2 and bool(counted and leaving - counted)
     return is_other_parent or (member.generation in _GENERATIONS and lacks(reading, member.generation))
+
+
+def has_vacancy(reading: Reading) -> bool:
+    """Whether the last news of the party was that somebody dropped out."""
+    evidence = reading.state.evidence.get("people")
+    return evidence is not None and evidence.rule == DROP_OUT
 
 
 def lacks(reading: Reading, generation: str) -> bool:
