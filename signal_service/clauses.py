@@ -1,9 +1,11 @@
 """Brings spoken or unpunctuated text into clauses: mends slips of the tongue, and cuts where a new thought starts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from signal_service.text.pauses import pauses_in, words_in
 from signal_service.text.phrasebook import Phrasebook
 from signal_service.text.phrases import Hit
 from signal_service.text.tokens import EDGE, Token
@@ -12,6 +14,9 @@ _ALWAYS = "always"
 _VALUES = frozenset({"place", "date", "length", "money", "n"})
 # How many words a speaker repeats when mending a slip: "three of us, no, four of us".
 _LONGEST_ECHO = 3
+_SHORTEST_RUN_ON = 7
+# The log odds that the pauses of a stretch must come to: in a message with no marks, and in one with some.
+_SURE_UNMARKED, _SURE_MARKED = 1.8, 3.5
 
 
 def cut_clauses(tokens: list[Token], phrases: Phrasebook) -> list[Token]:
@@ -21,7 +26,7 @@ def cut_clauses(tokens: list[Token], phrases: Phrasebook) -> list[Token]:
     if slips := [slip for slip in found if slip and slip.start not in denied]:
         tokens = _without(tokens, slips)
         hits = phrases.scan(tokens)
-    cuts, cut = _cuts(hits), []
+    cuts, cut = _cuts(tokens, hits), []
     for at, token in enumerate(tokens):
         if at in cuts and EDGE not in (token.kinds, tokens[at - 1].kinds):
             cut.append(Token(",", token.start, token.start, EDGE))
@@ -29,7 +34,7 @@ def cut_clauses(tokens: list[Token], phrases: Phrasebook) -> list[Token]:
     return cut
 
 
-def _cuts(hits: Iterable[Hit]) -> set[int]:
+def _cuts(tokens: Sequence[Token], hits: Iterable[Hit]) -> set[int]:
     """Where a phrase always parts clauses, or one that can close a clause meets one that can open the next."""
     closing: dict[str, set[int]] = defaultdict(set)
     opening: dict[str, set[int]] = defaultdict(set)
@@ -42,7 +47,18 @@ def _cuts(hits: Iterable[Hit]) -> set[int]:
         elif hit.table == "bond":
             bound.update(range(hit.start + 1, hit.end))
     meetings = {at for key, ends in closing.items() for at in ends & opening[key]}
-    return (meetings | closing[_ALWAYS] | opening[_ALWAYS]) - bound
+    return (meetings | closing[_ALWAYS] | opening[_ALWAYS] | set(_unmarked_pauses(tokens))) - bound
+
+
+def _unmarked_pauses(tokens: Sequence[Token]) -> Iterator[int]:
+    """Most long stretches are one clause, so a doubtful pause counts only beside others."""
+    edges = [at for at, token in enumerate(tokens) if token.kinds == EDGE]
+    stretches = [(start + 1, tokens[start + 1 : end]) for start, end in pairwise(edges) if end > start + 1]
+    least_evidence = _SURE_UNMARKED if len(stretches) == 1 else _SURE_MARKED
+    for start, stretch in stretches:
+        pauses = pauses_in(stretch) if words_in(stretch) >= _SHORTEST_RUN_ON else {}
+        if sum(pauses.values()) >= least_evidence:
+            yield from (start + at for at in pauses)
 
 
 def _slip(tokens: Sequence[Token], mending: Hit) -> range | None:

@@ -1,0 +1,1 @@
+"""Fits the weights with which unpunctuated text is cut into clauses."""
