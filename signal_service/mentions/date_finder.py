@@ -1,5 +1,6 @@
 """Finds dates and ranges of dates, and lends each the week or month that the text names elsewhere."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import date
@@ -25,6 +26,7 @@ def find_dates(words: Words, festivals: Mapping[str, list[date]]) -> Iterator[Cl
         elif len(days) > 1 or not _is_count_of_days(words, start, end):
             yield Claim(start, end, "date", Dates(day))
     yield from _ranges_from_figures(words, days)
+    yield from _pointers(words, days)
 
 
 def _days(words: Words, festivals: Mapping[str, list[date]]) -> _Days:
@@ -42,7 +44,8 @@ def _days(words: Words, festivals: Mapping[str, list[date]]) -> _Days:
 def _stands_alone(words: Words, hit: Hit, follows_date: bool) -> bool:
     """Whether words are a date as they stand. "Christmas" is a season, and the 16 of 16回 needs a date before it."""
     if hit.key == "bare":
-        return follows_date or "small" not in words.tokens[hit.start].kinds
+        cue = words.ending("before_day", hit.start)
+        return follows_date or "small" not in words.tokens[hit.start].kinds or bool(cue and cue.key == "first")
     season = words.starting("season", hit.start)
     return not (season and season.end == hit.end) or is_cued(words, hit)
 
@@ -80,6 +83,18 @@ def _frame(words: Words, days: _Days) -> Day:
         return Day(month=month_in(words, frames[0]))
     unit, _, step = frames[0].key.partition(".")
     return Day(weeks_ahead=int(step)) if unit == "week" else Day(months_ahead=int(step))
+
+
+def _pointers(words: Words, days: _Days) -> Iterator[Claim]:
+    """In "exams end on May 9 and we leave the day after", the last words are a date too."""
+    starts = list(days)
+    for hit in words.of("pointer"):
+        earlier = bisect_left(starts, hit.end)
+        if earlier and (words.ending("before_pointer", hit.start) or words.starting("after_pointer", hit.end)):
+            end, day = days[starts[earlier - 1]]
+            offset = words.numbers(hit)[0].count if hit.key == "counted" else int(hit.key)
+            if end <= hit.start:
+                yield Claim(hit.start, hit.end, "date", Dates(replace(day, offset=day.offset + offset)))
 
 
 def _is_count_of_days(words: Words, start: int, end: int) -> bool:

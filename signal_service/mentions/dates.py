@@ -29,10 +29,16 @@ class Day:
     # The full date that a mere weekday follows: "arriving on April 7th and leaving that Saturday".
     after: "Day | None" = None
     weak: bool = False
+    is_festival: bool = False
 
     @property
     def lacks_month(self) -> bool:
         return bool(self.day) and not self.month and self.months_ahead is None
+
+    @property
+    def is_in_figures(self) -> bool:
+        """Whether it is a pair such as 4/5."""
+        return self.weak and bool(self.month and self.day) and not self.is_festival
 
     @property
     def lacks_week(self) -> bool:

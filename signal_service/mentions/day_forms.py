@@ -52,12 +52,12 @@ def read_festival(words: Words, hit: Hit, festivals: Mapping[str, list[date]]) -
     name, _, detail = hit.key.partition(".")
     if name == "fixed":
         month, day = map(int, detail.split("-"))
-        return Day(month=month, day=day, weak=True)
+        return Day(month=month, day=day, weak=True, is_festival=True)
     if name == "ranked":
         month, rank, weekday = map(int, detail.split("-"))
-        return Day(month=month, rank=rank, weekday=weekday, weak=True)
+        return Day(month=month, rank=rank, weekday=weekday, weak=True, is_festival=True)
     offset = words.numbers(hit)[-1].count - 1 if detail == "nth" else int(detail)
-    return Day(falls_on=tuple(festivals[name]), offset=offset, weak=True)
+    return Day(falls_on=tuple(festivals[name]), offset=offset, weak=True, is_festival=True)
 
 
 def month_in(words: Words, hit: Hit) -> int:
@@ -87,8 +87,10 @@ def _one_figure(words: Words, hit: Hit) -> Day | None:
     if compact := _COMPACT.fullmatch(token.word):
         year, month, day = map(int, compact.groups("0"))
         return Day(year, month, day) if is_cued(words, hit) else None
-    is_day = "small" in token.kinds and token.word.isascii() and words.starting("after_day", hit.end)
-    return Day(day=token.count) if is_day else None
+    is_day = words.starting("after_day", hit.end) or (
+        words.ending("before_day", hit.start) and is_free(words, hit.start)
+    )
+    return Day(day=token.count) if is_day and "small" in token.kinds and token.word.isascii() else None
 
 
 def _day_of_month(words: Words, hit: Hit, day: int, months_ahead: int | None) -> Day | None:

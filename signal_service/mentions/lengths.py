@@ -24,6 +24,8 @@ class Length:
     months: int = 0
     # Whether the words themselves name a trip: 一日游, "there and back in a day".
     is_trip: bool = False
+    # Whether no figure was given: "a weekend", "for the week".
+    is_vague: bool = False
 
     @property
     def days(self) -> int:
@@ -45,19 +47,42 @@ def find_lengths(words: Words, dates: Sequence[Claim]) -> Iterator[Claim]:
     for hit in spans:
         if not (is_exact and hit.key.startswith("vague")) and (length := _length(words, hit)):
             yield Claim(hit.start, hit.end, "length", length)
+    yield from _bare_counts(words)
     for hit in words.of("trip_day"):
         numbers = words.numbers(hit)
         yield Claim(hit.start, hit.end, "day", TripDay(numbers[0].count if numbers and hit.key == "nth" else -1))
 
 
+def _bare_counts(words: Words) -> Iterator[Claim]:
+    cued = {hit.end: hit.key for hit in words.of("before_count")}
+    cued |= {hit.start - 1: hit.key for hit in words.of("after_count")}
+    for at, key in cued.items():
+        token = words.tokens[at]
+        if "small" in token.kinds and (key != "verb" or "edge" in words.tokens[at + 1].kinds):
+            yield Claim(at, at + 1, "length", Length(token.count))
+
+
 def _length(words: Words, hit: Hit) -> Length | None:
     """A key is a unit of time, a fixed number of days, or one of the compound forms."""
     if (fixed := hit.key.removeprefix("vague.")).isdigit():
-        return Length(int(fixed), is_trip=fixed == "1")
-    if hit.key == "tour":
-        return Length(words.numbers(hit)[0].count, is_trip=True)
-    if hit.key == "short_weeks":
-        return Length(7 * int(words.tokens[hit.start].word[0])) if words.ending("before_span", hit.start) else None
+        return Length(int(fixed), is_trip=fixed == "1", is_vague=fixed != hit.key)
+    first = words.tokens[hit.start]
+    match hit.key:
+        case "tour":
+            return Length(first.count, is_trip=True)
+        case "short_weeks":
+            return Length(7 * int(first.word[0])) if words.ending("before_span", hit.start) else None
+        case "short_nights":
+            # Set apart from its figure, "n" is "and".
+            return Length(first.count, nights=True) if words.tokens[hit.start + 1].start == first.end else None
+        case "spare_days":
+            return Length(first.count or 1) if words.ending("before_spare_days", hit.start) else None
+        case "one_more":
+            return Length(1, change=1) if words.numbers(hit)[0].count > 1 else None
+    return _counted(words, hit)
+
+
+def _counted(words: Words, hit: Hit) -> Length | None:
     numbers = words.numbers(hit)
     parts = {part.key for part in words.inside("span_part", hit)}
     figures = [token.number or Decimal(0) for token in numbers] or [Decimal(2 if "couple" in parts else 1)]

@@ -5,7 +5,8 @@ from datetime import date
 
 from signal_service.mentions.dates import Dates
 from signal_service.reading import Reading
-from signal_service.rules.date_cues import SPECIFIC, Dated, candidate_dates
+from signal_service.rules.date_cues import SPECIFIC
+from signal_service.rules.date_evidence import Dated, candidate_dates
 
 # The rule that a start is cited under when it was given as an arrival, after which to leave is to go home.
 ARRIVAL = "day of arrival"
@@ -22,14 +23,32 @@ def trip_dates(reading: Reading) -> dict[str, Dated]:
             uncued.append(dated)
         elif role not in roles or _supersedes(reading, dated, roles[role]):
             roles[role] = dated
-    open_roles = [role for role in ("start", "end") if role not in roles]
     if len(uncued) == 1 and _repeats_end(reading, uncued[0].dates):
         return roles
-    if len(uncued) == 1 and "end" in reading.asked and "start" not in reading.asked:
-        open_roles = [role for role in open_roles if role == "end"]
-    elif roles and not reading.asked:
-        uncued = [each for each in uncued if "start" not in roles or each.at > roles["start"].at]
-    return roles | dict(zip(open_roles, sorted(uncued, key=lambda each: each.dates.first.weak), strict=False))
+    return roles | _by_order(reading, uncued, roles)
+
+
+def _by_order(reading: Reading, uncued: list[Dated], roles: dict[str, Dated]) -> dict[str, Dated]:
+    """Dates with no cue fill the roles that are open: the first day, then a last day that can follow it."""
+    if not uncued:
+        return {}
+    if _corrects_end(reading) or (len(uncued) == 1 and "end" in reading.asked and "start" not in reading.asked):
+        return {} if "end" in roles else {"end": uncued[-1]}
+    if "start" in roles:
+        later = [each for each in uncued if each.at > roles["start"].at or reading.foreign]
+        return next(({"end": each} for each in later if _follows_start(reading, each, roles)), {})
+    exact = [each for each in uncued if not each.dates.first.weak]
+    first, *others = exact if exact and not reading.foreign else uncued
+    if others and _is_standing_start(reading, first.dates) and not reading.foreign:
+        return {"start": others[-1]}
+    if others and _follows_start(reading, others[0], roles | {"start": first}):
+        return {"start": first, "end": others[0]}
+    return {"start": others[-1] if reading.message.of("mood", "correction") and others else first}
+
+
+def _is_standing_start(reading: Reading, dates: Dates) -> bool:
+    start = reading.state.start_date
+    return bool(start) and str(dates.first.resolve(reading.today, date.fromisoformat(start))) == start
 
 
 def _direct(candidates: list[Dated]) -> list[Dated]:

@@ -4,15 +4,15 @@ from signal_service.mentions.dates import Dates
 from signal_service.mentions.lengths import Length
 from signal_service.message import Message
 from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
-from signal_service.rules.length_cues import LONGEST_UNCUED, could_be_the_trips, length_cue
+from signal_service.rules.length_evidence import ENOUGH, LONGEST_UNCUED, CuedLength, corrects, points, possible_lengths
 from signal_service.rules.surroundings import surroundings
 from tripgraph import keys
 from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Place
 
 _LONGEST_BARE_ANSWER = 120
-_SURENESS = {"total": 6, "correct": 5, "answer": 4, "stay": 4, "in a trip's sentence": 3, "alone": 2}
-_SURENESS |= {"beside other matters": 1, "time off": 0}
+_SURE = 5
+_RESTATING = frozenset({"total", "correct"})
 _OPERATIONS = {"total": pb.DURATION_OPERATION_TOTAL, "correct": pb.DURATION_OPERATION_CORRECT}
 
 
@@ -26,47 +26,57 @@ def adjustment(length: Length, roles: set[str]) -> int:
 
 
 def read_length(reading: Reading) -> None:
-    message = reading.message
-    stated: list[tuple[int, str, Length]] = []
+    stated: list[tuple[float, CuedLength]] = []
     changes: list[tuple[int, int]] = []
-    for at, length in message.mentions(Length):
-        clause, roles = message.clause_at(at), message.roles("length", at)
-        if not could_be_the_trips(reading, clause, at, roles):
-            continue
-        around = surroundings(message, at, "length")
-        # With nothing to add to, 出差后多玩两天 gives the length.
-        is_first = not reading.destinations and not reading.state.days and bool(reading.trip_sentences)
-        if (change := adjustment(length, roles)) and not (is_first and change > 0):
-            has_verb = bool(roles & {"more", "fewer", "stay"})
-            if not (length.fewest or around.before or (around.after and not has_verb)):
-                changes.append((at, change))
-        elif cue := length_cue(reading, clause, roles, length, around):
-            stated.append((at, cue, length))
-    best = max((each for each in stated if not _yields_to_dates(message, *each[1:])), key=_rank, default=None)
-    if changes and _can_adjust(reading) and not (best and best[1] in _OPERATIONS and best[0] > changes[0][0]):
+    # With nothing to add to, 出差后多玩两天 gives the length.
+    is_first = not reading.destinations and not reading.state.days and bool(reading.trip_sentences)
+    for each in possible_lengths(reading):
+        if (change := adjustment(each.length, each.roles)) and not (is_first and change > 0):
+            changes += [(each.at, change)] * _is_our_change(each)
+        elif (earned := points(reading, each)) >= ENOUGH and not _yields_to_dates(reading.message, each, earned):
+            stated.append((earned, each))
+    earned, best = max(stated, key=_rank, default=(0, None))
+    if changes and _can_adjust(reading) and not (best and best.roles & _RESTATING and best.at > changes[0][0]):
         _adjust(reading, *changes[-1])
     elif not _read_bare_correction(reading) and best:
-        _emit(reading, *best)
+        _emit(reading, best.at, _cue(reading, best), best.length, CUED if earned >= _SURE else IMPLIED)
     elif not reading.has_signal("duration", "answer"):
         _read_bare_answer(reading)
 
 
-def _yields_to_dates(message: Message, cue: str, length: Length) -> bool:
+def _is_our_change(each: CuedLength) -> bool:
+    """ "Two more days" needs a clause about nothing else; "add two days" only a subject that is none."""
+    around = each.around
+    if each.length.fewest or around.is_everyday or around.is_a_things:
+        return False
+    if each.roles & {"more", "fewer"}:
+        return around.before <= 1.5 * (each.clause.subject != "companion")
+    return not around.before and ("stay" in each.roles or not around.after)
+
+
+def _yields_to_dates(message: Message, each: CuedLength, earned: float) -> bool:
     """A doubtful length doesn't contest the first and the last day."""
     ends = sum(2 if dates.last else 1 for _, dates in message.mentions(Dates))
-    is_doubtful = _SURENESS[cue] < _SURENESS["alone"] or (length.days == 1 and _SURENESS[cue] < _SURENESS["stay"])
-    return ends > 1 and is_doubtful
+    return ends > 1 and (earned < _SURE or each.around.has_other_subject)
 
 
-def _rank(stated: tuple[int, str, Length]) -> tuple[int, bool, int]:
-    """The surest cue; then an exact length over one day; then the last correction, or the first statement."""
-    at, cue, length = stated
-    is_part = length.count == 1 and cue not in _OPERATIONS
-    return (
-        _SURENESS[cue] - 2 * is_part - 3 * bool(length.fewest),
-        not is_part,
-        at if cue in ("correct", "answer") else -at,
-    )
+def _rank(stated: tuple[float, CuedLength]) -> tuple[bool, bool, bool, float, int]:
+    """A total; a correction; an exact length over one day; the most points; the last correction or first statement."""
+    earned, each = stated
+    is_whole = each.length.count > 1 and not each.length.fewest and "time_off" not in each.roles
+    is_correction = "correct" in each.roles
+    return "total" in each.roles, is_correction, is_whole, each.at if is_correction else earned, -each.at
+
+
+def _cue(reading: Reading, each: CuedLength) -> str:
+    """The name of the rule that a length is cited under."""
+    if "total" in each.roles:
+        return "total"
+    if "correct" in each.roles or corrects(reading, each) or each.clause.has("settling", "ruling"):
+        return "correct"
+    if "days" in reading.asked:
+        return "answer"
+    return "stay" if each.roles or each.clause.sentence in reading.trip_sentences else "alone"
 
 
 def _can_adjust(reading: Reading) -> bool:
@@ -78,7 +88,7 @@ def _adjust(reading: Reading, at: int, days: int) -> None:
     reading.emit("days more or fewer", at, at + 1, duration=command)
 
 
-def _emit(reading: Reading, at: int, cue: str, length: Length) -> None:
+def _emit(reading: Reading, at: int, cue: str, length: Length, confidence: float = CUED) -> None:
     operation = _OPERATIONS.get(cue, pb.DURATION_OPERATION_SET)
     if cue == "alone" and len(reading.destinations) > 1:
         operation = pb.DURATION_OPERATION_UNCUED
@@ -92,7 +102,6 @@ def _emit(reading: Reading, at: int, cue: str, length: Length) -> None:
         doubt = pb.Doubt(key=keys.DURATION, readings=[pb.Signal(duration=total) for total in totals])
         reading.emit("rough length", at, at + 1, LIKELY, doubt=doubt)
     else:
-        confidence = CUED if _SURENESS[cue] >= _SURENESS["stay"] else IMPLIED
         reading.emit(f"length: {cue}", at, at + 1, confidence, duration=command)
 
 

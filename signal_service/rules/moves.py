@@ -1,54 +1,64 @@
 """Moves of the trip, or of one of its ends, by a length of time: "push it back a week", 晚两天回."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from signal_service.mentions.dates import Day, months_on
 from signal_service.mentions.lengths import Length
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
-from signal_service.rules.date_cues import Dated
+from signal_service.rules.date_evidence import Dated
 from signal_service.rules.date_roles import has_arrived
 from signal_service.rules.lengths import adjustment
-from signal_service.rules.surroundings import other_words, surroundings
+from signal_service.rules.surroundings import is_refused, other_words, surroundings
 from tripgraph.v1 import signal_pb2 as pb
 
 _WEEKS = {"week_later": 7, "week_earlier": -7}
 
 
+@dataclass(frozen=True, slots=True)
+class _Move:
+    """`end` is what moves: "start", "front" where days are added there, "end", or none for the whole trip."""
+
+    clause: Clause
+    days: int
+    end: str
+
+
 def read_move(reading: Reading, dated: Mapping[str, Dated]) -> bool:
     """Whether the message moves the dates. A date that it gives for the same end stands over the move."""
-    message = reading.message
     if "start" in dated and (dated["start"].cue or dated["start"].dates.last):
         return False
     if not dated and (_read_start_from_today(reading) or _read_other_month(reading)):
         return True
-    for clause, days in _moves(reading):
-        end = _end_moved(reading, clause)
-        if "end" in dated and end != "start":
-            return False
-        if command := _command(
-            reading, days, end, keeps_end="end" in dated or bool(message.of("redating", "keep_end"))
-        ):
-            if "end" in dated:
-                first = date.fromisoformat(reading.state.start_date)
-                command.end_date = str(dated["end"].dates.first.resolve(reading.today, first) or "")
-            reading.emit("dates moved", clause.start, clause.end, dates=command)
-            return True
-        if end == "end" and reading.state.days and not reading.has_signal("duration"):
-            change = pb.DurationCommand(operation=pb.DURATION_OPERATION_ADJUST, days=days)
-            reading.emit("home sooner or later", clause.start, clause.end, duration=change)
-            return True
-    return False
+    return any(_apply(reading, move, dated.get("end")) for move in _moves(reading))
+
+
+def _apply(reading: Reading, move: _Move, last: Dated | None) -> bool:
+    state, clause = reading.state, move.clause
+    if last and (move.end == "end" or not state.start_date or reading.message.clause_at(last.at).has("upshot")):
+        return False
+    if command := _command(reading, move, keeps_end=bool(last or reading.message.of("redating", "keep_end"))):
+        if last:
+            first = date.fromisoformat(state.start_date)
+            command.end_date = str(last.dates.first.resolve(reading.today, first) or "")
+        reading.emit("dates moved", clause.start, clause.end, dates=command)
+    elif move.end == "end" and state.days and not reading.has_signal("duration"):
+        change = pb.DurationCommand(operation=pb.DURATION_OPERATION_ADJUST, days=move.days)
+        reading.emit("home sooner or later", clause.start, clause.end, duration=change)
+    else:
+        return False
+    return True
 
 
 def days_until_return(reading: Reading) -> int:
     """The days in "leave on the 9th and return a week later", or 0."""
-    return next((days for clause, days in _moves(reading) if days > 0 and _end_moved(reading, clause) == "end"), 0)
+    return next((move.days for move in _moves(reading) if move.days > 0 and move.end == "end"), 0)
 
 
-def _moves(reading: Reading) -> Iterator[tuple[Clause, int]]:
-    """Each clause that moves the trip itself, with the days by which it does."""
+def _moves(reading: Reading) -> Iterator[_Move]:
+    """The moves of the trip itself, rather than of an exam or a flight's booking."""
     message = reading.message
     for at, length in message.mentions(Length):
         clause, roles = message.clause_at(at), message.roles("length", at)
@@ -59,13 +69,13 @@ def _moves(reading: Reading) -> Iterator[tuple[Clause, int]]:
         else:
             continue
         around = surroundings(message, at, "date")
-        is_ours = not (around.before or around.after or clause.has("length", "other_matter"))
-        if days and is_ours and clause.is_statement and not message.is_denied(at) and at not in reading.claimed:
-            yield clause, days
+        is_ours = not (around.before or around.after or is_refused(message, at, around, "length"))
+        if days and is_ours and clause.is_statement and at not in reading.claimed:
+            yield _Move(clause, days, _end_moved(reading, clause, around.stretch))
     for hit in message.of("redating", *_WEEKS):
         clause = message.clause_at(hit.start)
         if clause.is_statement and not other_words(message, clause, "date") and not message.is_denied(hit.start):
-            yield clause, _WEEKS[hit.key]
+            yield _Move(clause, _WEEKS[hit.key], _end_moved(reading, clause, range(clause.start, clause.end)))
 
 
 def _days(reading: Reading, length: Length, sign: int) -> int:
@@ -75,21 +85,21 @@ def _days(reading: Reading, length: Length, sign: int) -> int:
     return sign * length.count
 
 
-def _end_moved(reading: Reading, clause: Clause) -> str:
-    """Which end a clause moves: "start", "front" where it adds days there, "end", or none for the whole trip."""
+def _end_moved(reading: Reading, clause: Clause, stretch: range) -> str:
     if clause.has("length", "at_start"):
         return "front"
     # The "back" of "push it back" is no return.
     moving = {at for hit in clause.of("length", "later", "earlier") for at in range(hit.start, hit.end)}
     particles = {hit.start for hit in clause.of("particle")} & moving
-    keys = {hit.key for hit in clause.of("when") if hit.end - 1 not in particles} | clause.keys("then")
+    cues = (*(hit for hit in clause.of("when") if hit.end - 1 not in particles), *clause.of("then"))
+    keys = {hit.key for hit in cues if hit.start in stretch}
     if "end" in keys or ("leave" in keys and has_arrived(reading)):
         return "end"
     return "start" if keys & {"start", "leave"} or clause.has("then", "going") else ""
 
 
-def _command(reading: Reading, days: int, end: str, *, keeps_end: bool) -> pb.DatesCommand | None:
-    state = reading.state
+def _command(reading: Reading, move: _Move, *, keeps_end: bool) -> pb.DatesCommand | None:
+    state, days, end = reading.state, move.days, move.end
     if state.start_date and not state.end_date and (end == "end" or "end" in reading.asked) and days > 0:
         return pb.DatesCommand(end_date=str(date.fromisoformat(state.start_date) + timedelta(days)))
     if end == "end":

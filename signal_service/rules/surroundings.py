@@ -1,26 +1,30 @@
-"""How much the clause around a length or a date speaks of other matters than the trip itself."""
+"""How much the words around a length or a date speak of other matters than the trip itself."""
 
 from dataclasses import dataclass
 
 from signal_service.message import Clause, Message
 
-_PLAIN_TABLES = ("filler", "glue", "mood", "adding", "lead_in", "redating", "boundary")
+_PLAIN_TABLES = ("filler", "glue", "mood", "adding", "lead_in", "redating", "boundary", "settling")
 _TABLES = {"length": ("bare_length",), "date": ("when", "then")}
-_OF_OTHER_MATTERS = ("unrelated", "other_matter", "at_venue")
+_OF_OTHER_MATTERS = ("unrelated", "other_matter", "at_venue", "rate")
 _PARTY_TABLES = ("member", "party")
 
 
 @dataclass(frozen=True, slots=True)
 class Surroundings:
-    """The words of other matters, in "the sale ends May 3" or "3 more days of work". A Chinese character is half."""
+    """The strange words in a figure's stretch of its clause: those not known to be of the trip. A character is half."""
 
-    # From the clause's subject up to the figure.
+    # From the stretch's subject up to the figure.
     before: float
-    # From the figure up to an afterthought or the next figure, and up to the clause's end.
+    # From the figure up to an afterthought or the next figure, and up to the stretch's end.
     after: float
     rest: float
-    # Whether the subject is "I" or "we".
+    # Whether the subject is "I" or "we", or is a thing: "the sale ends May 3".
     is_ours: bool
+    is_a_things: bool
+    # Whether a word of life at home stands near: "3 more days of work".
+    is_everyday: bool
+    stretch: range
 
     @property
     def is_plain(self) -> bool:
@@ -34,21 +38,57 @@ class Surroundings:
 def surroundings(message: Message, at: int, topic: str) -> Surroundings:
     """`topic` is "length" or "date"."""
     clause = message.clause_at(at)
-    others = other_words(message, clause, topic)
-    subjects = [hit.start for hit in clause.of("stretch", "subject") if hit.start < at]
+    opening, closing = _stretch(message, clause, at)
     stops = [hit.start for hit in clause.of("stretch", "afterthought")]
-    stops += [each for each in range(at, clause.end) if not {"date", "length"}.isdisjoint(message.tokens[each].kinds)]
-    stop = min((each for each in stops if each > at), default=clause.end)
+    stops += [each for each in range(at, closing) if not {"date", "length"}.isdisjoint(message.tokens[each].kinds)]
+    stop = min((each for each in stops if at < each < closing), default=closing)
+    strange = [each for each in other_words(message, clause, topic) if opening <= each < closing]
+    before = [each for each in strange if each < at]
+    after = [each for each in strange if at < each < stop]
+    is_ours = any(hit.start == opening for hit in clause.of("stretch", "subject"))
+    return Surroundings(
+        before=message.weight(iter(before)),
+        after=message.weight(iter(after)),
+        rest=message.weight(each for each in strange if each > at),
+        is_ours=is_ours,
+        is_a_things=not is_ours and not clause.covered_by("thing_subject").isdisjoint(before),
+        is_everyday=not clause.covered_by("everyday").isdisjoint(before + after),
+        stretch=range(opening, closing),
+    )
 
-    def between(start: int, end: int) -> float:
-        return message.weight(each for each in others if start <= each < end)
 
-    opening = max(subjects, default=clause.start)
-    return Surroundings(between(opening, at), between(at, stop), between(at, clause.end), bool(subjects))
+def _stretch(message: Message, clause: Clause, at: int) -> tuple[int, int]:
+    """The part of a clause that a figure belongs to. Run-on text starts anew at a subject, a pause or a deed done."""
+    pauses = [each for each in range(clause.start + 1, clause.end) if _follows_pause(message, each)]
+    openings = [hit.start for hit in clause.of("stretch", "subject")]
+    openings += (hit.end for hit in clause.of("over_with", "done"))
+    breaks = [*pauses, *(hit.end for hit in clause.of("over_with", "turn"))]
+    opening = max((each for each in (*openings, *breaks) if each <= at), default=clause.start)
+    return opening, min((each for each in breaks if each > at), default=clause.end)
+
+
+def _follows_pause(message: Message, at: int) -> bool:
+    """Chinese has no spaces, so one on a single side of a figure stands for a comma: 老板不放人 12号走."""
+    before, token, after = message.tokens[at - 1 : at + 2]
+    is_spaced = message.text[token.start - 1].isspace() and not message.text[before.end - 1].isascii()
+    return is_spaced and not message.text[token.start : after.end].isascii() and " " not in message.said(at, at + 1)
+
+
+def is_refused(message: Message, at: int, around: Surroundings, topic: str) -> bool:
+    """A denial is spent on the first thing after it: a length in 不是五天是七天, another matter in 不想早起两天就够."""
+    clause = message.clause_at(at)
+    denials = [hit for hit in clause.of("negation") if hit.start in around.stretch and hit.end <= at]
+    if not denials or not message.is_denied(at):
+        return False
+    between = range(denials[-1].end, at)
+    things = [each for each in other_words(message, clause, topic) if message.tokens[each].is_chinese]
+    things += (each for each in between if topic in message.tokens[each].kinds)
+    follows_former = any(hit.end <= at for hit in clause.of(topic, "former"))
+    return not follows_former and not any(each in between for each in things)
 
 
 def other_words(message: Message, clause: Clause, topic: str) -> list[int]:
-    """The positions of the words that name another matter. A name in capitals, such as an airline's, is none."""
+    """The positions of a clause's strange words. A name in capitals, such as an airline's, is none."""
     tables = (
         *_PLAIN_TABLES,
         *_TABLES[topic],

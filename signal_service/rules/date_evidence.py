@@ -1,0 +1,178 @@
+"""Which of a message's dates are the trip's. Each sign for or against counts some points, and their sum decides."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from signal_service.mentions.dates import Dates
+from signal_service.mentions.places import Named
+from signal_service.message import Clause
+from signal_service.reading import Reading
+from signal_service.rules.date_cues import SPECIFIC, CuedDate, cued_dates
+from signal_service.rules.surroundings import is_refused, other_words
+
+_ENOUGH = 2
+# Past this, more strange words only show that the speaker is wordy.
+_MOST_STRANGE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Dated:
+    """A date that is the trip's, with its cue as `CuedDate` has it."""
+
+    at: int
+    dates: Dates
+    cue: str = ""
+    # Whether its clause is about something else, as "my last exam is on the 17th", so that a later date stands over it.
+    is_indirect: bool = False
+
+
+def candidate_dates(reading: Reading) -> Iterator[Dated]:
+    for each in cued_dates(reading):
+        if not _is_affirmed(reading, each):
+            continue
+        by_cue = _by_cue(reading, each)
+        points = _by_form(each.dates) + by_cue + _by_context(reading, each)
+        if points - _against(reading, each) >= _ENOUGH:
+            around, clause = each.around, each.clause
+            cue = each.cue if by_cue else _cue_from_last_clause(reading, clause) if around.is_plain else ""
+            is_of_another = around.has_other_subject or bool(around.after and not cue)
+            is_indirect = is_of_another and not (clause.has("mood", "request") or each.is_firm)
+            yield Dated(each.at, each.dates, cue, is_indirect)
+
+
+def _is_affirmed(reading: Reading, each: CuedDate) -> bool:
+    message, clause = reading.message, each.clause
+    if message.roles("date", each.at) & {"unrelated", "former"} or _is_refused(reading, each):
+        return False
+    # "And back on the 26th?" asks a booking assistant to search again.
+    is_prompt = reading.foreign and not (clause.aside or clause.has("mood", "question"))
+    is_ruling = clause.aside == "hearsay" and clause.has("settling", "ruling")
+    return reading.tells_of_trip(clause) or is_ruling or (is_prompt and not other_words(message, clause, "date"))
+
+
+def _is_refused(reading: Reading, each: CuedDate) -> bool:
+    is_near = any(0 <= each.at - hit.end <= 2 for hit in each.clause.of("negation"))
+    return is_near and is_refused(reading.message, each.at, each.around, "date")
+
+
+def _by_form(dates: Dates) -> int:
+    """People name the day of a journey in full, and the days of their own week as "Friday" or "today"."""
+    day = dates.first
+    if dates.last:
+        return 2 if day.weak else 3
+    if day.weak:
+        return -3 if day.days_ahead == 0 else int(day.is_in_figures)
+    return 1 if day.lacks_month else 2
+
+
+def _by_cue(reading: Reading, each: CuedDate) -> int:
+    """A cue counts only where it is the travellers who leave or return, rather than a sale that ends."""
+    around, hit = each.around, each.hit
+    if not each.cue:
+        return 0
+    if reading.foreign or _opens_trip(reading, each.clause):
+        return 4 if each.is_firm else 2
+    if hit is None or each.cue == "move":
+        return 3 * (not around.is_a_things)
+    follows = hit.start > each.at
+    if each.is_firm:
+        between = (at for at in other_words(reading.message, each.clause, "date") if each.at < at < hit.start)
+        return 4 * (reading.message.weight(between) <= 1 and not around.is_a_things)
+    # 到 and 回 take any subject, while little but a traveller is said to 走 on a day.
+    has_other_subject = around.before and not (follows and each.cue == "leave")
+    if has_other_subject or (around.after and (follows or each.cue == "going")):
+        return 0
+    return 3 if each.cue in SPECIFIC else 1 if each.dates.first.weak else 2
+
+
+def _by_context(reading: Reading, each: CuedDate) -> int:
+    state, message, clause = reading.state, reading.message, each.clause
+    is_asked = not {"start", "end"}.isdisjoint(reading.asked)
+    is_awaited = reading.foreign and not (state.start_date and state.end_date)
+    corrects = bool(message.of("mood", "correction") or message.of("date", "former") or message.of("negation"))
+    return (
+        2 * (not state.start_date)
+        + (4 if reading.foreign and is_asked else 2 * is_awaited)
+        + 2 * (clause.sentence in reading.trip_sentences and not reading.destinations)
+        + 2 * _opens_trip(reading, clause)
+        + 2 * clause.has("settling")
+        + 5 * _is_pointed_to(reading, clause)
+        + each.around.is_plain * (1 + corrects)
+    )
+
+
+def _against(reading: Reading, each: CuedDate) -> float:
+    around, clause, day = each.around, each.clause, each.dates.first
+    is_vague = day.weak and not day.is_in_figures
+    has_start = reading.state.HasField("start_date")
+    is_spoken_for = each.at in reading.claimed or clause.has("date", "other_matter")
+    is_request = _opens_trip(reading, clause)
+    is_a_companions = clause.subject == "companion" and bool(around.before) and not (is_request or clause.has("settling"))
+    is_of_an_expense = clause.index in reading.expense_clauses and (has_start or is_vague)
+    # Nobody names the day home as "tomorrow" before there is a first day.
+    is_early_return = is_vague and each.cue == "end" and not (has_start or _has_rival(reading) or reading.foreign)
+    return (
+        min(around.before + (around.rest if is_vague else around.after), _MOST_STRANGE) * _cost_of_a_word(reading, each)
+        + 5 * (around.is_everyday and not is_request)
+        + 2 * around.is_a_things
+        + 5 * is_a_companions
+        + 4 * (is_spoken_for and not each.is_firm)
+        + 4 * (is_of_an_expense and not each.is_firm)
+        + 4 * (is_vague and (clause.has("bygone", "deed") or clause.has("length", "more", "former")))
+        + 4 * is_early_return
+        + 4 * (has_start and _is_outing(reading, each))
+        + 4 * (around.is_plain and not each.cue and _is_apposition(reading, clause))
+    )
+
+
+def _cost_of_a_word(reading: Reading, each: CuedDate) -> float:
+    """A request for a trip has many words of its own. Elsewhere, they likely tell what else happens on that day."""
+    if _opens_trip(reading, each.clause) or reading.foreign:
+        return 1
+    return 2.5 if each.dates.first.weak else 1.5
+
+
+def _has_rival(reading: Reading) -> bool:
+    return sum(1 for _ in zip(reading.message.mentions(Dates), range(2), strict=False)) > 1
+
+
+def _opens_trip(reading: Reading, clause: Clause) -> bool:
+    """Whether a clause asks for the trip: it names where to, or what to book before there is any date."""
+    if clause.sentence in reading.trip_sentences and any(reading.message.mentions(Named, clause)):
+        return True
+    is_first = not (reading.destinations or reading.state.start_date or clause.index in reading.expense_clauses)
+    return is_first and clause.has("when", "booking") and clause.has("mood", "request", "intent")
+
+
+def _is_outing(reading: Reading, each: CuedDate) -> bool:
+    """Whether "going to Nara tomorrow" tells of one day of the trip."""
+    if each.cue not in ("", "going") or each.dates.last or reading.foreign or reading.has_signal("origin"):
+        return False
+    places = {reading.place(named).id for _, named in reading.message.mentions(Named, each.clause)}
+    names_a_stop = bool(places) and places != set(reading.places) and not reading.message.of("mood", "correction")
+    return names_a_stop or bool(each.around.rest and not each.clause.has("settling"))
+
+
+def _is_pointed_to(reading: Reading, clause: Clause) -> bool:
+    """Whether the next clause makes a date the trip's: "fares drop on May 3, so let's go then"."""
+    after = reading.message.beside(clause, 1)
+    return bool(after and after.has("redating", "go_then") and after.is_statement)
+
+
+def _is_apposition(reading: Reading, clause: Clause) -> bool:
+    """Whether a bare date only tells when another matter is: "it's my birthday soon, May 14"."""
+    before = reading.message.beside(clause, -1)
+    if before is None or clause.has("upshot"):
+        return False
+    return before.has("date", "other_matter") and not any(reading.message.mentions(Dates, before))
+
+
+def _cue_from_last_clause(reading: Reading, clause: Clause) -> str:
+    """In "we'll come back later, the 19th" a bare date is the end."""
+    message = reading.message
+    before = message.beside(clause, -1)
+    if before is None or other_words(message, before, "date"):
+        return ""
+    is_spent = any(not message.is_denied(at) for at, _ in message.mentions(Dates, before))
+    is_spent = is_spent and not (before.has("date", "former") or clause.has("mood", "correction"))
+    return "end" if (before.has("when", "end") or before.has("then", "end")) and not is_spent else ""

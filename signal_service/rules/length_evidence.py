@@ -1,0 +1,147 @@
+"""Whether a length of time is the trip's. Each sign for or against counts some points, and their sum decides."""
+
+from dataclasses import dataclass
+
+from signal_service.mentions.lengths import Length
+from signal_service.mentions.places import Named
+from signal_service.message import Clause
+from signal_service.reading import Reading
+from signal_service.rules.surroundings import Surroundings, is_refused, surroundings
+
+ENOUGH = 2
+# Longer spans are mostly ages, pregnancies and waits; longer time off is a year's allowance.
+LONGEST_UNCUED = 45
+_LONGEST_LIKELY = 120
+_LONGEST_TIME_OFF = 16
+# Past this, more strange words only show that the speaker is wordy.
+_MOST_STRANGE = 3
+_NO_LENGTH = frozenset({"unrelated", "later", "earlier", "former"})
+_CUE_POINTS = {"total": 6, "field": 6, "correct": 5, "trip": 3, "stay": 2, "at_most": 2, "enough": 2}
+
+
+@dataclass(frozen=True, slots=True)
+class CuedLength:
+    """A length in its clause, with the keys of the vocabulary's `length` that it stands in."""
+
+    at: int
+    length: Length
+    clause: Clause
+    roles: set[str]
+    around: Surroundings
+
+
+def possible_lengths(reading: Reading) -> list[CuedLength]:
+    """The lengths that the speaker states, and that neither a phrase nor another rule ties to something else."""
+    message = reading.message
+    found = (
+        CuedLength(at, length, message.clause_at(at), message.roles("length", at), surroundings(message, at, "length"))
+        for at, length in message.mentions(Length)
+    )
+    return [each for each in found if _is_affirmed(reading, each) and not _is_spoken_for(reading, each)]
+
+
+def _is_affirmed(reading: Reading, each: CuedLength) -> bool:
+    clause = each.clause
+    is_ruling = clause.aside == "hearsay" and clause.has("settling", "ruling")
+    is_denied = each.roles.isdisjoint({"at_most", "enough"}) and is_refused(reading.message, each.at, each.around, "length")
+    return (reading.tells_of_trip(clause) or is_ruling or "field" in each.roles) and not is_denied
+
+
+def _is_spoken_for(reading: Reading, each: CuedLength) -> bool:
+    clause, roles, opens_trip = each.clause, each.roles, _opens_trip(reading, each.clause)
+    is_trips_own = bool(roles & {"total", "trip"}) or (opens_trip and "stay" in roles)
+    return (
+        bool(roles & _NO_LENGTH)
+        or (each.at in reading.claimed and (reading.has_signal("duration", "answer") or not opens_trip))
+        or (clause.index in reading.expense_clauses and not (opens_trip and is_trips_own))
+        or ("from_now" in roles and (clause.has("when") or not any(reading.message.mentions(Named, clause))))
+        or ("at_venue" in roles and not opens_trip)
+        or ("at_start" in roles and reading.state.HasField("start_date"))
+        or (clause.has("length", "other_matter") and not (is_trips_own and (opens_trip or "trip" in roles)))
+    )
+
+
+def _opens_trip(reading: Reading, clause: Clause) -> bool:
+    return not reading.destinations and clause.sentence in reading.trip_sentences
+
+
+def points(reading: Reading, each: CuedLength) -> float:
+    """At `ENOUGH` a length is the trip's. Changing a known length takes more than giving the first."""
+    if "time_off" in each.roles and not (reading.foreign or "total" in each.roles):
+        return ENOUGH * _is_all_there_is(reading, each)
+    if reading.has_signal("duration") and not each.roles & {"total", "correct", "trip"}:
+        return 0
+    return _by_form(reading, each.length) + _by_cue(each) + _by_context(reading, each) - _against(reading, each)
+
+
+def _is_all_there_is(reading: Reading, each: CuedLength) -> bool:
+    """Days off work are the trip's length only for want of any other."""
+    is_ours = bool(reading.trip_sentences) or not each.around.before
+    is_open = not (reading.state.days or reading.has_signal("duration"))
+    return is_ours and is_open and each.length.count <= _LONGEST_TIME_OFF
+
+
+def _by_form(reading: Reading, length: Length) -> int:
+    """One day is mostly one among the trip's, though it is as good a length as any for a room."""
+    if length.is_trip:
+        return 1
+    if length.count > LONGEST_UNCUED:
+        return -6 if length.count > _LONGEST_LIKELY else -4
+    return -(3 if reading.destinations else 2) * (length.count == 1 and not reading.foreign)
+
+
+def _by_cue(each: CuedLength) -> int:
+    clause = each.clause
+    best = max((_CUE_POINTS.get(role, 0) for role in each.roles), default=0)
+    return best + 2 * clause.has("touring") + 3 * clause.has("settling", "choice") + 5 * clause.has("settling", "ruling")
+
+
+def _by_context(reading: Reading, each: CuedLength) -> int:
+    message, clause = reading.message, each.clause
+    is_asked = "days" in reading.asked or (reading.foreign and "end" in reading.asked)
+    is_all_said = each.around.is_plain and len(message.clauses) == 1 and not each.roles
+    return (
+        2 * (not reading.state.days)
+        + reading.foreign * (4 if is_asked else 2)
+        + 3 * _is_in_request(reading, clause)
+        + (not reading.state.days and (each.around.is_ours or clause.has("mood", "intent", "request")))
+        + 2 * each.around.is_plain
+        + 2 * is_all_said
+        + corrects(reading, each)
+    )
+
+
+def _is_in_request(reading: Reading, clause: Clause) -> bool:
+    """Whether its sentence says where the trip goes, or any does of the message that opens the trip."""
+    return clause.sentence in reading.trip_sentences or bool(reading.trip_sentences and not reading.destinations)
+
+
+def corrects(reading: Reading, each: CuedLength) -> bool:
+    """Whether its clause, or the one before, takes something back or finds fault with a length."""
+    nearby = filter(None, (each.clause, reading.message.beside(each.clause, -1)))
+    return any(clause.has("mood", "correction") or clause.has("length", "former") for clause in nearby)
+
+
+def _against(reading: Reading, each: CuedLength) -> float:
+    around, clause = each.around, each.clause
+    is_known, is_in_request = reading.state.HasField("days"), _is_in_request(reading, clause)
+    binds_us = is_in_request or reading.foreign or (is_known and ("correct" in each.roles or clause.has("settling")))
+    is_a_companions = clause.subject == "companion" and bool(around.before) and not binds_us
+    is_among_ours = is_known and not (reading.foreign or _is_whole(each))
+    is_a_part = is_among_ours and each.length.days == 1 and (bool(each.roles) or clause.has("place"))
+    strange = min(around.before + (around.rest if is_among_ours else around.after), _MOST_STRANGE)
+    return (
+        strange * (4 if is_among_ours and not is_in_request else 0.6 if is_in_request and not is_known else 1.5)
+        + 4 * (around.is_everyday and not (is_in_request and "stay" in each.roles))
+        + 3 * around.is_a_things
+        + 4 * is_a_companions
+        + 5 * (clause.has("bygone", "span") and not each.roles & {"total", "correct"})
+        + 2 * is_a_part
+        + 4 * (each.length.count == 1 and "rate" in each.roles)
+        + 3 * (is_known and each.length.is_vague)
+    )
+
+
+def _is_whole(each: CuedLength) -> bool:
+    """An order, "make it 2 days", is for the whole trip, while "let's do 2 days at the beach" proposes a part."""
+    return each.clause.has("ordering") or each.clause.has("settling") or "total" in each.roles
