@@ -107,7 +107,9 @@ def _against(reading: Reading, each: CuedDate) -> float:
     has_start = reading.state.HasField("start_date")
     is_spoken_for = each.at in reading.claimed or clause.has("date", "other_matter")
     is_request = _opens_trip(reading, clause)
-    is_a_companions = clause.subject == "companion" and bool(around.before) and not (is_request or clause.has("settling"))
+    is_a_companions = (
+        clause.subject == "companion" and bool(around.before) and not (is_request or clause.has("settling"))
+    )
     is_of_an_expense = clause.index in reading.expense_clauses and (has_start or is_vague)
     # Nobody names the day home as "tomorrow" before there is a first day.
     is_early_return = is_vague and each.cue == "end" and not (has_start or _has_rival(reading) or reading.foreign)

@@ -43,7 +43,9 @@ def possible_lengths(reading: Reading) -> list[CuedLength]:
 def _is_affirmed(reading: Reading, each: CuedLength) -> bool:
     clause = each.clause
     is_ruling = clause.aside == "hearsay" and clause.has("settling", "ruling")
-    is_denied = each.roles.isdisjoint({"at_most", "enough"}) and is_refused(reading.message, each.at, each.around, "length")
+    is_denied = each.roles.isdisjoint({"at_most", "enough"}) and is_refused(
+        reading.message, each.at, each.around, "length"
+    )
     return (reading.tells_of_trip(clause) or is_ruling or "field" in each.roles) and not is_denied
 
 
@@ -93,7 +95,9 @@ def _by_form(reading: Reading, length: Length) -> int:
 def _by_cue(each: CuedLength) -> int:
     clause = each.clause
     best = max((_CUE_POINTS.get(role, 0) for role in each.roles), default=0)
-    return best + 2 * clause.has("touring") + 3 * clause.has("settling", "choice") + 5 * clause.has("settling", "ruling")
+    return (
+        best + 2 * clause.has("touring") + 3 * clause.has("settling", "choice") + 5 * clause.has("settling", "ruling")
+    )
 
 
 def _by_context(reading: Reading, each: CuedLength) -> int:
