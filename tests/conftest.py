@@ -1,3 +1,5 @@
+import signal
+
 import hypothesis
 import pytest
 
@@ -10,6 +12,8 @@ hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(hypothesis.HealthCheck)
 )
 hypothesis.settings.load_profile("seeded")
+# A shell's background job ignores Ctrl-C, and would pass that on to the commands under test.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
