@@ -14,6 +14,7 @@ _WIDEST_DAY_KM = 25
 _AROUND_AN_OUTING_KM = 6
 _HOURS_BETWEEN_SIGHTS = 0.25
 _TOWN_KMH = 20
+_LONGEST_DAY_HOURS = 10.5  # of a journey and a must-see together
 _HOURS_ON_FOOT_WITH_A_LIMIT = 3.5
 
 
@@ -34,6 +35,20 @@ def hours_needed(sights: Sequence[Sight], width: float) -> float:
 
 def strain(day: Day, sights: Sequence[Sight], wishes: Wishes) -> Strain | None:
     """What is wrong with seeing these sights on this day, if anything."""
+    return None if is_long_day(day, sights, wishes) else _usual_strain(day, sights, wishes)
+
+
+def is_long_day(day: Day, sights: Sequence[Sight], wishes: Wishes) -> bool:
+    """Whether this is one must-see that a travel day holds only with an early start."""
+    if len(sights) != 1 or sights[0].id not in wishes.asked_for or not (day.journeys and day.hours):
+        return False
+    if day.events or day.first_at_altitude or wishes.gentle:
+        return False
+    hours = sights[0].hours + sum(journey.hours for journey in day.journeys)
+    return hours <= _LONGEST_DAY_HOURS and _usual_strain(day, sights, wishes) is not None
+
+
+def _usual_strain(day: Day, sights: Sequence[Sight], wishes: Wishes) -> Strain | None:
     if not sights or (len(sights) == 1 and day.is_whole and not day.first_at_altitude):
         return None
     width = width_km(sights)

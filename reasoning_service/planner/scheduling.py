@@ -5,7 +5,7 @@ from itertools import combinations, groupby, product
 from math import inf, log1p
 
 from reasoning_service.planner.days import MONDAY, SUNDAY, Day
-from reasoning_service.planner.pace import hours_needed, strain
+from reasoning_service.planner.pace import hours_needed, is_long_day, strain
 from reasoning_service.planner.places import base_of, is_evening_sight, namesake
 from reasoning_service.planner.trip import Trip
 from reasoning_service.planner.wishes import MODERATE, Wishes
@@ -19,6 +19,7 @@ _HALF_A_DAY_HOURS = 3.5
 _MOST_MUSEUM_HOURS = 4.5
 _MUSEUM_RISK = {MONDAY: 3, SUNDAY: 1}  # the days on which museums most often close
 _FIRST_FILL = 0.72  # of each day, which leaves room to trade sights between days
+_LAST_RESORT = 30
 _MOST_ROUNDS = 10
 _MOST_DAYS_TRADED = 30
 
@@ -60,6 +61,8 @@ def awkwardness(day: Day, sights: Sequence[Sight], wishes: Wishes) -> float:
     if day.at_an_end:
         cost += 1.5 * sum(each.hours >= OUTING_HOURS for each in sights)
     if not day.is_whole:
+        cost += _LAST_RESORT * is_long_day(day, sights, wishes)
+        cost += 4 * sum(each.hours >= OUTING_HOURS for each in sights)
         base = base_of(day.place.id)
         cost += sum(
             0.4 * (s.effort >= MODERATE) + 0.4 * ("museum" in s.tags) + km_between(s, base) / 15 for s in sights

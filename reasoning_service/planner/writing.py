@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from reasoning_service.planner.days import MONDAY, WHOLE_DAY, Day, Journey, event_id
+from reasoning_service.planner.pace import is_long_day
 from reasoning_service.planner.places import base_of, is_evening_sight, sights_at
 from reasoning_service.planner.trip import Trip
 from reasoning_service.planner.wishes import MODERATE, is_strenuous
@@ -46,7 +47,8 @@ def write_day(trip: Trip, day: Day, sights: Sequence[Sight]) -> ItineraryDay:
     items += [_event_item(event, language) for event in day.events]
     items += [_sight_item(trip, day, each, part) for each, part in zip(there, _parts(day, there), strict=True)]
     if day.departure:
-        leaving = DAY_PART_EVENING if day.arrival else DAY_PART_AFTERNOON if there else DAY_PART_UNSPECIFIED
+        is_late = day.arrival or is_long_day(day, there, trip.wishes)
+        leaving = DAY_PART_EVENING if is_late else DAY_PART_AFTERNOON if there else DAY_PART_UNSPECIFIED
         items.append(_journey_item(day.departure, leaving, language))
     return ItineraryDay(
         day=day.number,
@@ -96,7 +98,7 @@ def _parts(day: Day, sights: Sequence[Sight]) -> Iterator["DayPart.ValueType"]:
     for each in sights:
         if day.events:
             yield DAY_PART_UNSPECIFIED
-        elif each.hours >= _MOST_OF_A_DAY_HOURS:
+        elif each.hours >= _MOST_OF_A_DAY_HOURS and not day.arrival:
             yield DAY_PART_ALL_DAY
         elif each in after_dark:
             yield DAY_PART_EVENING
@@ -192,6 +194,8 @@ def _day_remarks(trip: Trip, day: Day, sights: Sequence[Sight]) -> Iterator[tupl
         yield "The key day falls on a travel day: leave a wide margin.", "关键日与赶路在同一天，请多留余量。"
     elif day.events:
         yield "Fit the rest of the day around this.", "当天其余安排以此为准。"
+    elif is_long_day(day, sights, trip.wishes):
+        yield "A long day: start early, and leave your bags on the way.", "这天较赶，请早出发，途中寄存行李。"
     elif sights:
         if day.is_whole and sum(each.hours for each in sights) < _A_LIGHT_DAY_HOURS:
             yield "The rest of the day is free.", "其余时间自由安排。"

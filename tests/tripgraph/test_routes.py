@@ -138,3 +138,8 @@ def test_every_season_is_of_a_known_place_or_sight():
 )
 def test_a_trips_months_follow_from_either_date(fields, months):
     assert months_of(TripState(**fields)) == months
+
+
+def test_a_last_stop_next_door_takes_no_day_from_the_others():
+    split = proposed(trip_to("cn/chengdu cn/leshan cn/emeishan", 6, origin="cn/shanghai"))
+    assert list(split.values()) == [3, 1, 2]

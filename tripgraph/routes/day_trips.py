@@ -1,6 +1,7 @@
 """Finds the named places that are better seen in a day from another stop than slept in."""
 
 from functools import lru_cache
+from itertools import chain
 
 from tripgraph import atlas
 from tripgraph.atlas.sights import OUTING_HOURS, Sight, all_sights
@@ -10,6 +11,7 @@ from tripgraph.routes.stops import Stop
 
 _FURTHEST_KM = 120
 _SAME_SPOT_KM = 3
+_WIDEST_SIGHT_KM = 60  # from the middle of a great lake to the shore that is visited
 _SHORTEST_HOST_DAYS = 3  # with fewer, arriving and leaving leave no whole day
 
 
@@ -36,8 +38,10 @@ def outing_at(place_id: str) -> Sight | None:
     entry = atlas.load().get(place_id)
     if entry is None or place_id in known_stays():
         return None
-    outings = (each for each in all_sights() if each.hours >= OUTING_HOURS)
-    return next((each for each in outings if km_between(each, entry) <= _SAME_SPOT_KM), None)
+    names = (entry.name_zh, f"{entry.name_zh}景区")
+    named = (each for each in all_sights() if each.name_zh in names and km_between(each, entry) <= _WIDEST_SIGHT_KM)
+    there = (each for each in all_sights() if each.hours >= OUTING_HOURS and km_between(each, entry) <= _SAME_SPOT_KM)
+    return next(chain(named, there), None)
 
 
 def _can_be_seen_from(place_id: str, host_id: str) -> bool:

@@ -15,7 +15,8 @@ _SHORTEST_STAY = 2  # fewer days than this are spent on packing
 _NEAR_KM = 400
 _FLIGHT_KM = 1600  # past this, one flight is much like another
 _AREA_DAYS = 7
-_MORE_THAN_A_SPARE_MORNING_HOURS = 3
+_AFTERNOON_HOURS = 3
+_NEXT_DOOR_KM, _MORNING_KM = 40, 320
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,13 +117,16 @@ def with_time_at_the_end(stops: Sequence[Stop], wanted: Collection[str]) -> list
     Where its best sight needs more, it takes a day from a longer stay, or else leaves the route unless it is `wanted`.
     """
     *others, last = stops
-    best = sights_in(last.place_id)[:1]
-    is_quickly_seen = best and best[0].hours < _MORE_THAN_A_SPARE_MORNING_HOURS
     open_ones = [index for index, stop in enumerate(others) if not stop.stated]
-    if last.stated or last.days != _SHORTEST_STAY or is_quickly_seen or not open_ones:
+    if last.stated or last.days != _SHORTEST_STAY or not open_ones or _is_seen_on_arrival(last, others[-1]):
         return list(stops)
     if givers := [index for index in open_ones if others[index].days > _SHORTEST_STAY]:
         giver = max(givers, key=lambda index: others[index].days - usual_days(others[index]))
         others[giver] = replace(others[giver], days=others[giver].days - 1)
         return [*others, replace(last, days=last.days + 1)]
     return list(stops) if last.place_id in wanted else share_days(others, sum(stop.days for stop in stops))
+
+
+def _is_seen_on_arrival(stop: Stop, came_from: Stop) -> bool:
+    km, sights = km_between_places(came_from.place_id, stop.place_id) or 0, sights_in(stop.place_id)
+    return km < _NEXT_DOOR_KM or (sights[0].hours < _AFTERNOON_HOURS if sights else km < _MORNING_KM)

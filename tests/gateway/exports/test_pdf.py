@@ -16,6 +16,7 @@ from tests.support.programs import require_program
 from tripgraph.errors import DeadlineExceededError, FailedPreconditionError
 from tripgraph.settings import Settings
 from tripgraph.v1.conversation_pb2 import TripArchive
+from tripgraph.v1.itinerary_pb2 import ITEM_KIND_TRAVEL
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -208,3 +209,9 @@ async def test_weasyprint_stays_out_of_the_server_and_its_worker_dies_with_it(tm
         await parent.wait()
     await until_gone(worker)
     assert not list(tmp_path.iterdir())
+
+
+async def test_a_journeys_hours_and_distance_share_a_line(renderer):
+    archive = italy(days=3)
+    archive.itinerary.days[0].items.add(kind=ITEM_KIND_TRAVEL, name="Rome → Pisa", hours=3.5, note="About 260 km.")
+    assert "3.5h·About260km." in text_of(await renderer.render(archive, "", brief=False))

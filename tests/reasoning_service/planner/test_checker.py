@@ -88,7 +88,7 @@ def test_every_rule_that_an_itinerary_can_break_is_planted():
 
 
 def test_a_plan_that_swaps_a_place_for_a_trip_out_of_it_is_caught():
-    trip = Trip.of(trip_to("cn/jiuzhaigou cn/huanglong", 3, origin="cn/chengdu"))
+    trip = Trip.of(trip_to("cn/jiuzhaigou cn/huanglong", 3, origin="cn/shanghai"))
     itinerary = plan_by_rule(trip)
     add(2, "cn/jiuzhaigou/huanglong", alone=True)(itinerary)
     assert check(itinerary, trip) == [Violation(Rule.MUST_SEE, 0, "cn/jiuzhaigou/jiuzhaigou-valley")]

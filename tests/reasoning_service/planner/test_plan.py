@@ -12,7 +12,7 @@ from tripgraph.v1.ledger_pb2 import Budget
 from tripgraph.v1.state_pb2 import TripState
 
 COLOSSEUM, FORUM = "it/rome/colosseum", "it/rome/roman-forum-and-palatine-hill"
-VALLEY = "cn/jiuzhaigou/jiuzhaigou-valley"
+VALLEY, HUANGLONG = "cn/jiuzhaigou/jiuzhaigou-valley", "cn/jiuzhaigou/huanglong"
 VATICAN, UFFIZI = "it/rome/vatican-museums", "it/florence/uffizi-gallery"
 
 
@@ -135,6 +135,8 @@ def test_a_must_see_in_the_next_town_is_a_day_trip():
     [
         ("fr/paris:5 fr/versailles", 5, "fr/paris", "fr/paris/palace-of-versailles"),
         ("fr/paris fr/versailles", 7, "fr/paris", "fr/paris/palace-of-versailles"),
+        ("cn/xining cn/qinghai-lake", 5, "cn/xining", "cn/xining/qinghai-lake"),
+        ("cn/huangshan cn/hongcun", 5, "cn/huangshan", "cn/huangshan/hongcun"),
         ("it/florence:4 it/pisa", 4, "it/florence", "it/pisa/leaning-tower-of-pisa"),
     ],
 )
@@ -160,9 +162,21 @@ def test_a_far_place_with_no_spare_day_gets_time_to_be_seen():
 
 
 def test_a_place_comes_before_a_trip_out_of_it_and_the_loser_is_named():
-    short, longer = (plan("cn/jiuzhaigou cn/huanglong", days, origin="cn/chengdu", language="zh") for days in (3, 4))
+    short = plan("cn/jiuzhaigou cn/huanglong", 3, origin="cn/shanghai", language="zh")
     assert day_of(short)[VALLEY] == 2 and causes(short) == ["no_room"] and "黄龙" in short.problems[0].text
-    assert {VALLEY, "cn/jiuzhaigou/huanglong"} <= day_of(longer).keys() and not longer.problems
+
+
+def test_a_must_see_shares_a_day_with_a_short_journey_only_as_a_last_resort():
+    short, longer = (plan("cn/jiuzhaigou cn/huanglong", days, origin="cn/chengdu") for days in (3, 4))
+    assert day_of(short)[VALLEY] == 2 and not short.problems
+    assert "A long day" in short.days[day_of(short)[HUANGLONG] - 1].note
+    assert {day_of(longer)[VALLEY], day_of(longer)[HUANGLONG]} == {2, 3}
+
+
+def test_a_weekend_holds_its_theme_park_unless_the_pace_is_slow():
+    weekend = {"origin": "cn/hangzhou", "venues": [venue("cn/shanghai/shanghai-disneyland")]}
+    assert causes(plan("cn/shanghai", 2, **weekend)) == []
+    assert causes(plan("cn/shanghai", 2, preferences=[likes("slow_pace")], **weekend)) == ["no_room"]
 
 
 @pytest.mark.parametrize(
@@ -202,6 +216,10 @@ def test_a_sight_out_of_season_is_left_out_and_named_unless_it_is_asked_for():
 
 def test_a_named_place_out_of_season_stays_with_a_warning():
     assert any("off season in Kanas" in note for note in plan("cn/kanas", 3, end_date="2027-01-05").notes)
+
+
+def test_an_outing_waits_for_a_whole_day():
+    assert day_of(plan("cn/emeishan", 3, origin="cn/leshan"))["cn/emeishan/golden-summit"] == 2
 
 
 def test_one_tower_with_a_view_is_enough():
