@@ -1,13 +1,9 @@
 """A text's words as they were meant, with the phrases from which mentions are built."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from signal_service.mentions.spans import Words
-from signal_service.text import number_words
-from signal_service.text.phrasebook import Phrasebook
 from signal_service.text.tokens import EDGE, Token, tokenise
-from signal_service.text.typos import Speller
 from signal_service.vocabulary import Vocabulary
 from tripgraph.atlas import NameMatch
 
@@ -15,10 +11,9 @@ from tripgraph.atlas import NameMatch
 def read_words(text: str, vocabulary: Vocabulary, names: Sequence[NameMatch]) -> Words:
     # A doubtful Chinese name may yet be a numeral, as 三明 is in 周三明天; a doubtful English one is still no typo.
     named = [(name.start, name.end) for name in names if not name.needs_cue or text[name.start].isascii()]
-    speller = _speller(vocabulary.mentions, vocabulary.cues)
     tokens = [
         Token(".", 0, 0, EDGE),
-        *tokenise(text, vocabulary.spellings, named, speller),
+        *tokenise(text, vocabulary.spellings, named, vocabulary.speller),
         Token(".", len(text), len(text), EDGE),
     ]
     words = Words(text, tokens, vocabulary.mentions.scan(tokens))
@@ -26,11 +21,6 @@ def read_words(text: str, vocabulary: Vocabulary, names: Sequence[NameMatch]) ->
         return words
     tokens = list(_respelt(words))
     return Words(text, tokens, vocabulary.mentions.scan(tokens))
-
-
-@cache
-def _speller(*books: Phrasebook) -> Speller:
-    return Speller(number_words.WORDS.union(*(book.words() for book in books)))
 
 
 def _respelt(words: Words) -> Iterator[Token]:

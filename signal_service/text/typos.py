@@ -2,8 +2,8 @@
 
 import lzma
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -11,7 +11,7 @@ from string import ascii_lowercase
 DICTIONARY = Path(__file__).parent / "data" / "english.txt.xz"
 SHORTEST = 4
 _LONGEST = 20
-# A shorter word with a wrong or stray letter is too often a name or a foreign word: "pho", "bahn".
+# A shorter word with a wrong letter is too often a name or a foreign word ("bahn"), unless a likeliest cue is near.
 _SHORTEST_WITH_WRONG_LETTER = 6
 _SHORTEST_RUN_TOGETHER = 6
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -28,22 +28,35 @@ def opening(word: str) -> str:
     return word[:3]
 
 
+def in_dictionary(word: str) -> bool:
+    """It holds no word shorter than `SHORTEST`."""
+    return f" {word} " in _dictionary().get(opening(word), "")
+
+
+@cache
+def _dictionary() -> dict[str, str]:
+    with lzma.open(DICTIONARY, "rt", encoding="ascii") as lines:
+        return {opening(line): f" {line.strip()} " for line in lines}
+
+
 class Speller:
-    def __init__(self, cues: Iterable[str]) -> None:
-        self.cues = frozenset(cues)
-        with lzma.open(DICTIONARY, "rt", encoding="ascii") as lines:
-            self._dictionary = {opening(line): f" {line.strip()} " for line in lines}
+    def __init__(self, cues: Iterable[str], likeliest: Sequence[str] = ()) -> None:
+        """`likeliest` are the cues that travellers type most, in order."""
+        self.cues, self._likeliest = frozenset(cues), likeliest
         self.mend = lru_cache(maxsize=4096)(self._mend)
 
     def knows(self, word: str) -> bool:
-        return word in self.cues or f" {word} " in self._dictionary.get(opening(word), "")
+        return word in self.cues or in_dictionary(word)
 
     def _mend(self, typed: str) -> tuple[str, ...]:
-        """The words that were meant. Of the kinds of slip that lead to a cue, the likeliest must lead to only one."""
+        """The words that were meant. The likeliest kind of slip that leads to a cue decides, if it leads to only one."""
         if not SHORTEST <= len(typed) <= _LONGEST or self.knows(typed):
             return (typed,)
-        for slips in (_swapped, _repeated, _dropped, _mistyped):
-            if meant := self.cues.intersection(slips(typed)):
+        for slips in (_clipped, _swapped, _repeated, _dropped, _mistyped):
+            meant = self.cues.intersection(slips(typed))
+            if likeliest := next((word for word in self._likeliest if word in meant), None) if meant else None:
+                return (likeliest,)
+            if meant and (slips is not _mistyped or len(typed) >= _SHORTEST_WITH_WRONG_LETTER):
                 return tuple(meant) if len(meant) == 1 else (typed,)
         return next(self._run_together(typed), (typed,))
 
@@ -54,6 +67,10 @@ class Speller:
 
 
 # Each of these undoes one kind of slip. People seldom get the first letter wrong, so it stays.
+def _clipped(typed: str) -> Iterator[str]:
+    yield from [typed + "g"] if typed.endswith("in") else []
+
+
 def _swapped(typed: str) -> Iterator[str]:
     return (typed[:at] + typed[at + 1] + typed[at] + typed[at + 2 :] for at in range(1, len(typed) - 1))
 
@@ -69,7 +86,7 @@ def _dropped(typed: str) -> Iterator[str]:
 
 
 def _mistyped(typed: str) -> Iterator[str]:
+    for at in range(1, len(typed)):
+        yield from (typed[:at] + letter + typed[at + 1 :] for letter in _MISTAKEN_FOR[typed[at]])
     if len(typed) >= _SHORTEST_WITH_WRONG_LETTER:
-        for at in range(1, len(typed)):
-            yield from (typed[:at] + letter + typed[at + 1 :] for letter in _MISTAKEN_FOR[typed[at]])
         yield from (typed[:at] + typed[at + 1 :] for at in range(1, len(typed) - 1))

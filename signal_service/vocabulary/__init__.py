@@ -12,14 +12,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from signal_service.text import number_words
 from signal_service.text.phrasebook import Phrasebook
 from signal_service.text.phrases import NONE, Choice, parse
 from signal_service.text.tokens import tokenise
+from signal_service.text.typos import Speller
 
 _FOLDER = Path(__file__).parent
 # The files that are no cues for the rules, with the layer that reads each.
 _BOOKS = {
-    **dict.fromkeys(("mentions", "currencies", "calendar", "names"), "mentions"),
+    **dict.fromkeys(("mentions", "currencies", "calendar", "names", "misspelt"), "mentions"),
     "clauses": "clauses",
     "replies": "replies",
 }
@@ -28,6 +30,7 @@ _BOOKS = {
 @dataclass(frozen=True)
 class Vocabulary:
     spellings: dict[str, list[str]]
+    speller: Speller
     mentions: Phrasebook
     clauses: Phrasebook
     cues: Phrasebook
@@ -44,6 +47,8 @@ def load() -> Vocabulary:
         for plain, variants in tables.pop("spelling", {}).items()
         for spelling in variants.split()
     }
+
+    likeliest = [word for _, tables in files for line in tables.pop("likeliest", ()) for word in line.split()]
 
     @cache
     def words(literal: str) -> list[str]:
@@ -62,7 +67,8 @@ def load() -> Vocabulary:
     if unknown := [name for name, choice in named.items() if not choice.options]:
         raise ValueError(f"The vocabulary has no lists named {unknown}")
     mentions, clauses, cues, replies = (Phrasebook(books[name]) for name in ("mentions", "clauses", "cues", "replies"))
-    return Vocabulary(spellings, mentions, clauses, cues, replies, _read(_FOLDER / "topics.toml"))
+    speller = Speller(number_words.WORDS | mentions.words() | cues.words(), likeliest)
+    return Vocabulary(spellings, speller, mentions, clauses, cues, replies, _read(_FOLDER / "topics.toml"))
 
 
 def _read(path: Path) -> dict[str, Any]:

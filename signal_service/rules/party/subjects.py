@@ -6,9 +6,9 @@ from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.party.members import figure_in
-from signal_service.rules.party.unknown_words import is_capitalised, is_unknown_word, looks_like_name
 from signal_service.rules.party.relevance import says_little_else
 from signal_service.rules.party.rolls import Roll
+from signal_service.rules.party.unknown_words import is_capitalised, is_unknown_word, looks_like_name
 from signal_service.text.phrases import Hit
 
 # Tables whose words name nobody.
@@ -65,8 +65,8 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
     if figure := figure_in(message, start, cue.start):
         is_plain = (
             says_little_else(message, clause, 4)
-            or cue.key not in _ALSO_OF_THINGS
-            and figure_in(message, start, start + 1)
+            or (cue.key not in _ALSO_OF_THINGS
+            and figure_in(message, start, start + 1))
         )
         return figure if is_plain else 0
     idle = clause.covered_by(*IDLE, "member", "plural")
