@@ -17,6 +17,7 @@ from signal_service.replies.sentences import TAIL, Sentence, sentences_of
 from signal_service.rules.answers import read_answer
 from signal_service.rules.commands import read_courtesy, read_default_currency, read_inquiry, read_marks, read_rewind
 from signal_service.rules.dates import read_dates
+from signal_service.rules.length_echoes import read_length_echo
 from signal_service.rules.lengths import read_length
 from signal_service.rules.limits import read_limits
 from signal_service.rules.money import read_money
@@ -35,6 +36,7 @@ _RULES = (
     read_default_currency,
     read_money,
     read_venues,
+    read_length_echo,
     read_party,
     read_length,
     read_key_days,

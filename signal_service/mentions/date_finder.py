@@ -23,7 +23,7 @@ def find_dates(words: Words, festivals: Mapping[str, list[date]]) -> Iterator[Cl
     for start, (end, day) in days.items():
         if claim := _range_from(words, days, start, end, day):
             yield claim
-        elif len(days) > 1 or not _is_count_of_days(words, start, end):
+        elif start != next(iter(days)) or not _is_count_of_days(words, start, end):
             yield Claim(start, end, "date", Dates(day))
     yield from _ranges_from_figures(words, days)
     yield from _pointers(words, days)
@@ -141,11 +141,17 @@ def _day_after(words: Words, days: _Days, end: int, first: Day) -> tuple[int, Da
     last, expected = None, first.day + 1
     while first.day > 0:
         link = words.starting("listed", end)
-        following = days.get(link.end if link else end)
+        at = link.end if link else end
+        following = days.get(at) or (_bare_day(words, at) if link and link.key == "and" else None)
         if following is None or following[1].day != expected:
             break
         last, end, expected = following, following[0], expected + 1
     return last
+
+
+def _bare_day(words: Words, at: int) -> tuple[int, Day] | None:
+    token = words.tokens[at]
+    return (at + 1, Day(day=token.count)) if "small" in token.kinds and is_free(words, at) else None
 
 
 def _closes_range(words: Words, at: int) -> bool:

@@ -43,7 +43,7 @@ def cued_dates(reading: Reading) -> Iterator[CuedDate]:
     for at, dates in message.mentions(Dates):
         clause = message.clause_at(at)
         hit = _cue(reading, clause, at, used)
-        yield CuedDate(at, dates, clause, surroundings(message, at, "date"), _cue_key(reading, clause, at, hit), hit)
+        yield CuedDate(at, dates, clause, surroundings(reading, at, "date"), _cue_key(reading, clause, at, hit), hit)
 
 
 def _cue(reading: Reading, clause: Clause, at: int, used: set[int]) -> Hit | None:

@@ -34,7 +34,7 @@ def candidate_dates(reading: Reading) -> Iterator[Dated]:
         points = _by_form(each.dates) + by_cue + _by_context(reading, each)
         if points - _against(reading, each) >= _ENOUGH:
             around, clause = each.around, each.clause
-            cue = each.cue if by_cue else _cue_from_last_clause(reading, clause) if around.is_plain else ""
+            cue = each.cue if by_cue or each.cue == "end" else _cue_from_last_clause(reading, clause) if around.is_plain else ""
             is_of_another = around.has_other_subject or bool(around.after and not cue)
             is_indirect = is_of_another and not (clause.has("mood", "request") or each.is_firm)
             yield Dated(each.at, each.dates, cue, is_indirect)
@@ -42,12 +42,23 @@ def candidate_dates(reading: Reading) -> Iterator[Dated]:
 
 def _is_affirmed(reading: Reading, each: CuedDate) -> bool:
     message, clause = reading.message, each.clause
-    if message.roles("date", each.at) & {"unrelated", "former"} or _is_refused(reading, each):
+    roles = message.roles("date", each.at)
+    if roles & {"unrelated", "former"} or _is_refused(reading, each):
         return False
     # "And back on the 26th?" asks a booking assistant to search again.
-    is_prompt = reading.foreign and not (clause.aside or clause.has("mood", "question"))
-    is_ruling = clause.aside == "hearsay" and clause.has("settling", "ruling")
-    return reading.tells_of_trip(clause) or is_ruling or (is_prompt and not other_words(message, clause, "date"))
+    is_prompt = reading.foreign and not (clause.has("mood", "question") or other_words(message, clause, "date"))
+    is_ours = each.around.is_ours and each.cue in SPECIFIC
+    match clause.aside:
+        case "":
+            return reading.tells_of_trip(clause) or is_prompt or (is_ours and "instead" in roles)
+        case "hearsay":
+            return clause.has("settling", "ruling") or (_is_asked_by_another(reading) and not clause.question)
+        case aside:
+            return aside == "hypothetical" and is_ours and _is_asked_by_another(reading)
+
+
+def _is_asked_by_another(reading: Reading) -> bool:
+    return reading.foreign and not {"start", "end"}.isdisjoint(reading.asked)
 
 
 def _is_refused(reading: Reading, each: CuedDate) -> bool:
@@ -79,7 +90,8 @@ def _by_cue(reading: Reading, each: CuedDate) -> int:
         between = (at for at in other_words(reading.message, each.clause, "date") if each.at < at < hit.start)
         return 4 * (reading.message.weight(between) <= 1 and not around.is_a_things)
     # 到 and 回 take any subject, while little but a traveller is said to 走 on a day.
-    has_other_subject = around.before and not (follows and each.cue == "leave")
+    is_about_us = (follows and each.cue == "leave") or (around.is_ours and around.before <= 1)
+    has_other_subject = around.before and not is_about_us
     if has_other_subject or (around.after and (follows or each.cue == "going")):
         return 0
     return 3 if each.cue in SPECIFIC else 1 if each.dates.first.weak else 2
@@ -87,12 +99,11 @@ def _by_cue(reading: Reading, each: CuedDate) -> int:
 
 def _by_context(reading: Reading, each: CuedDate) -> int:
     state, message, clause = reading.state, reading.message, each.clause
-    is_asked = not {"start", "end"}.isdisjoint(reading.asked)
     is_awaited = reading.foreign and not (state.start_date and state.end_date)
     corrects = bool(message.of("mood", "correction") or message.of("date", "former") or message.of("negation"))
     return (
         2 * (not state.start_date)
-        + (4 if reading.foreign and is_asked else 2 * is_awaited)
+        + (4 if _is_asked_by_another(reading) else 2 * is_awaited)
         + 2 * (clause.sentence in reading.trip_sentences and not reading.destinations)
         + 2 * _opens_trip(reading, clause)
         + 2 * clause.has("settling")
@@ -107,17 +118,14 @@ def _against(reading: Reading, each: CuedDate) -> float:
     has_start = reading.state.HasField("start_date")
     is_spoken_for = each.at in reading.claimed or clause.has("date", "other_matter")
     is_request = _opens_trip(reading, clause)
-    is_a_companions = (
-        clause.subject == "companion" and bool(around.before) and not (is_request or clause.has("settling"))
-    )
     is_of_an_expense = clause.index in reading.expense_clauses and (has_start or is_vague)
     # Nobody names the day home as "tomorrow" before there is a first day.
     is_early_return = is_vague and each.cue == "end" and not (has_start or _has_rival(reading) or reading.foreign)
     return (
         min(around.before + (around.rest if is_vague else around.after), _MOST_STRANGE) * _cost_of_a_word(reading, each)
         + 5 * (around.is_everyday and not is_request)
-        + 2 * around.is_a_things
-        + 5 * is_a_companions
+        + 2 * (around.is_a_things and not _is_asked_by_another(reading))
+        + 5 * (_is_a_companions(reading, each) and not is_request)
         + 4 * (is_spoken_for and not each.is_firm)
         + 4 * (is_of_an_expense and not each.is_firm)
         + 4 * (is_vague and (clause.has("bygone", "deed") or clause.has("length", "more", "former")))
@@ -125,6 +133,13 @@ def _against(reading: Reading, each: CuedDate) -> float:
         + 4 * (has_start and _is_outing(reading, each))
         + 4 * (around.is_plain and not each.cue and _is_apposition(reading, clause))
     )
+
+
+def _is_a_companions(reading: Reading, each: CuedDate) -> bool:
+    """What a companion does on a day is their own affair, but what they wish or settle is the trip's."""
+    clause = each.clause
+    is_for_all = clause.has("settling") or (clause.has("wishing") and not reading.state.start_date)
+    return clause.subject == "companion" and bool(each.around.before) and not (is_for_all or each.around.is_ours)
 
 
 def _cost_of_a_word(reading: Reading, each: CuedDate) -> float:

@@ -32,13 +32,13 @@ def _by_order(reading: Reading, uncued: list[Dated], roles: dict[str, Dated]) ->
     """Dates with no cue fill the roles that are open: the first day, then a last day that can follow it."""
     if not uncued:
         return {}
-    if _corrects_end(reading) or (len(uncued) == 1 and "end" in reading.asked and "start" not in reading.asked):
-        return {} if "end" in roles else {"end": uncued[-1]}
+    exact = [each for each in uncued if not each.dates.first.weak] or uncued
+    if _corrects_end(reading) or (len(exact) == 1 and "end" in reading.asked and "start" not in reading.asked):
+        return {} if "end" in roles else {"end": exact[-1]}
     if "start" in roles:
         later = [each for each in uncued if each.at > roles["start"].at or reading.foreign]
         return next(({"end": each} for each in later if _follows_start(reading, each, roles)), {})
-    exact = [each for each in uncued if not each.dates.first.weak]
-    first, *others = exact if exact and not reading.foreign else uncued
+    first, *others = uncued if reading.foreign else exact
     if others and _is_standing_start(reading, first.dates) and not reading.foreign:
         return {"start": others[-1]}
     if others and _follows_start(reading, others[0], roles | {"start": first}):
@@ -102,7 +102,8 @@ def _follows_start(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> b
         return False
     if "start" in roles:
         first = roles["start"]
-        if first.dates.last or any(hit.start > first.at for hit in corrections):
+        is_pair = first.cue in ("start", "arrive") and dated.cue == "leave"
+        if first.dates.last or (any(first.at < hit.start for hit in corrections) and not is_pair):
             return False
         start, end = Dates(first.dates.first, dated.dates.first).resolve(reading.today, reading.today)
         start = start if start and start >= reading.today else None

@@ -34,7 +34,7 @@ def possible_lengths(reading: Reading) -> list[CuedLength]:
     """The lengths that the speaker states, and that neither a phrase nor another rule ties to something else."""
     message = reading.message
     found = (
-        CuedLength(at, length, message.clause_at(at), message.roles("length", at), surroundings(message, at, "length"))
+        CuedLength(at, length, message.clause_at(at), message.roles("length", at), surroundings(reading, at, "length"))
         for at, length in message.mentions(Length)
     )
     return [each for each in found if _is_affirmed(reading, each) and not _is_spoken_for(reading, each)]
@@ -103,6 +103,7 @@ def _by_cue(each: CuedLength) -> int:
 def _by_context(reading: Reading, each: CuedLength) -> int:
     message, clause = reading.message, each.clause
     is_asked = "days" in reading.asked or (reading.foreign and "end" in reading.asked)
+    is_opening = not (reading.places or reading.state.days or each.around.after)
     is_all_said = each.around.is_plain and len(message.clauses) == 1 and not each.roles
     return (
         2 * (not reading.state.days)
@@ -111,6 +112,7 @@ def _by_context(reading: Reading, each: CuedLength) -> int:
         + (not reading.state.days and (each.around.is_ours or clause.has("mood", "intent", "request")))
         + 2 * each.around.is_plain
         + 2 * is_all_said
+        + 2 * (is_opening and len(message.clauses) <= 2)
         + corrects(reading, each)
     )
 

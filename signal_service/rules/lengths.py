@@ -51,7 +51,7 @@ def _is_our_change(each: CuedLength) -> bool:
         return False
     if each.roles & {"more", "fewer"}:
         return around.before <= 1.5 * (each.clause.subject != "companion")
-    return not around.before and ("stay" in each.roles or not around.after)
+    return around.before <= around.is_ours and ("stay" in each.roles or not around.after)
 
 
 def _yields_to_dates(message: Message, each: CuedLength, earned: float) -> bool:
@@ -119,7 +119,7 @@ def _read_bare_correction(reading: Reading) -> bool:
         is_open = at not in reading.claimed and reading.tells_of_trip(clause) and not reading.has_signal("duration")
         if not is_open or token.number != token.count or not 0 < token.count <= _LONGEST_BARE_ANSWER:
             continue
-        if hit.key != "total" and not (reading.state.days and surroundings(message, at, "length").is_plain):
+        if hit.key != "total" and not (reading.state.days and surroundings(reading, at, "length").is_plain):
             continue
         if hit.key in ("more", "fewer"):
             _adjust(reading, at, token.count if hit.key == "more" else -token.count)
@@ -156,15 +156,16 @@ def _read_bare_answer(reading: Reading) -> None:
     refused = refused or any(message.tokens[at].count == reading.state.days != reading.state.people for at in old)
     if (refused or "days" in reading.asked) and not message.of("bare_date"):
         figures = [at for at in reading.bare_figures(_LONGEST_BARE_ANSWER) if at not in old]
-        for at in figures if reading.foreign else _sole_plain_figure(message, figures, len(old)):
+        for at in figures if reading.foreign else _sole_plain_figure(reading, figures, len(old)):
             reading.claimed.add(at)
             nights = "nights" in reading.asked or _counts_nights(reading)
             _emit(reading, at, "correct" if refused else "answer", Length(message.tokens[at].count, nights))
             return
 
 
-def _sole_plain_figure(message: Message, figures: list[int], refused: int) -> list[int]:
+def _sole_plain_figure(reading: Reading, figures: list[int], refused: int) -> list[int]:
     """Our own question stands under every reply, so that a figure after it may as well be a child's age."""
+    message = reading.message
     is_sole = sum("n" in token.kinds for token in message.tokens) - refused == 1
     likely = (at for at in figures if is_sole and message.tokens[at].count <= LONGEST_UNCUED)
-    return [at for at in likely if surroundings(message, at, "length").is_plain]
+    return [at for at in likely if surroundings(reading, at, "length").is_plain]

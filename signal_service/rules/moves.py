@@ -68,7 +68,7 @@ def _moves(reading: Reading) -> Iterator[_Move]:
             days = _days(reading, length, -1 if "earlier" in roles else 1)
         else:
             continue
-        around = surroundings(message, at, "date")
+        around = surroundings(reading, at, "date")
         is_ours = not (around.before or around.after or is_refused(message, at, around, "length"))
         if days and is_ours and clause.is_statement and at not in reading.claimed:
             yield _Move(clause, days, _end_moved(reading, clause, around.stretch))
@@ -122,7 +122,7 @@ def _read_start_from_today(reading: Reading) -> bool:
         leaving = (
             clause.has("when", "start", "leave", "going") or clause.has("then", "start") or "start" in reading.asked
         )
-        if leaving and not reading.state.start_date and not surroundings(message, at, "date").before:
+        if leaving and not reading.state.start_date and not surroundings(reading, at, "date").before:
             start = str(reading.today + timedelta(length.count))
             reading.emit("start from today", at, at + 1, dates=pb.DatesCommand(start_date=start))
             return True

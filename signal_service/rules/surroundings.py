@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from signal_service.message import Clause, Message
+from signal_service.reading import Reading
 
 _PLAIN_TABLES = ("filler", "glue", "mood", "adding", "lead_in", "redating", "boundary", "settling")
 _TABLES = {"length": ("bare_length",), "date": ("when", "then")}
 _OF_OTHER_MATTERS = ("unrelated", "other_matter", "at_venue", "rate")
+_FIGURES = frozenset({"date", "length", "money", "bare"})
 _PARTY_TABLES = ("member", "party")
 
 
@@ -35,14 +37,17 @@ class Surroundings:
         return bool(self.before) and not self.is_ours
 
 
-def surroundings(message: Message, at: int, topic: str) -> Surroundings:
-    """`topic` is "length" or "date"."""
+def surroundings(reading: Reading, at: int, topic: str) -> Surroundings:
+    """`topic` is "length" or "date". The words of a head count are no strange ones."""
+    message = reading.message
     clause = message.clause_at(at)
     opening, closing = _stretch(message, clause, at)
     stops = [hit.start for hit in clause.of("stretch", "afterthought")]
-    stops += [each for each in range(at, closing) if not {"date", "length"}.isdisjoint(message.tokens[each].kinds)]
+    stops += [each for each in range(at, closing) if not _FIGURES.isdisjoint(message.tokens[each].kinds)]
     stop = min((each for each in stops if at < each < closing), default=closing)
     strange = [each for each in other_words(message, clause, topic) if opening <= each < closing]
+    if reading.has_signal("party"):
+        strange = [each for each in strange if each not in reading.claimed]
     before = [each for each in strange if each < at]
     after = [each for each in strange if at < each < stop]
     is_ours = any(hit.start == opening for hit in clause.of("stretch", "subject"))
@@ -97,6 +102,7 @@ def other_words(message: Message, clause: Clause, topic: str) -> list[int]:
     hits = [*clause.of("on_topic", "any", topic), *(hit for table in tables for hit in clause.of(table))]
     hits += (hit for table in ("length", "date") for hit in clause.of(table) if hit.key not in _OF_OTHER_MATTERS)
     plain = {at for hit in hits for at in range(hit.start, hit.end)}
+    plain.update(at for hit in clause.of("stretch", "subject") for at in range(hit.start, hit.end))
     plain -= {hit.start for hit in clause.of("stretch", "someone_else")}
     return [at for at in range(clause.start, clause.end) if at not in plain and _names_something(message, clause, at)]
 
