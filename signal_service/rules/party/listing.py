@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from signal_service.message import Message
+from signal_service.rules.party.descriptions import with_descriptions
 from signal_service.rules.party.members import NAME, Member, find_members
 from signal_service.rules.party.names import with_names
 from signal_service.rules.party.rolls import ESCORTING, LINKS, Roll
@@ -16,7 +17,7 @@ _COUNTED = ("dependants", "counted", "adults")
 
 def find_rolls(message: Message) -> list[Roll]:
     rolls: list[Roll] = []
-    for member in with_names(message, find_members(message)):
+    for member in with_names(message, with_descriptions(message, find_members(message))):
         last = rolls[-1] if rolls else None
         link = _link(message, last.end, member.start) if last else None
         if last and _is_apposition(message, last, member, link):
@@ -132,6 +133,8 @@ def _is_set_beside(roll: Roll, member: Member, link: str) -> bool:
     is_second = len(roll.members) == 1
     if member.key in ("household", "outcome"):
         return member.key == "household"
+    if last.key == "couple" and member.key in _COUNTED and member.generation in ("elder", "young"):
+        return True  # 夫妻二人，两位老人
     if last.is_whole or member.is_pronoun or _breaks_down(last, member) or (link == _COMMA and not member.size):
         return False
     if link == _COMMA and is_second and not roll.lead and (last.is_guess or last.key in ("several", "aged")):
