@@ -38,6 +38,8 @@ def _is_of_an_in_law(reading: Reading, clause: Clause) -> bool:
 
 def _is_an_outsiders(reading: Reading, clause: Clause) -> bool:
     """A coworker is on the trip only where the party may have one: it was given as a figure, or lists one."""
+    if reading.state.people == 1 and clause.subject == "companion" and not clause.has("member", "speaker"):
+        return not reading.has_signal("party")
     if reading.state.people and _opens_with_a_stranger(reading, clause):
         return not reading.has_signal("party")
     if not clause.has("subject", "outsider") or reading.has_signal("party"):

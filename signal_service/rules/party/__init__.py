@@ -106,7 +106,8 @@ def _begin_with_speaker(reading: Reading, changes: list[Change]) -> list[Change]
         return changes if reading.destinations else []
     first, clause = changes[0], changes[0].clause
     is_mine = first.who is not None and first.who.has("one", "two", "speaker") and bool(reading.destinations)
-    is_several = any(hit.start < clause.end for hit in reading.message.of("plural"))
+    own = range(first.who.start, first.who.end) if first.who else ()
+    is_several = any(hit.start < clause.end and hit.start not in own for hit in reading.message.of("plural"))
     if not (is_mine or clause.has("party_clause", "more_too")) or is_several or (first.who and first.who.has("child")):
         return changes if reading.destinations else []
     _set(reading, Count(clause.start, clause.end, first.people + 1, is_stated=False))

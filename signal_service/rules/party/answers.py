@@ -41,8 +41,8 @@ def corrected_figure(reading: Reading) -> Count | None:
     is_named = bool(message.of("slot", "people"))
     if not (reading.state.people and (message.of("mood", "correction") or message.of("party_clause", "recount"))):
         return None
-    if reading.foreign and not (is_named or "people" in reading.asked):
-        return None  # It may as well be the rooms that the assistant asked for.
+    if "rooms" in reading.asked:
+        return None
     last = message.clauses[-1]
     if not is_named and any(
         clause.has("item") or any(message.mentions(Length, clause)) for clause in message.clauses[-3:]

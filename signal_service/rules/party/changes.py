@@ -116,7 +116,14 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
         return Change(clause, sign * (figure_in(message, cue.start, cue.end) or 1), None, is_echo=True)
     if not (who := subject_of(message, cue, rolls)):
         people = unlisted_subjects(reading, cue)
-        return Change(clause, sign * people, None) if people else None
+        is_excuse = (
+            not message.tokens[clause.start].kinds and message.tokens[cue.start].is_chinese and cue.key == "leaves"
+        )
+        return (
+            Change(clause, sign * people, None, is_echo=is_excuse and not clause.has("person", "surname"))
+            if people
+            else None
+        )
     if cue.key == "in" and who.has_figure and not clause.has("adding"):
         return None  # 只有四个人能去 is a head count.
     is_no_news = is_counted if sign > 0 else is_stranger
@@ -142,7 +149,8 @@ def _has_other_object(message: Message, cue: Hit) -> bool:
     if any(hit.start == cue.end for hit in clause.of("member", "pronoun")):
         return False  # Her next sentence runs on.
     idle = clause.covered_by(*IDLE, "member", "plural", "party")
-    rest = [at for at in range(cue.end, clause.end) if at not in idle and "place" not in message.tokens[at].kinds]
+    end = min([clause.end, *(hit.start for hit in clause.of("party_clause", "helping") if hit.start == cue.end)])
+    rest = [at for at in range(cue.end, end) if at not in idle and "place" not in message.tokens[at].kinds]
     openers = clause.of("person", "some", "of") if cue.key == "leaves" else clause.of("person", "some", "article")
     has_object = any(0 <= hit.start - cue.end <= (cue.key != "leaves") for hit in openers)
     return message.weight(iter(rest)) >= 1 and (cue.key == "in" or (cue.key in ("joins", "leaves") and has_object))
@@ -154,6 +162,9 @@ def _goes_elsewhere(reading: Reading, clause: Clause, cue: Hit) -> bool:
     if any("venue" in token.kinds for token in message.tokens[clause.start : clause.end]):
         return True
     places = [reading.place(named).id for at, named in message.mentions(Named, clause) if at >= cue.start]
+    is_topic = message.tokens[cue.start].is_chinese and not places and any(message.mentions(Named, clause))
+    if is_topic and len(reading.destinations) > 1 and cue.key in _LEAVING:
+        return True
     with_us = any(hit.start > clause.start for hit in (*clause.of("plural"), *clause.of("member", "speaker")))
     return not with_us and not set(places) <= set(reading.destinations or reading.places)
 
@@ -176,7 +187,8 @@ def _changing(message: Message, roll: Roll, sign: int) -> list[Member]:
 def _brought(reading: Reading, clause: Clause, rolls: Sequence[Roll]) -> Iterator[Change]:
     """Those in "we're bringing my mom" and "she's bringing her boyfriend" add to a party that stands."""
     message = reading.message
-    if not reading.state.people or clause.aside or clause.has("negation") or not says_little_else(message, clause, 2):
+    is_brief = says_little_else(message, clause, 2 if clause.has("party_clause", "more_too") else 1)
+    if not reading.state.people or clause.aside or clause.has("negation") or not is_brief:
         return
     for roll in rolls:
         if "bring" in roll.links and not roll.has_figure and _is_news(reading, clause, roll):

@@ -39,7 +39,7 @@ def head_count(message: Message, rolls: Sequence[Roll]) -> Count | None:
         if _has_uncounted(rolls):
             return next((count for count in counts if count.is_stated and count.people > 1), None)
         counts += _gathered(message, rolls)
-    return max(reversed(counts), key=lambda count: count.people, default=None)
+    return max(reversed(counts), key=lambda count: (count.people, count.is_stated), default=None)
 
 
 def _for_all_families(message: Message, roll: Roll, count: Count) -> Count:
@@ -65,6 +65,8 @@ def _has_uncounted(rolls: Sequence[Roll]) -> bool:
     """Whether some come, such as "the kids", whose number is given nowhere."""
     others = [member for roll in rolls if not roll.total for member in roll.others]
     counted = {member.generation for member in others if member.size > 1}
+    if any(roll.has_speaker and len(roll.members) > 2 for roll in rolls):
+        counted.add("")  # The list says who "the family" are.
     return any(not member.size and member.generation not in counted for member in others)
 
 

@@ -107,7 +107,7 @@ def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
     if link in LINKS:
         return member.key == "couple" or _is_added(message, roll, member, link)
     is_new = not member.is_whole and _opens_a_statement(message, roll, member, link)
-    return _is_set_beside(roll, member, link) and not is_new
+    return _is_set_beside(message, roll, member, link) and not is_new
 
 
 def _is_added(message: Message, roll: Roll, member: Member, link: str) -> bool:
@@ -127,7 +127,7 @@ def _is_added(message: Message, roll: Roll, member: Member, link: str) -> bool:
     return not _opens_a_statement(message, roll, member, link)
 
 
-def _is_set_beside(roll: Roll, member: Member, link: str) -> bool:
+def _is_set_beside(message: Message, roll: Roll, member: Member, link: str) -> bool:
     """With a comma or nothing between: 两大一小 is one list, and "four of us, two adults" is two."""
     last = roll.members[-1]
     is_second = len(roll.members) == 1
@@ -141,6 +141,8 @@ def _is_set_beside(roll: Roll, member: Member, link: str) -> bool:
         return False
     if member.is_speaker and (member.start > last.end + 1 or (roll.is_escorted and link == _COMMA)):
         return False  # 我妈六十大寿，我和我姐陪她去 begins anew.
+    if member.is_speaker and not link and is_second and not message.roles("listing", member.end) & set(LINKS):
+        return False  # With a baby I can't.
     if member.is_whole:
         return (not is_second and member.size > 1) or (link != _COMMA and not last.is_speaker)
     is_predicate = last.is_speaker and is_second and not link and (last.end < member.start or not roll.is_english)

@@ -15,6 +15,7 @@ _USUAL_MOST = 30
 # How many words from a figure another matter, such as a queue or a table, still claims it.
 _OTHER_MATTERS_REACH = 4
 _TOKENS_TO_A_SHARE = 5
+_ENGLISH_DENIAL_REACH = 2
 
 
 def tells_of_party(reading: Reading, roll: Roll, after_change: bool) -> bool:
@@ -26,6 +27,7 @@ def tells_of_party(reading: Reading, roll: Roll, after_change: bool) -> bool:
     if roll.has("outcome") and len(reading.message.clauses) > 1 and not _sums_up_people(reading.message, roll):
         return False
     is_part = any(roll.start - 1 <= hit.end and hit.start <= roll.end for hit in roll.clause.of("party_clause", "part"))
+    is_part |= any(hit.end <= roll.start for hit in roll.clause.of("party_clause", "among"))
     if is_part and not (roll.is_ours or roll.is_escorted):
         return False
     if not reading.state.people:
@@ -40,7 +42,7 @@ def from_backstory(reading: Reading, rolls: Sequence[Roll]) -> list[Roll]:
     message = reading.message
     if reading.state.people or reading.destinations:
         return []
-    told = [roll for roll in rolls if roll.has_speaker and roll.others and roll.clause.aside == "past"]
+    told = [roll for roll in rolls if roll.has_speaker and roll.others and roll.clause.aside in ("past", "hearsay")]
     plans = (clause for clause in message.clauses if clause.is_statement and clause.has("plural"))
     return told[-1:] if told and any(clause.start > told[-1].end for clause in plans) else []
 
@@ -70,6 +72,9 @@ def _is_told(reading: Reading, roll: Roll) -> bool:
     """The question that opens a chat tells of the party too: 两大两小玩三天怎么安排."""
     is_opening = not (reading.destinations or reading.state.people or roll.clause.aside)
     is_family = roll.is_ours or (roll.has("adults") and len(roll.members) > 1)
+    is_relayed = roll.clause.aside == "hearsay" and roll.clause.subject == "companion" and reading.foreign
+    if is_relayed and roll.has("total", "ours", "tickets"):
+        return True
     return reading.tells_of_trip(roll.clause) or (is_opening and is_family and _is_going(roll))
 
 
@@ -108,7 +113,9 @@ def _travels(reading: Reading, roll: Roll) -> bool:
         return False
     if roll.has_speaker:
         is_beside_me = roll.links[1:] == ["with"] and roll.members[1].is_speaker
-        return len(roll.members) > 1 and (not is_beside_me or _is_going(roll))
+        return len(roll.members) > 1 and (
+            not is_beside_me or roll.clause.has("party_clause", "travelling") or says_little_else(message, roll.clause)
+        )
     if roll.is_escorted and not roll.has_figure:
         return not _escorts_another(message, roll)
     if roll.has_figure or roll.has("couples"):
@@ -155,7 +162,7 @@ def _is_denied(roll: Roll) -> bool:
     corrections = {hit.end for hit in roll.clause.of("mood", "correction")}
     corrections |= {hit.start for hit in roll.clause.of("party_clause", "recount") if hit.end == roll.start}
     denials = [hit for hit in roll.clause.of("negation") if hit.start not in corrections]
-    reach = 2 if roll.lead == "bring" or (roll.lead and roll.is_english) else 1
+    reach = 1 + (roll.lead == "bring") + (_ENGLISH_DENIAL_REACH if roll.lead and roll.is_english else 0)
     return any(0 <= roll.start - hit.end <= reach for hit in denials)
 
 
@@ -181,7 +188,10 @@ def _is_new_total(reading: Reading, roll: Roll, after_change: bool) -> bool:
         return False
     if roll.size() > max(_USUAL_MOST, 2 * reading.state.people) and not _is_recount(clause):
         return False
-    if reading.foreign or says_little_else(message, clause, 2 if after_change else 0):
+    if not after_change and _may_count_days(reading, roll):
+        return False
+    is_outcome = after_change and not clause.has("party", "leaves", "out")
+    if reading.foreign or says_little_else(message, clause, 2 if is_outcome else 0):
         return True
     if roll.size() > reading.state.people and roll.has("ours"):
         return says_little_else(message, clause, 4)
@@ -190,6 +200,16 @@ def _is_new_total(reading: Reading, roll: Roll, after_change: bool) -> bool:
         return says_little_else(message, clause, 1 if is_weak else 3)
     is_going = clause.has("party_clause", "travelling") and says_little_else(message, clause, 0.5 + roll.is_english)
     return is_going or clause.sentence in reading.trip_sentences
+
+
+def _may_count_days(reading: Reading, roll: Roll) -> bool:
+    """After "ten days is too long", the figure of "we're back to seven" is nearer to those than to the party."""
+    message = reading.message
+    if message.tokens[roll.end - 1].number is None:
+        return False
+    before = message.clauses[max(roll.clause.index - 2, 0) : roll.clause.index]
+    lengths = [length.days for clause in before for _, length in message.mentions(Length, clause)]
+    return any(abs(days - roll.size()) < abs(reading.state.people - roll.size()) - 1 for days in lengths)
 
 
 def _is_new_list(reading: Reading, roll: Roll) -> bool:

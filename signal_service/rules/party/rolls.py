@@ -76,7 +76,9 @@ class Roll:
         """A group with the speaker in it can't be added to the speaker, and "I'm going with four people" means four."""
         if not member.is_whole or link not in LINKS:
             return member.is_whole
-        return self.members[0].is_speaker and (member.key != "people" or (link == "with" and self.is_english))
+        return (self.members[0].is_speaker or (self.has_speaker and member.key == "ours")) and (
+            member.key != "people" or (link == "with" and self.is_english)
+        )
 
     def size(self, unnamed: int = 0) -> int:
         """How many it comes to with so many who are not named, or 0 where the number of some is unknown."""

@@ -63,10 +63,8 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
     if any(hit.start < cue.end for hit in things):
         return 0
     if figure := figure_in(message, start, cue.start):
-        is_plain = (
-            says_little_else(message, clause, 4)
-            or (cue.key not in _ALSO_OF_THINGS
-            and figure_in(message, start, start + 1))
+        is_plain = says_little_else(message, clause, 4) or (
+            cue.key not in _ALSO_OF_THINGS and figure_in(message, start, start + 1)
         )
         return figure if is_plain else 0
     idle = clause.covered_by(*IDLE, "member", "plural")
