@@ -3,12 +3,13 @@
 from signal_service.message import Message
 from signal_service.reading import CUED, IMPLIED, Reading
 from signal_service.rules.party.answers import bare_answer, corrected_figure, corrected_part, worded_answer
-from signal_service.rules.party.changes import Change, find_changes
+from signal_service.rules.party.changes import find_changes
+from signal_service.rules.party.changes.change import Change
 from signal_service.rules.party.counts import LARGEST_PARTY, Count, head_count
-from signal_service.rules.party.listing import find_rolls
 from signal_service.rules.party.relevance import from_backstory, tells_of_party
-from signal_service.rules.party.rolls import Roll
 from signal_service.rules.party.standing import DROP_OUT, RELATIONS
+from signal_service.rules.party.who.listing import find_rolls
+from signal_service.rules.party.who.rolls import Roll
 from tripgraph.v1.signal_pb2 import PartyCommand
 
 _MOST_CHANGES = 4

@@ -6,11 +6,11 @@ from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import Named
 from signal_service.message import Message
 from signal_service.reading import Reading
+from signal_service.rules.party.brevity import says_little_else
 from signal_service.rules.party.counts import LARGEST_PARTY, Count
-from signal_service.rules.party.members import figure_in
-from signal_service.rules.party.relevance import says_little_else
-from signal_service.rules.party.rolls import Roll
 from signal_service.rules.party.standing import counted_of
+from signal_service.rules.party.who.members import figure_in
+from signal_service.rules.party.who.rolls import Roll
 
 # A larger figure among other words is more likely a price, as "one" is a pronoun.
 _USUAL_PARTY = 12

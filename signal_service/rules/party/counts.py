@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from signal_service.message import Message
-from signal_service.rules.party.members import Member, figure_in
-from signal_service.rules.party.relevance import says_little_else
-from signal_service.rules.party.rolls import Roll
+from signal_service.rules.party.brevity import says_little_else
+from signal_service.rules.party.who.members import Member, figure_in
+from signal_service.rules.party.who.rolls import Roll
 
 LARGEST_PARTY = 500
 _LONGEST_EVIDENCE = 40

@@ -3,7 +3,7 @@
 from signal_service import vocabulary
 from signal_service.message import Message
 from signal_service.reading import Reading
-from signal_service.rules.party.members import Member, find_members
+from signal_service.rules.party.who.members import Member, find_members
 from signal_service.text.tokens import EDGE, Token, tokenise
 from tripgraph.atlas import fold
 

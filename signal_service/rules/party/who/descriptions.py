@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from signal_service.message import Message
-from signal_service.rules.party.members import Member
-from signal_service.rules.party.unknown_words import is_unknown_word
+from signal_service.rules.party.who.members import Member
+from signal_service.rules.party.who.unknown_words import is_unknown_word
 
 _LONGEST_ENGLISH, _LONGEST_CHINESE = 3, 10
 _NOUNS = ("one", "two", "child", "friend", "several")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from signal_service.message import Clause
-from signal_service.rules.party.members import Member
+from signal_service.rules.party.who.members import Member
 
 # Keys of the vocabulary's [listing] table.
 ESCORTING = ("with", "bring", "each")

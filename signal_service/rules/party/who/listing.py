@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from signal_service.message import Message
-from signal_service.rules.party.descriptions import with_descriptions
-from signal_service.rules.party.members import NAME, Member, find_members
-from signal_service.rules.party.names import with_names
-from signal_service.rules.party.rolls import ESCORTING, LINKS, Roll
+from signal_service.rules.party.who.descriptions import with_descriptions
+from signal_service.rules.party.who.members import NAME, Member, find_members
+from signal_service.rules.party.who.names import with_names
+from signal_service.rules.party.who.rolls import ESCORTING, LINKS, Roll
 from signal_service.text.tokens import EDGE
 
 _LONGEST_LINK = 9

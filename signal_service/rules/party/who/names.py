@@ -4,8 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from signal_service.message import Clause, Message
-from signal_service.rules.party.members import NAME, Member
-from signal_service.rules.party.unknown_words import chinese_name_end, is_capitalised, is_unknown_word, looks_like_name
+from signal_service.rules.party.who.members import NAME, Member
+from signal_service.rules.party.who.unknown_words import (
+    chinese_name_end,
+    is_capitalised,
+    is_unknown_word,
+    looks_like_name,
+)
 
 _SMALL_WORDS = ("glue", "filler", "listing", "party_clause", "lead_in")
 

@@ -1,0 +1,107 @@
+"""People who join the trip or drop out of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from signal_service.mentions.places import Named
+from signal_service.message import Clause, Message
+from signal_service.reading import Reading
+from signal_service.rules.party.brevity import says_little_else
+from signal_service.rules.party.changes.change import JOINING, LEAVING, Change
+from signal_service.rules.party.changes.guests import brought, is_guest
+from signal_service.rules.party.changes.objects import is_of_trip
+from signal_service.rules.party.changes.settled import is_settled
+from signal_service.rules.party.changes.subjects import IDLE, subject_of
+from signal_service.rules.party.changes.unlisted import may_be_an_excuse, unlisted_subjects
+from signal_service.rules.party.standing import has_vacancy, is_counted, is_stranger
+from signal_service.rules.party.who.members import Member, figure_in
+from signal_service.rules.party.who.rolls import Roll
+from signal_service.text.phrases import Hit
+
+_FIGURED = ("more", "fewer")
+
+
+def find_changes(reading: Reading, rolls: Sequence[Roll]) -> list[Change]:
+    """ "Her cousin is joining, so one more" tells of one change twice."""
+    changes: list[Change] = []
+    for change in _told(reading, rolls):
+        last = changes[-1] if changes else None
+        if change.is_likewise:
+            changes += [replace(change, people=change.people if last.people > 0 else -change.people)] if last else []
+        elif not (last and _retells(change, last)):
+            changes.append(change)
+        elif abs(change.people) > abs(last.people) and change.people != sum(each.people for each in changes):
+            changes[-1] = change
+    return _with_stand_in(reading, changes, rolls)
+
+
+def _with_stand_in(reading: Reading, changes: list[Change], rolls: Sequence[Roll]) -> list[Change]:
+    """Whoever takes a leaver's place keeps the count, or restores it where the drop-out was told before."""
+    message = reading.message
+    swaps = message.of("party", "swaps")
+    if not swaps or len(changes) > 1:
+        return changes
+    clause = message.clause_at(swaps[0].start)
+    stand_ins = [roll for roll in rolls if roll.clause is clause and roll.end <= swaps[0].start and roll.size() == 1]
+    is_late = not changes and stand_ins and clause.is_statement and has_vacancy(reading)
+    return [Change(clause, 1, stand_ins[0])] if is_late else []
+
+
+def _retells(change: Change, last: Change) -> bool:
+    is_same = change.clause is last.clause or (change.who is not None and change.who is last.who)
+    return (last.people > 0) == (change.people > 0) and (change.is_echo or last.is_echo or is_same)
+
+
+def _told(reading: Reading, rolls: Sequence[Roll]) -> Iterator[Change]:
+    message = reading.message
+    by_clause: dict[int, list[Roll]] = {}
+    for roll in rolls:
+        for index in {message.clause_at(member.start).index for member in roll.members}:
+            by_clause.setdefault(index, []).append(roll)
+    for clause in message.clauses:
+        cues = clause.of("party", *JOINING, *LEAVING, "likewise")
+        if not (cues or clause.index in by_clause) or not is_settled(reading, clause):
+            continue
+        changes = [change for cue in cues if (change := _change(reading, cue, by_clause))]
+        yield from changes or brought(reading, clause, by_clause.get(clause.index, ()))
+
+
+def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change | None:
+    message = reading.message
+    clause = message.clause_at(cue.start)
+    is_denied = any(0 <= cue.start - hit.end <= 1 for hit in clause.of("negation"))
+    if (is_denied and cue.key not in ("joins", "in")) or not is_of_trip(reading, cue):
+        return None
+    sign = -1 if cue.key in LEAVING or is_denied else 1
+    if cue.key in _FIGURED:
+        return Change(clause, sign * (figure_in(message, cue.start, cue.end) or 1), None, is_echo=True)
+    if who := subject_of(message, cue, rolls):
+        guests = [roll for roll in rolls.get(clause.index, ()) if sign > 0 and is_guest(message, roll, cue)]
+        people = _number_changing(reading, cue, who, sign) + sum(roll.size() for roll in guests)
+        is_echo = message.clause_at(who.end - 1).index < clause.index or who.members[0].is_pronoun
+    else:
+        people = unlisted_subjects(reading, cue)
+        is_echo = may_be_an_excuse(message, cue)
+    return Change(clause, sign * people, who, is_echo, cue.key == "likewise") if people else None
+
+
+def _number_changing(reading: Reading, cue: Hit, who: Roll, sign: int) -> int:
+    if cue.key == "in" and who.has_figure and not reading.message.clause_at(cue.start).has("adding"):
+        return 0  # 只有四个人能去 is a head count.
+    is_no_news = is_counted if sign > 0 else is_stranger
+    return sum(member.size for member in _changing(reading.message, who, sign) if not is_no_news(reading, member))
+
+
+def _changing(message: Message, roll: Roll, sign: int) -> list[Member]:
+    """Who of a list joins or leaves: nobody where their number is unknown, or where the speaker is its subject."""
+    if roll.members[0].is_speaker or (roll.has_speaker and roll.links[-1] == "and"):
+        return []
+    is_with_guests = "anothers" in message.roles("person", roll.members[-1].start)
+    named = [member for member in roll.members if not member.is_speaker and member.key != "couple"]
+    if "with" in roll.links[1:] and roll.is_english and not is_with_guests:
+        named = named[: roll.links.index("with", 1)]
+    if "bring" in roll.links[1:] and sign < 0:
+        named = named[: roll.links.index("bring", 1)]  # 张姐要带孙子去不了: the grandson is her excuse.
+    if roll.total and roll.others:
+        named = roll.others
+    return named if all(member.size for member in named) else []

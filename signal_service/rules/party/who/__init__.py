@@ -1,0 +1,1 @@
+"""Finds the people that a message names, and joins them into lists."""
