@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
-from signal_service.mentions.name_evidence import IN_A_LIST, OBSCURE, NameEvidence
+from signal_service.mentions.name_candidates import Candidate, NameCandidates, cue_words
+from signal_service.mentions.name_doubt import OBSCURE
+from signal_service.mentions.name_evidence import NameEvidence
 from signal_service.mentions.spans import Claim, Words
-from signal_service.mentions.unlisted_names import UnlistedNames
 from tripgraph.atlas import WELL_KNOWN, Atlas, Entry, NameMatch, fold
 
 AREAS = frozenset({"continent", "country", "region"})
@@ -36,17 +38,30 @@ class PlaceFinder:
         self._tokens = words.tokens
 
     def find(self, names: Sequence[NameMatch]) -> Iterator[Claim]:
-        found = self._borne_out(self._with_local_bearers(self._with_addresses(self._aligned(names))))
-        found = [part for each in found for part in self._with_city_apart(*each)]
-        unlisted = UnlistedNames(self._atlas, self._words, self._place_asked, [each[:2] for each in found])
-        found += [
-            (start, end, Named(self._words.said(start, end), ids, True))
-            for start, end, ids in unlisted.find(not self._known)
+        found, typos = self._with_candidates(self._aligned(names))
+        found = self._with_local_bearers(self._with_addresses(found))
+        candidates = [
+            Candidate(start, end, named.entries, not named.doubtful, start in typos) for start, end, named in found
         ]
-        for name in sorted(id.partition("/")[2] for id in self._known if self._atlas.get(id) is None):
-            found += [(start, end, Named(self._words.said(start, end), ())) for start, end in unlisted.recalled(name)]
-        for start, end, named in found:
-            yield Claim(start, end, "venue" if named.is_venue else "place", named)
+        evidence = NameEvidence(self._atlas, self._words, self._known, self._place_asked)
+        kept = {name.start for name in evidence.borne_out(candidates)}
+        for each in found:
+            for start, end, named in self._with_city_apart(*each) if each[0] in kept else ():
+                yield Claim(start, end, "venue" if named.is_venue else "place", named)
+
+    def _with_candidates(self, found: list[_Found]) -> tuple[list[_Found], set[int]]:
+        """Adds what else may be a name, longest first, and tells where the typos among them start."""
+        finder = NameCandidates(self._atlas, self._words)
+        is_firm = [not named.doubtful or not named.said.isascii() for _, _, named in found]
+        taken = {at for start, end, _ in compress(found, is_firm) for at in range(start, end)}
+        unlisted = sorted(id.partition("/")[2] for id in self._known if self._atlas.get(id) is None)
+        candidates = [*(each for name in unlisted for each in finder.recalled(name)), *finder.find(taken)]
+        found = found + [
+            (name.start, name.end, Named(self._words.said(name.start, name.end), name.entries, not name.is_sure))
+            for name in candidates
+        ]
+        typos = {name.start for name in candidates if name.is_typo}
+        return sorted(found, key=lambda each: (each[0], -each[1])), typos
 
     def _aligned(self, names: Sequence[NameMatch]) -> list[_Found]:
         if not names:
@@ -85,8 +100,14 @@ class PlaceFinder:
     def _inside(self, entries: Sequence[Entry], outers: Sequence[Entry]) -> tuple[Entry, ...]:
         return tuple(each for each in entries if any(self._atlas.contains(outer.id, each.id) for outer in outers[:4]))
 
+    def _describes(self, named: Named) -> bool:
+        """Whether a name may be only an adjective before a region's: "scenic Arizona"."""
+        return named.doubtful and named.said in cue_words()
+
     def _region_after(self, end: int, named: Named) -> tuple[int, Named] | None:
         comma = self._tokens[end].word == ","
+        if not comma and self._describes(named):
+            return None
         start = end + comma
         for stop in range(min(start + 3, len(self._tokens) - 1), start, -1):
             if not all(token.word.isascii() and token.word.isalpha() for token in self._tokens[start:stop]):
@@ -95,13 +116,13 @@ class PlaceFinder:
             if self._words.starting("ordinary", start) and stop == start + 1 and not typed.isupper():
                 continue
             areas = [entry for entry in self._atlas.named(typed) if entry.kind in AREAS]
-            if inner := self._inside(named.entries, areas):
-                return stop, Named(f"{named.said}, {typed}" if comma else named.said, inner)
+            if areas and (inner := self._inside((*named.entries, *self._atlas.named(named.said)), areas)):
+                return stop, Named(f"{named.said}, {typed}" if comma else named.said, tuple(dict.fromkeys(inner)))
         return None
 
     def _with_local_bearers(self, found: list[_Found]) -> list[_Found]:
         """Beside Wuhan, 东湖 is its lake and not a district of Nanchang."""
-        sure = (named.entries[0].id for _, _, named in found[:_MOST_CITIES] if not named.doubtful)
+        sure = (named.entries[0].id for _, _, named in found[:_MOST_CITIES] if named.entries and not named.doubtful)
         cities = self._known.union(sure)
         localised = []
         for start, end, named in found:
@@ -127,18 +148,3 @@ class PlaceFinder:
         if city is None or middle + 1 >= end or fold(self._words.said(start, middle)) != city.name_zh:
             return [(start, end, named)]
         return [(start, middle, Named(self._words.said(start, middle), (city,))), (middle, end, named)]
-
-    def _borne_out(self, found: list[_Found]) -> list[_Found]:
-        """Keeps a doubtful name that has cues enough. Standing in a list beside a name that is kept is one."""
-        evidence = NameEvidence(self._atlas, self._words, self._known, self._place_asked)
-        margins = [evidence.margin(start, end, named.entries) if named.doubtful else 0 for start, end, named in found]
-        kept = [margin >= 0 for margin in margins]
-        pairs = [at for at in range(len(found) - 1) if self._are_listed(found[at][1], found[at + 1][0])]
-        for at in pairs + pairs[::-1]:
-            if kept[at] != kept[at + 1] and min(margins[at : at + 2]) + IN_A_LIST >= 0:
-                kept[at] = kept[at + 1] = True
-        return [each for each, keep in zip(found, kept, strict=True) if keep]
-
-    def _are_listed(self, end: int, start: int) -> bool:
-        link = self._words.starting("name_link", end)
-        return end == start or (link is not None and link.end == start)

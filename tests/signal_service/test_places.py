@@ -136,7 +136,9 @@ def test_an_event_makes_a_key_day_and_leaves_the_dates(messages, days):
         (["ten days in Portugal", "Lagos is a must"], "pt/lagos"),
         (["going to Barcelna"], "es/barcelona"),
         (["想去平遥古城"], "cn/pingyao"),
-        (["we're heading to munising for a week"], "unverified/munising"),
+        (["we're heading to munising for a week"], "us/michigan/munising"),
+        (["Ely, Minnesota, for a week"], "us/minnesota/ely"),
+        (["we're heading to zorbleton for a week"], "unverified/zorbleton"),
         (["going to lafayette for mardi gras"], "us/lafayette"),
     ],
 )

@@ -11,9 +11,11 @@ from tools.atlas.geonames import add_world
 from tools.atlas.identity import assign_ids, merge_twins
 from tools.atlas.model import Place, World
 from tools.atlas.naming import name_table
+from tools.atlas.villages import village_lines
 from tools.atlas.vocabulary import false_typos, word_costs
 from tripgraph.atlas.entry import WELL_KNOWN
 from tripgraph.atlas.loading import DATA_FILE
+from tripgraph.atlas.villages import village_id
 
 _MOVED_DEGREES = 0.5
 
@@ -36,6 +38,7 @@ def build() -> str:
         [f"{key}\t{trust} {' '.join(ids)}" for key, (trust, ids) in names.items()],
         [f"{cost}\t{' '.join(group)}" for cost, group in sorted(words.items())],
         false_typos([key for key, (_, ids) in names.items() if ids[0] in well_known]),
+        village_lines(world.villages(), places),
     )
     return "\n\n".join("\n".join(lines) for lines in tables) + "\n"
 
@@ -48,8 +51,9 @@ def _place_line(place: Place) -> str:
 
 
 def _positions(content: str) -> dict[str, tuple[float, float]]:
-    rows = (line.split("\t") for line in content.partition("\n\n")[0].splitlines())
-    return {row[0]: (float(row[5]), float(row[6])) for row in rows}
+    places, _, _, _, villages = ([line.split("\t") for line in table.splitlines()] for table in content.split("\n\n"))
+    positions = {row[0]: (float(row[5]), float(row[6])) for row in places}
+    return positions | {village_id(row[3], row[0]): (float(row[4]), float(row[5])) for row in villages}
 
 
 def broken_ids(old: str, new: str) -> list[str]:

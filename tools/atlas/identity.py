@@ -30,12 +30,12 @@ def merge_twins(world: World) -> None:
             if twin:
                 merged.setdefault(place, twin)
     for place, twin in merged.items():
-        place.kept = False
+        place.kept = place.is_village = False
         twin.zh = twin.zh or place.zh
         twin.areas += place.areas
         for name, standing in place.names.items():
             twin.call(standing, name)
-    for place in world.kept():
+    for place in (*world.kept(), *world.villages()):
         _reattach(place, merged)
 
 

@@ -33,6 +33,8 @@ class Place:
     population: int = 0
     curated: bool = False
     kept: bool = True
+    # Whether it goes in the table of villages, unless it is kept.
+    is_village: bool = False
     id: str = ""
     names: dict[str, Standing] = field(default_factory=dict)
     local_names: list[str] = field(default_factory=list)
@@ -82,6 +84,9 @@ class World:
 
     def kept(self) -> list[Place]:
         return [place for places in self.by_country.values() for place in places if place.kept]
+
+    def villages(self) -> list[Place]:
+        return [place for places in self.by_country.values() for place in places if place.is_village and not place.kept]
 
 
 def packaged_file(package: str, path: str) -> Path:

@@ -107,14 +107,15 @@ def _english_trust(key: str, best: Reading) -> Trust:
         return Trust.CAPITAL_WITH_CUE
     is_large = place.population >= _SURE_POPULATION or place.fame >= _SURE_FAME
     is_distinct = len(key) > 5 and (zipf < 3.3 or len(words) > 1)
-    return Trust.ALWAYS if is_large and is_distinct else Trust.WITH_CUE
+    is_other_name = best.standing is Standing.ALTERNATE and place.kind == "city"
+    return Trust.ALWAYS if is_large and is_distinct and not is_other_name else Trust.WITH_CUE
 
 
 def _chinese_trust(key: str, best: Reading) -> Trust:
     place, count = best.place, chinese_count(key)
     if best.standing is Standing.CURATED:
         return Trust.ALWAYS if place.fame >= _SURE_FAME or len(key) > 2 else Trust.WITH_CUE
-    if place.country == "cn":
+    if place.country in ("cn", "tw"):
         if place.fame >= _SURE_FAME:
             return Trust.ALWAYS
         if count >= 200 and not key.endswith("县"):

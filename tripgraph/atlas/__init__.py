@@ -4,5 +4,7 @@ from tripgraph.atlas.entry import WELL_KNOWN, Entry, Kind, NameMatch
 from tripgraph.atlas.folding import fold
 from tripgraph.atlas.gazetteer import Atlas
 from tripgraph.atlas.loading import load
+from tripgraph.atlas.spelling import Trust
+from tripgraph.atlas.villages import VILLAGE_FAME
 
-__all__ = ["WELL_KNOWN", "Atlas", "Entry", "Kind", "NameMatch", "fold", "load"]
+__all__ = ["VILLAGE_FAME", "WELL_KNOWN", "Atlas", "Entry", "Kind", "NameMatch", "Trust", "fold", "load"]

@@ -9,19 +9,27 @@ from tripgraph.atlas.entry import Entry, NameMatch
 from tripgraph.atlas.folding import fold
 from tripgraph.atlas.index import NameIndex
 from tripgraph.atlas.spelling import CUED, NEVER, WORD, Trust, word_key
+from tripgraph.atlas.villages import VillageTable
 
 _GAP = re.compile(r" {1,3}| ?[-'] ?")
 _ABBREVIATIONS = frozenset({"st", "ste", "mt", "ft"})
 _CITY_SUFFIX = re.compile(r" City\b(?! [A-Z])")
+
+_LONGEST_NAME = 60
 
 _Span = tuple[int, int, str]
 
 
 class Finder:
     def __init__(
-        self, index: NameIndex, word_costs: dict[str, float], bearers: Callable[[str], tuple[Entry, ...]]
+        self,
+        index: NameIndex,
+        villages: VillageTable,
+        word_costs: dict[str, float],
+        bearers: Callable[[str], tuple[Entry, ...]],
     ) -> None:
         self._index = index
+        self._villages = villages
         self._bearers = bearers
         self._edges = WordEdges(word_costs, index.rows, self._name_cost)
 
@@ -39,6 +47,21 @@ class Finder:
             suffix = _CITY_SUFFIX.match(text, end) if entries[0].kind == "city" else None
             matches.append(NameMatch(start, suffix.end() if suffix else end, entries, needs_cue))
         return matches
+
+    def end_of_name(self, text: str, start: int) -> int | None:
+        folded = fold(text[start : start + _LONGEST_NAME])
+        keys: list[str] = []
+        end = before = None
+        for word in WORD.finditer(folded):
+            if before and not _joined(folded, before, word):
+                break
+            keys.append(word_key(word[0]))
+            key, before = " ".join(keys), word
+            if key in self._index.rows or self._villages.has(key):
+                end = start + word.end()
+            if len(keys) >= self._index.most_words.get(keys[0], 1) and not self._villages.has_longer(key):
+                break
+        return end
 
     def _latin_spans(self, text: str, folded: str) -> Iterator[_Span]:
         """The longest name that starts at each word."""

@@ -5,10 +5,12 @@ from functools import cached_property
 
 from tripgraph.atlas.entry import WELL_KNOWN, Entry, NameMatch
 from tripgraph.atlas.finder import Finder
+from tripgraph.atlas.folding import fold
 from tripgraph.atlas.index import NameIndex
 from tripgraph.atlas.places import PlaceTable
 from tripgraph.atlas.spelling import HAN, Trust, name_key
 from tripgraph.atlas.typos import TypoIndex
+from tripgraph.atlas.villages import VillageTable
 
 _AFFIX = re.compile("^the | (city|island|province|prefecture|state|region)$|(?<=..)(地区|[市省县区州岛镇])$")
 # Countries whose addresses name the state, as in "Portland, Oregon".
@@ -17,25 +19,51 @@ _STATE_IN_ADDRESS = frozenset({"us", "ca", "au", "cn"})
 
 class Atlas:
     def __init__(
-        self, places: PlaceTable, index: NameIndex, word_costs: dict[str, float], false_typos: frozenset[str]
+        self,
+        places: PlaceTable,
+        villages: VillageTable,
+        index: NameIndex,
+        word_costs: dict[str, float],
+        false_typos: frozenset[str],
     ) -> None:
         self._places = places
+        self._villages = villages
         self._index = index
+        self._word_costs = word_costs
         self._false_typos = false_typos
         self._surroundings: dict[str, frozenset[str]] = {}
-        self._finder = Finder(index, word_costs, self._bearers)
+        self._finder = Finder(index, villages, word_costs, self._bearers)
 
     def get(self, id: str) -> Entry | None:
-        return self._places.entry(id) if id in self._places else None
+        if id in self._places:
+            return self._places.entry(id)
+        village = self._villages.get(id)
+        return village.entry if village else None
 
     def named(self, name: str) -> tuple[Entry, ...]:
-        """Every place that bears this name in any spelling, likeliest first."""
+        """Every place that bears this name in any spelling, likeliest first and villages last."""
         key = name_key(name)
-        return self._bearers(key) or self._bearers(_AFFIX.sub("", key))
+        villages = tuple(village.entry for village in self._villages.named(key))
+        return (self._bearers(key) or self._bearers(_AFFIX.sub("", key))) + villages
+
+    def trust(self, name: str) -> Trust | None:
+        """How far a name can be trusted in running text, if some place bears it in just this form."""
+        key = name_key(name)
+        if key in self._index.rows:
+            return self._index.trust(key)
+        return next((village.trust for village in self._villages.named(key)), None)
+
+    def is_chinese_word(self, text: str) -> bool:
+        """Whether some characters are a word in everyday use."""
+        return fold(text) in self._word_costs
 
     def find(self, text: str) -> list[NameMatch]:
         """The leftmost, longest names in a text that keep to word edges, in order and never overlapping."""
         return self._finder.find(text)
+
+    def end_of_name(self, text: str, start: int) -> int | None:
+        """Where the longest English name from `start` on ends, villages and names that `find` passes over included."""
+        return self._finder.end_of_name(text, start)
 
     def near_miss(self, name: str) -> Entry | None:
         """The well-known place that is one typo from `name`. Ask only where a place is plainly meant."""
@@ -58,14 +86,17 @@ class Atlas:
 
     def _around(self, id: str) -> frozenset[str]:
         if id not in self._surroundings:
-            if id not in self._places:
+            if id in self._places:
+                nearest = self._places.containers(id)
+            elif village := self._villages.get(id):
+                nearest = [village.entry.parent_id, *village.areas]
+            else:
                 return frozenset()
-            nearest = self._places.containers(id)
             self._surroundings[id] = frozenset(nearest).union(*map(self._around, nearest))
         return self._surroundings[id]
 
     def within(self, id: str) -> tuple[Entry, ...]:
-        """The places inside a place, other than venues, most famous first."""
+        """The places inside a place, other than venues and villages, most famous first."""
         found: set[str] = set()
         waiting = [id]
         while waiting:

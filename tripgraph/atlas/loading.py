@@ -1,6 +1,7 @@
 """Reads the bundled data file."""
 
 import lzma
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -9,29 +10,29 @@ from tripgraph.atlas.index import NameIndex
 from tripgraph.atlas.places import PlaceTable
 from tripgraph.atlas.sights import all_sights
 from tripgraph.atlas.venues import add_venues
+from tripgraph.atlas.villages import VillageTable
 
 DATA_FILE = Path(__file__).parent / "data" / "atlas.txt.xz"
 
 
 @cache
 def load() -> Atlas:
-    places, names, words, false_typos = _read_tables()
+    with lzma.open(DATA_FILE, "rt", encoding="utf-8") as lines:
+        places, names, words, false_typos = (dict(map(_keyed, _table(lines))) for _ in range(4))
+        villages = VillageTable(list(_table(lines)))
     word_costs: dict[str, float] = {}
     for cost, group in words.items():
         word_costs.update(dict.fromkeys(group.split(), float(cost)))
     rows, index = PlaceTable(places), NameIndex(names)
     add_venues(all_sights(), rows, index)
-    return Atlas(rows, index, word_costs, frozenset(false_typos))
+    return Atlas(rows, villages, index, word_costs, frozenset(false_typos))
 
 
-def _read_tables() -> list[dict[str, str]]:
-    """Blank lines part the tables; the first tab of a line parts its key from its row."""
-    tables: list[dict[str, str]] = [{}]
-    with lzma.open(DATA_FILE, "rt", encoding="utf-8") as lines:
-        for line in lines:
-            key, _, row = line[:-1].partition("\t")
-            if key:
-                tables[-1][key] = row
-            else:
-                tables.append({})
-    return tables
+def _table(lines: Iterator[str]) -> Iterator[str]:
+    """The lines up to the next blank one, which parts the tables."""
+    return iter(lambda: next(lines, "")[:-1], "")
+
+
+def _keyed(line: str) -> tuple[str, str]:
+    key, _, row = line.partition("\t")
+    return key, row

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
 
-from signal_service.mentions.name_evidence import OBSCURE
+from signal_service.mentions.name_doubt import OBSCURE
 from signal_service.mentions.places import AREAS
 from signal_service.message import Clause, Message
 from tripgraph.atlas import Entry
