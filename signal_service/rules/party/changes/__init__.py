@@ -1,17 +1,15 @@
 """People who join the trip or drop out of it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from signal_service.mentions.places import Named
-from signal_service.message import Clause, Message
+from signal_service.message import Message
 from signal_service.reading import Reading
-from signal_service.rules.party.brevity import says_little_else
 from signal_service.rules.party.changes.change import JOINING, LEAVING, Change
 from signal_service.rules.party.changes.guests import brought, is_guest
 from signal_service.rules.party.changes.objects import is_of_trip
 from signal_service.rules.party.changes.settled import is_settled
-from signal_service.rules.party.changes.subjects import IDLE, subject_of
+from signal_service.rules.party.changes.subjects import subject_of
 from signal_service.rules.party.changes.unlisted import may_be_an_excuse, unlisted_subjects
 from signal_service.rules.party.standing import has_vacancy, is_counted, is_stranger
 from signal_service.rules.party.who.members import Member, figure_in

@@ -1,21 +1,13 @@
 """Words that the vocabulary lacks, and whether they look like somebody's name."""
 
-from functools import cache
-
 from signal_service import vocabulary
 from signal_service.message import Message
 from signal_service.text.tokens import SENTENCE_ENDS
-from signal_service.text.typos import Speller
 
 # A word of the first tables may follow a name, and one of the others is a thing.
 _AFTER_A_NAME = ("glue", "filler", "negation", "listing", "party_clause")
 _NO_NAME = ("member", "item", "wish", "matter", "limit")
 _CHINESE_NAME_LENGTHS = (2, 3)
-
-
-@cache
-def _speller() -> Speller:
-    return Speller(vocabulary.load().cues.words())
 
 
 def is_unknown_word(message: Message, at: int) -> bool:
@@ -35,7 +27,7 @@ def looks_like_name(message: Message, at: int) -> bool:
     if not is_unknown_word(message, at):
         return False
     is_marked = is_capitalised(message, at) and message.tokens[at - 1].word not in SENTENCE_ENDS
-    return is_marked or not _speller().knows(message.tokens[at].word)
+    return is_marked or not vocabulary.load().speller.knows(message.tokens[at].word)
 
 
 def chinese_name_end(message: Message, start: int) -> int | None:
