@@ -49,7 +49,7 @@ class Speller:
         return word in self.cues or in_dictionary(word)
 
     def _mend(self, typed: str) -> tuple[str, ...]:
-        """The words that were meant. The likeliest kind of slip that leads to a cue decides, if it leads to only one."""
+        """The words that were meant. The likeliest kind of slip that leads to a cue decides."""
         if not SHORTEST <= len(typed) <= _LONGEST or self.knows(typed):
             return (typed,)
         for slips in (_clipped, _swapped, _repeated, _dropped, _mistyped):
