@@ -6,7 +6,7 @@ from signal_service.rules.money.books import Books
 from signal_service.rules.money.budgets import read_budget, read_budget_without_amount
 from signal_service.rules.money.expenses import read_expense
 from signal_service.rules.money.follow_ups import gather_follow_ups, read_follow_up
-from signal_service.rules.money.passages import Sum
+from signal_service.rules.money.passages import DEALINGS, Sum
 from signal_service.rules.money.rates import read_rates
 from signal_service.rules.money.relations import relate
 from signal_service.rules.money.sums import gather_sums
@@ -41,11 +41,23 @@ def _is_told(books: Books, each: Sum) -> bool:
             and not each.is_for_item
         )
         return each.plays("filled_in") or (is_opening and (each.has("budget", "enough") or _is_sum_of_plan(each)))
-    return not clause.aside or (clause.aside == "hearsay" and _is_sellers_word(books, each))
+    if clause.aside == "hearsay":
+        return _is_sellers_word(books, each) or _is_partys_word(each)
+    # A budget that was given up still tells what the next amount is.
+    return not clause.aside or (clause.has("mood", "former") and clause.has("money", "budget"))
+
+
+def _is_partys_word(each: Sum) -> bool:
+    """What fellow travellers say they can spend is the budget: "everyone said they can do 600 each"."""
+    is_limit = each.says_itself("budget", "cap", "enough") or each.plays("can_do", "set")
+    is_advice = each.has("quote", "theirs", "advice") or each.clause.subject == "outsider" or each.is_for_item
+    is_of_size = each.is_money or each.is_round
+    return is_limit and is_of_size and not (is_advice or each.cues & DEALINGS or each.clause.question)
 
 
 def _is_sum_of_plan(each: Sum) -> bool:
-    return each.is_money and each.is_round and each.names("length") and not each.has("quote", "priced", "opinion")
+    is_sum = each.is_field or (each.is_money and each.names("length"))
+    return is_sum and each.is_round and not each.has("quote", "priced", "opinion")
 
 
 def _is_sellers_word(books: Books, each: Sum) -> bool:

@@ -137,6 +137,8 @@ def read_budget_without_amount(books: Books) -> None:
     for hit in message.of("budget_change")[:1]:
         if not books.budget or not message.clause_at(hit.start).is_statement or message.is_denied(hit.start):
             return
+        if not (message.clause_at(hit.start).has("money", "budget") or books.just_budgeted or hit.key.isalpha()):
+            return
         if hit.key == "clear":
             reading.emit("budget: none", hit.start, hit.end, budget={"operation": pb.BUDGET_OPERATION_CLEAR})
             return

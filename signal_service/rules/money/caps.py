@@ -16,7 +16,7 @@ def is_cap(each: Sum) -> bool:
         return False
     if OF_ONE_THING.intersection(each.per):
         return True
-    if _covers_the_trip(each):
+    if _covers_the_trip(each) or (each.thing.hit and each.thing.hit.start > each.at and each.plays("before_wish")):
         return False
     runs_on = each.plays("budget") and each.thing.hit is not None and each.thing.hit.start == each.at + 1
     if each.plays("item_budget") or (each.plays("for_item") and each.is_for_item and not runs_on):

@@ -6,6 +6,11 @@ from signal_service.rules.money.things import hits_in, unexplained
 # "Booked a room for 4" counts people.
 _SMALLEST_PRICE_FOR = 10
 _LARGEST_COUNT = 20
+_LARGEST_PARTY = 30
+# "The cab was 45 ffs".
+_LONGEST_EXCLAMATION = 3
+# Words with these endings are hardly things to count.
+_NO_NOUN = ("ly", "ing")
 
 
 def is_count(each: Sum) -> bool:
@@ -27,8 +32,18 @@ def is_count(each: Sum) -> bool:
         return True
     if each.plays("likely_count"):
         is_dealt_in = each.clause.has("money", "budget", *DEALINGS) or each.clause.has("counted")
+        is_dealt_in |= each.plays("price_of_item") and each.value >= _SMALLEST_PRICE_FOR
         return not is_dealt_in or (each.value < _SMALLEST_PRICE_FOR and each.clause.has("item"))
+    if each.value < _LARGEST_PARTY and each.clause.has("party") and not each.clause.has("money", "budget", *DEALINGS):
+        return not (each.clause.has("item") or each.value % 1 or each.amount.per)
     return _counts_next_word(each)
+
+
+def _labels_line(each: Sum) -> bool:
+    """A count takes a plural, so "17 uber" is a price, unless more of the name follows: "3 cruise ships"."""
+    noun, after = each.message.tokens[each.at + 1 : each.at + 3]
+    is_last = bool(after.kinds) or after.word == "and"
+    return each.value > 1 and is_last and not noun.word.endswith("s")
 
 
 def _counts_next_word(each: Sum) -> bool:
@@ -36,13 +51,16 @@ def _counts_next_word(each: Sum) -> bool:
     message, after = each.message, range(each.at + 1, min(each.at + 2, each.clause.end))
     if not after or message.tokens[after.start].is_chinese or each.value % 1 or each.amount.per or each.plays("budget"):
         return False
-    is_unknown = bool(unexplained(message, after, *ABOUT_MONEY))
+    word = message.tokens[after.start].word
+    is_unknown = bool(unexplained(message, after, *ABOUT_MONEY)) and not word.endswith(_NO_NOUN)
     is_item = bool(hits_in(message, [after], "item"))
     if any(hit.start == each.at for hit in each.clause.of("member")):
         return True
+    if after.stop == each.clause.end and len(word) <= _LONGEST_EXCLAMATION and each.plays("was"):
+        return not each.clause.has("item")
     if each.value < _LARGEST_COUNT:
-        return is_unknown or is_item
-    if message.tokens[after.start].word.endswith("s") and (is_unknown or is_item):
+        return is_unknown or (is_item and not _labels_line(each))
+    if word.endswith("s") and (is_unknown or is_item):
         return is_unknown or not each.clause.has("money", *DEALINGS)
     is_price = each.clause.has("item") and each.plays("was")
     return is_unknown and not (is_price or each.clause.has("money", "budget", *DEALINGS))

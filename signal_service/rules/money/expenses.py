@@ -109,7 +109,7 @@ def _adds_up_entries(books: Books, each: Sum) -> bool:
 
 
 def _cancellation(books: Books, each: Sum) -> Booking | None:
-    if each.has("strike"):
+    if each.is_struck:
         entry = books.named(each, [*books.paid, *books.pending], Likeness.RELATED)
         return Booking("remove", entry) if entry else NOTHING
     if not each.has("cancel", "called_off") or each.says_itself("paid", "booked", "unpaid"):
@@ -163,7 +163,9 @@ def _debt(books: Books, each: Sum) -> Booking | None:
 
 def _is_price_partly_paid(each: Sum) -> bool:
     """ "It's 4,800; I paid half, and the rest is due there"."""
-    return each.has("paid") and each.has("rest") and not each.says_itself("paid") and each.share is not None
+    if each.share is None or not each.has("paid"):
+        return False
+    return each.plays("before_share") or (each.has("rest") and not each.says_itself("paid"))
 
 
 def _payment(books: Books, each: Sum) -> Booking | None:
@@ -174,7 +176,7 @@ def _payment(books: Books, each: Sum) -> Booking | None:
     if not (each.is_paid or is_deposit or is_implied_payment(books, each)):
         return None
     pending = _paid_off(books, each)
-    if is_deposit and (share := each.share) and not (each.price or pending or each.says_itself("paid")):
+    if is_deposit and (share := each.share) and not (each.price or pending or _is_paid_sum(each)):
         each.price = replace(each)
         return Booking("part_pay", None, round(each.value * share, 2))
     is_small = pending and not each.per and each.value <= amount_of(pending) * _LARGEST_PART and not each.has("final")
@@ -184,6 +186,11 @@ def _payment(books: Books, each: Sum) -> Booking | None:
         else "spend",
         pending,
     )
+
+
+def _is_paid_sum(each: Sum) -> bool:
+    """Whether an amount is what was paid, and not the price of which a share was."""
+    return each.says_itself("paid") and not each.plays("before_share")
 
 
 def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
@@ -196,9 +203,8 @@ def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
     if named := books.named(each, books.pending, least):
         return named
     latest = next(reversed(books.pending), None)
-    if latest is None or each.thing.hit:
+    if latest is None or (each.thing.hit and each.thing.label):
         return None
     is_instalment = each.has("deposit") or each.is_rest or (each.is_part and each.loose <= 1)
-    return (
-        latest if is_instalment or (each.has("final") and not each.has("booked") and is_close(each, latest)) else None
-    )
+    is_its_price = (each.has("final") or each.thing.hit) and not each.has("booked") and is_close(each, latest)
+    return latest if is_instalment or is_its_price else None

@@ -20,14 +20,17 @@ def decimal_text(value: Decimal) -> str:
 
 
 def currency_code(reading: Reading, key: str) -> str:
-    """A currency as signals give it. Of a shared name such as "peso": the trip's own, else that of where it goes."""
+    """A currency as signals give it. Of a shared name such as "peso": the trip's own, else that of one of its places."""
     family = reading.topics["currency_names"].get(key)
     if family is None:
         return key
     own = reading.state.budget.currency
     if own in family.get("trip", ()) or own in family.get("countries", {}).values():
         return own
-    countries = [id.partition("/")[0] for id in reading.places]
+    home = reading.state.origin.id
+    # The first money to be named is likelier to be that of home.
+    places = [*reading.places, home] if reading.state.memory.currencies else [home, *reading.places]
+    countries = [id.partition("/")[0] for id in places]
     return str(next((family["countries"][id] for id in countries if id in family.get("countries", ())), family["else"]))
 
 

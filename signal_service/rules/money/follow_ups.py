@@ -37,9 +37,14 @@ def gather_follow_ups(books: Books, sums: list[Sum]) -> Iterator[Passage]:
             continue
         passage = _passage(books, _free_stretch(clause, hit.start, owned), holding)
         read.update(at for part in passage.reach for at in part)
-        if hit.start in borrowed:
+        if hit.start in borrowed or (hit.key == "cancel" and _goes_on_to_refund(passage, sums)):
             passage.cues = {"cancel", "no_refund"}
         yield passage
+
+
+def _goes_on_to_refund(passage: Passage, sums: list[Sum]) -> bool:
+    """Whether the refund that a cancellation speaks of has its amount further on."""
+    return any(each.has("refund") and each.at > passage.own.start for each in sums)
 
 
 def _free_stretch(clause: Clause, at: int, owned: set[int]) -> range:
@@ -80,7 +85,7 @@ def read_follow_up(books: Books, passage: Passage) -> None:
     if is_about_budget or (passage.says_itself("planned") and not passage.has("strike")):
         return
     pending, paid = (_meant(books, passage, entries) for entries in (books.pending, books.paid))
-    if passage.has("strike"):
+    if passage.is_struck:
         if entry := max(filter(None, (pending, paid)), key=lambda entry: entry.evidence.turn, default=None):
             _emit(books, "remove", passage, entry)
         elif books.has_older_entries and passage.thing.hit:

@@ -49,8 +49,13 @@ def _is_something_else(reading: Reading, each: Sum) -> bool:
     is_tally = each.has("log") or (
         each.has("running") and bool(reading.state.budget.total or reading.state.budget.latest_entries)
     )
-    is_accounted = (is_tally and not each.has("cap")) or (each.says_itself("unrelated") and not each.has("for_trip"))
+    is_accounted = (is_tally and not each.has("cap")) or (each.says_itself("unrelated") and not _is_for_the_trip(reading, each))
     return is_tiny or was_asked_for or is_accounted or _is_price(reading, each) or _is_quoted(reading, each)
+
+
+def _is_for_the_trip(reading: Reading, each: Sum) -> bool:
+    """Money from home that goes to the trip: a bonus that is named in the request, or that raises the budget."""
+    return each.has("for_trip") or (each.has("windfall") and (each.plays("raise_by", "set") or is_request(reading)))
 
 
 def _is_price(reading: Reading, each: Sum) -> bool:
@@ -72,6 +77,8 @@ def _is_answer(reading: Reading, each: Sum) -> bool:
     if _is_others(each) and (each.loose or not each.is_money):
         return False
     is_small = each.value < _SMALLEST_UNCUED_BUDGET
+    if each.is_round and not each.plays("was") and _loose(each) <= 1 + 2 * (each.clause.subject == "speaker"):
+        return not each.says_itself("priced", "opinion", "done") or not each.loose
     if not each.is_money or each.plays("was"):
         may_be_age = is_small and (len(each.message.tokens) > _LONGEST_BARE_ANSWER or each.has("done"))
         return reading.is_short_answer(each.clause) and not may_be_age
@@ -95,8 +102,10 @@ def _why_first(reading: Reading, each: Sum) -> str:
         is_limit = each.is_money or loose <= 4 or (each.is_round and each.names("place"))
         is_price = each.value < _SMALLEST_UNCUED_BUDGET and "day" not in each.per and loose > 1
         return "the most to spend" if is_limit and not is_price else ""
-    if each.plays("have", "contributed") and loose <= (3 if each.is_money else 1):
+    if each.plays("have", "can_do", "contributed") and loose <= (3 if each.is_money else 1):
         return "money at hand"
+    if each.plays("set", "upshot") and (each.per or each.is_round) and loose <= 2 and not each.has("priced"):
+        return "" if reading.state.budget.latest_entries or reading.state.budget.pending_entries else "settled on"
     if each.plays("was", "for_item") or (each.is_for_item and not (each.names("place") or each.spans_categories)):
         return ""
     stands_apart = (
@@ -111,12 +120,14 @@ def _fits_plan(reading: Reading, each: Sum) -> bool:
     if each.thing.hit and not each.is_round:
         return _is_lone_sum(reading, each)
     is_price = each.says_itself("opinion") or (each.says_itself("priced") and _loose(each))
-    return not is_price and _loose(each) <= (6 if each.is_money else 4)
+    return not is_price and (_loose(each) <= (6 if each.is_money else 4) or each.plays("after_plan"))
 
 
 def _is_lone_sum(reading: Reading, each: Sum) -> bool:
     """Before there is a budget, a sum that is the price of nothing is likely to be it."""
     loose = _loose(each)
+    if len(each.message.clauses) == 1 and each.at == each.own.start and each.is_round and not each.thing.hit:
+        return loose <= 3 and not each.has("unrelated", "opinion", "priced", "done")
     is_others = _is_others(each) or each.has("unrelated", "opinion")
     if is_others or _is_queried(each) or (each.thing.hit and not each.has("including")):
         return False
@@ -127,7 +138,7 @@ def _is_lone_sum(reading: Reading, each: Sum) -> bool:
 
 
 def _is_others(each: Sum) -> bool:
-    return each.clause.subject in ("companion", "outsider") and not (each.per and each.plays("set"))
+    return each.clause.subject in ("companion", "outsider") and not (each.per and each.plays("set", "can_do"))
 
 
 def _why_changed(books: Books, each: Sum) -> str:
@@ -150,9 +161,9 @@ def _why_changed(books: Books, each: Sum) -> str:
 
 def _is_new_total(books: Books, each: Sum) -> bool:
     loose = _loose(each)
-    if (each.thing.hit and not each.has("including", "whole_trip")) or (each.says_itself("priced") and loose):
+    if (each.thing.hit and not (each.has("including", "whole_trip") or each.plays("suffices"))) or (each.says_itself("priced") and loose):
         return False
-    if each.has("cap", "whole_trip") or each.plays("raise_to"):
+    if each.has("cap", "whole_trip") or each.plays("raise_to") or (each.plays("suffices") and each.is_round):
         return True
     corrects_expense = books.just_booked and not each.per and each.has("correct", "mistake")
     if corrects_expense or each.plays("was", "known") or _is_others(each) or _is_queried(each):
@@ -163,7 +174,7 @@ def _is_new_total(books: Books, each: Sum) -> bool:
         return loose <= bool(books.reading.state.budget.per) and not each.has("opinion")
     if not is_trip_currency(books.reading, each.amount):
         return False
-    if each.plays("have") and each.is_round:
+    if each.plays("have", "can_do") and each.is_round:
         return loose <= 1
     is_moved = each.has("up", "down") and not each.says_itself("done")
     return not loose and (is_moved or each.has("correct", "mistake") or _stands_alone(books, each))

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from signal_service.rules.money.books import Books
-from signal_service.rules.money.passages import Sum, loose_weight
+from signal_service.rules.money.passages import Sum, loose_weight, whole
 from signal_service.rules.money.things import has_past_form
 from signal_service.rules.money.units import quantity
 from tripgraph.likeness import Likeness
@@ -62,22 +62,27 @@ def _looks_like_money(books: Books, each: Sum) -> bool:
         return not each.plays("have")
     in_plan = each.names("place", "length") or each.clause.sentence in books.reading.trip_sentences
     is_outsized = books.budget and each.value > books.budget * (1 if each.plays("was") else _LARGEST_UNKNOWN)
-    if in_plan or is_outsized or each.plays("have", "price", "stated"):
+    if in_plan or is_outsized or each.plays("have", "price") or (each.plays("stated") and not each.has("done")):
         return False
     is_figure = each.value % 1 or each.value >= _SMALLEST_BARE_PRICE or books.reading.has_signal("expense")
     is_wordy = each.message.weight(each.own) > _MOST_WORDS and not (
         each.plays("was", "raise_by", "for_item") or each.value % 1
     )
-    is_one_more = each.plays("for_item", "raise_by") and books.has_entries
+    is_one_more = each.plays("for_item") or (each.plays("raise_by") and books.has_entries)
     is_last = each.at == each.own.stop - 1 or is_one_more or (each.has("again") and not each.loose)
     return bool(is_figure and is_last and not is_wordy and each.loose <= (3 if each.value % 1 else 2.5))
 
 
 def _is_ledger_line(books: Books, each: Sum) -> bool:
-    """A thing and its price and no more, in a chat that keeps accounts: "pints 27.50"."""
+    """A thing and its price and no more, on a trip: "pints 27.50"."""
     is_open_ended = each.message.is_hedged(each.at) or (each.per and quantity(each)[1])
-    if is_open_ended or each.clause.subject or not books.are_kept:
+    if is_open_ended or each.clause.subject:
         return False
+    if not books.are_kept:
+        is_alone = not any(loose_weight(each.message, whole(clause)) for clause in each.message.clauses)
+        return each.thing.is_everyday and is_alone and bool(books.reading.state.destinations)
+    if each.is_listed and not books.named(each, books.pending, Likeness.ITEM):
+        return True
     if not each.thing.hit:
         words = sum(loose_weight(each.message, part) for part in each.reach)
         is_short = words <= 3 and max(map(len, each.reach)) <= _LONGEST_LINE
@@ -86,5 +91,6 @@ def _is_ledger_line(books: Books, each: Sum) -> bool:
     is_slight = not (each.amount.currency or each.value % 1) and each.value < _SMALLEST_BARE_PRICE
     if is_slight or books.named(each, books.pending, Likeness.ITEM):
         return not each.loose
-    is_figure_last = each.amount.currency or each.at == each.own.stop - 1 or each.plays("for_item")
-    return each.loose <= (2 if books.has_entries and each.is_for_item and is_figure_last else 0.5)
+    is_figure_last = each.amount.currency or each.at == each.own.stop - 1 or each.plays("for_item", "at_shop")
+    is_habit = books.has_entries or each.thing.is_everyday
+    return each.loose <= (2 if is_habit and each.is_for_item and is_figure_last else 0.5)

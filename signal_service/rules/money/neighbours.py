@@ -16,12 +16,12 @@ def look_around(each: Sum, occupied: set[int]) -> None:
     """Adds to an amount's reach and cues. `occupied` are the clauses that have amounts of their own."""
     clauses = each.message.clauses
     settled = each.cues & DECISIVE - {"booked", "quote", "owed", "deposit"}
-    for step in (-1, 1):
+    for step in _open_sides(each):
         for offset in range(step, step * (_FURTHEST_CLAUSE + 1), step):
             index = each.clause.index + offset
             if not 0 <= index < len(clauses) or index in occupied or _is_another_matter(each, clauses[index]):
                 break
-            if _is_another_amounts(each, clauses[index], occupied):
+            if _is_another_amounts(each, clauses[index], occupied) or _is_told_in_full(each, clauses[index]):
                 break
             part = whole(clauses[index])
             cues = _lent(each, cues_in(each.message, part), step, settled)
@@ -30,6 +30,22 @@ def look_around(each: Sum, occupied: set[int]) -> None:
             each.cues |= cues if abs(offset) == 1 else cues - _CLOSE
             if belongs:
                 each.reach.append(part)
+
+
+def _open_sides(each: Sum) -> list[int]:
+    """The directions in which no other amount of its clause stands between an amount and the next clause."""
+    edges = {-1: range(each.clause.start, each.own.start), 1: range(each.own.stop, each.clause.end)}
+    return [step for step, edge in edges.items() if not any("money" in each.message.tokens[at].kinds for at in edge)]
+
+
+def _is_told_in_full(each: Sum, other: Clause) -> bool:
+    """Once the words have named a thing and a dealing, an earlier sentence or another thing's dealing adds nothing."""
+    if not (each.cues & DEALINGS and each.hits("item")):
+        return False
+    if other.sentence < each.clause.sentence:
+        return not other.has("money_note", "mistake", "correct")
+    items = {hit.key for hit in each.hits("item")}
+    return each.says_itself("paid") and other.has("money", "unpaid") and bool(other.keys("item") - items)
 
 
 def _is_another_amounts(each: Sum, other: Clause, occupied: set[int]) -> bool:

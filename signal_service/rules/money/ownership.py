@@ -13,7 +13,7 @@ def is_the_trips(books: Books, passage: Passage) -> bool:
     if passage.has("for_trip") or (passage.thing.category in OF_TRAVEL and not passage.says_itself("unrelated")):
         return True
     if passage.has("unrelated", "long_ago"):
-        return False
+        return passage.has("refund") and bool(books.named(passage, books.paid, Likeness.LABEL))
     reading = books.reading
     has_trip = reading.destinations or books.are_kept or passage.clause.sentence in reading.trip_sentences
     return bool(has_trip or passage.thing.hit or not passage.thing.label)

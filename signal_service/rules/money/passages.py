@@ -104,6 +104,11 @@ class Passage:
         return self.has("unpaid", "owed", "set_aside") and not self.is_paid
 
     @property
+    def is_struck(self) -> bool:
+        """Whether an entry is to go as never the traveller's: "scratch the taxi, the host covered it"."""
+        return self.has("strike") or (self.has("cancel", "called_off") and bool(self.message.of("money_note", "treat")))
+
+    @property
     def share(self) -> Decimal | None:
         """The part of a price that the words name: "half", "30%"."""
         for hit in self.hits("share"):
@@ -117,13 +122,15 @@ class Passage:
 class Sum(Passage):
     at: int
     amount: Amount
-    # The keys of the [amount_role] phrases that hold the amount.
+    # The keys of the [amount_role] and [amount_setting] phrases that hold the amount.
     roles: set[str]
     per: list[str] = field(default_factory=list)
     # How many it is the price of, where the words say.
     times: int = 1
     # The amount that it takes the place of: "2500, not 1500".
     replaces: Decimal | None = None
+    # Whether it is one of several things and their prices: "coffee 4, pastel 2, lunch 18".
+    is_listed: bool = False
     # The whole price, where it is a part payment.
     price: "Sum | None" = None
 

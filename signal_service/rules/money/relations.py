@@ -9,6 +9,8 @@ from signal_service.rules.money.passages import DEALINGS, DECISIVE, Sum
 from signal_service.rules.money.units import quantity
 
 _MOST_UNITS = 60
+# A budget that is thought over stays within this factor.
+_FURTHEST_RETHINK = 3
 
 
 def relate(reading: Reading, sums: list[Sum]) -> list[Sum]:
@@ -27,7 +29,7 @@ def relate(reading: Reading, sums: list[Sum]) -> list[Sum]:
             kept[-1] = stands
         else:
             kept.append(each)
-    return kept
+    return [each for each in kept if each.clause.aside != "past" or each.plays("upshot", "set")]
 
 
 def _share_currency(sums: list[Sum]) -> None:
@@ -51,8 +53,8 @@ def _absorb(each: Sum, other: Sum) -> None:
 def _without_former(sums: list[Sum]) -> list[Sum]:
     """In 酒店不是1500，是2500 or "was 800, got it for 640", the first amount's words tell what the other is for."""
     former = [each for each in sums if each.plays("mistaken", "aside")]
-    if any(not each.plays("earlier") for each in sums):
-        former += [each for each in sums if each.plays("earlier")]
+    later = [each for each in sums if not each.plays("earlier")]
+    former += [each for each in sums if each.plays("earlier") and not all(_are_apart(each, other) for other in later)]
     standing = [each for each in sums if each not in former]
     for each in former if standing else ():
         right = min(standing, key=lambda other: (other.clause is not each.clause, abs(other.at - each.at)))
@@ -66,6 +68,11 @@ def _without_former(sums: list[Sum]) -> list[Sum]:
     return standing
 
 
+def _are_apart(each: Sum, other: Sum) -> bool:
+    """Whether one amount is the budget and the other a purchase."""
+    return any(one.says_itself("budget") and two.cues & DEALINGS for one, two in permutations((each, other)))
+
+
 def _without_total(sums: list[Sum]) -> list[Sum]:
     """Of a total and the purchases that make it up, the purchases stand, as they say what the money went on."""
     if len(sums) < 3:
@@ -76,7 +83,7 @@ def _without_total(sums: list[Sum]) -> list[Sum]:
     if sum(values) != 2 * max(values) or total.has("budget") or any(each.is_part or each.is_rest for each in parts):
         return sums
     if not all(each.thing.label for each in parts):
-        return [total] if total.cues & DEALINGS else sums
+        return [total] if total.cues & DEALINGS or total.says_itself("total") else sums
     for each in parts:
         each.cues |= set() if each.cues & DEALINGS else total.cues & DEALINGS
     return parts
@@ -85,26 +92,42 @@ def _without_total(sums: list[Sum]) -> list[Sum]:
 def _with_part_payment(sums: list[Sum]) -> list[Sum]:
     """A deposit takes in the whole price or the rest that is named with it."""
     payments = [
-        each for each in sums if (each.says_itself("deposit", "paid") or each.plays("part")) and not each.is_rest
+        each for each in sums if (each.says_itself("deposit", "paid", "in_advance") or each.plays("part")) and not each.is_rest
     ]
     has_rest = any(each.is_rest or each.has("rest") or (each.is_unpaid and not each.thing.label) for each in sums)
+    has_rest |= any(_pays_toward(*pair) for pair in pairwise(sums))
     if not payments or not (has_rest or any(each.is_part for each in sums)):
         return sums
-    part = min(payments, key=lambda each: (not each.says_itself("deposit"), each.value))
+    part = min(payments, key=lambda each: (not each.says_itself("deposit"), not each.has("rest"), each.value))
     others = [
         each for each in sums if each is not part and _is_same_thing(each, part) and not each.has("budget", "refund")
     ]
-    rest = next((each for each in others if each.is_rest or (each.at > part.at and each.is_unpaid)), None)
+    rest = next((each for each in others if each.is_rest or (each.at > part.at and _is_owed(each))), None)
     larger = [each for each in others if each is not rest and each.value * quantity(each)[0] > part.value]
     price = min(larger, key=lambda each: abs(each.at - part.at), default=None)
     if price is None and rest:
         price = replace(rest, amount=replace(part.amount, value=part.value + rest.value))
     if price is None or (rest and rest.is_paid and rest.says_itself("paid")):
         return sums
+    if not (has_rest or part.has("deposit") or price.thing.label):
+        # "1,700 in all, and 520 of that went on the flight" is a budget and a purchase.
+        return sums
     part.thing = max(part.thing, price.thing, key=lambda thing: (thing.hit is not None, bool(thing.label)))
     part.cues = part.cues - DECISIVE - {"total"} | {"paid", "deposit"}
     part.price = price
     return [each for each in sums if each not in (price, rest)]
+
+
+def _pays_toward(price: Sum, paid: Sum) -> bool:
+    """ "The flat is 900, 300 paid" leaves the rest to pay, unlike "it was 900, but I paid 700"."""
+    is_price = price.thing.is_one_off and not (price.says_itself(*DECISIVE) or price.plays("was") or price.per)
+    is_part = paid.says_itself("paid") and paid.value * 2 <= price.value and not paid.has("final", "again")
+    return is_price and is_part and paid.thing.label in ("", price.thing.label)
+
+
+def _is_owed(each: Sum) -> bool:
+    """Unpaid itself, unlike the price in "it is 3,600, and the rest is due there"."""
+    return each.is_unpaid and (each.says_itself("unpaid", "owed") or not each.has("rest"))
 
 
 def _is_same_thing(each: Sum, other: Sum) -> bool:
@@ -116,6 +139,13 @@ def _is_same_thing(each: Sum, other: Sum) -> bool:
 
 def _restatement(reading: Reading, first: Sum, second: Sum) -> Sum | None:
     """Where two amounts in a row are one payment or one budget told twice, the one that stands."""
+    if first.value == second.value and _is_step(second):
+        # "Mum sent me 400, so add 400 to the budget" tells of it twice.
+        first.cues -= DEALINGS | {"unrelated"}
+        return second
+    if _is_budget_rethought(first, second):
+        second.roles.add("set")
+        return second
     if _are_two_matters(first, second):
         return None
     if second.loose > 1 or (second.thing.hit and first.thing.label not in ("", second.thing.label)):
@@ -131,11 +161,31 @@ def _restatement(reading: Reading, first: Sum, second: Sum) -> Sum | None:
     return second if is_ceiling or is_correction or _is_outcome(first, second) else None
 
 
+def _is_step(each: Sum) -> bool:
+    return each.plays("raise_by", "lower_by") and not (each.says_itself(*DEALINGS) or each.plays("for_item"))
+
+
+def _is_budget_rethought(first: Sum, second: Sum) -> bool:
+    """ "I was going to say 1,000 for the budget, but I know myself, so put 1,300"."""
+    if not first.has("budget") or first.clause.sentence != second.clause.sentence or first.per != second.per:
+        return False
+    if first.is_for_item or second.is_for_item or second.says_itself(*DECISIVE - {"budget"}) or first.cues & DEALINGS:
+        return False
+    is_comparable = first.value / _FURTHEST_RETHINK < second.value < first.value * _FURTHEST_RETHINK
+    is_new = second.plays("set", "raise_to", "upshot") or (first.clause.has("mood", "former") and second.loose <= 2)
+    return is_comparable and is_new and not second.plays("raise_by", "lower_by", "left")
+
+
 def _are_two_matters(first: Sum, second: Sum) -> bool:
+    is_listed = first.is_paid and first.thing.label and not first.says_itself("quote", "priced")
+    if is_listed and second.thing.label not in ("", first.thing.label) and not second.has("final", "mistake"):
+        return True
     both_named = (first.thing.label or first.plays("for_item")) and (second.thing.hit or second.plays("for_item"))
     if both_named and second.thing.label not in ("", first.thing.label):
         return True
     if first.plays("have") and not first.cues & DEALINGS and second.cues & DEALINGS:
+        return True
+    if first.plays("contributed", "raise_by", "lower_by") and second.cues & DEALINGS:
         return True
     if second.says_itself("again") or second.plays("left", "fee", "raise_by", "lower_by"):
         return True

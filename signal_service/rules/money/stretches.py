@@ -23,8 +23,13 @@ def _border(first: Sum, second: Sum) -> int:
     """Where the words between two amounts of a clause pass from one to the other."""
     clause = first.clause
     between = range(first.at + 1, second.at)
+    openers = [hit.start for hit in clause.of("money", "budget") if hit.start in between[1:]]
+    if openers and cues_in(first.message, range(first.own.start, first.at)) & _PURCHASES:
+        return openers[0]
     if links := [hit.start for hit in clause.of("link", "and") if hit.start in between]:
         return links[-1]
+    if joints := [hit.start for hit in clause.of("next_dealing") if hit.start in between]:
+        return joints[-1]
     items = [hit for hit in clause.of("item") if hit.start in between]
     named_before = any(first.own.start <= hit.start < first.at for hit in clause.of("item"))
     if items and named_before:
@@ -40,7 +45,8 @@ def _own_dealing(each: Sum) -> range:
     for joint in hits_in(message, [each.own], "next_dealing"):
         sides = range(start, joint.start), range(joint.start, stop)
         own, other = sides if joint.start > each.at else sides[::-1]
-        if own and other and cues_in(message, own) & _PURCHASES and _stands_alone(message, other):
+        is_purchase = own and (cues_in(message, own) & _PURCHASES or hits_in(message, [own], "item"))
+        if is_purchase and other and _stands_alone(message, other):
             start, stop = own.start, own.stop
     return range(start, stop)
 

@@ -1,30 +1,30 @@
 """Gathers around each amount the words that tell what it is: its cues, what it is for, and what it is given per."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from signal_service.mentions.amounts import Amount, Currency
+from signal_service.message import Message
 from signal_service.reading import Reading
 from signal_service.rules.money.counts import is_count
 from signal_service.rules.money.neighbours import look_around
-from signal_service.rules.money.passages import DECISIVE, Sum, is_request, whole
+from signal_service.rules.money.passages import DEALINGS, DECISIVE, Sum, is_request, whole
 from signal_service.rules.money.stretches import part_clauses
 from signal_service.rules.money.things import Thing, name_thing
 from signal_service.rules.money.units import units_of
 
 _MOST_SUMS = 200
 _DEAREST_SIGHT = 300
+_LONGEST_NAME = 2.5
 # The cues that one amount of a list passes to the next: "paid 400 for flights and 240 for the hotel".
-_CARRIED = frozenset({"paid", "booked", "unpaid", "set_aside", "quote", "priced", "refund", "planned", "unrelated"})
+_CARRIED = DEALINGS - {"deposit", "cancel"} | {"quote", "priced", "planned", "unrelated"}
+_NOT_OF_THE_PAST = frozenset({"unpaid", "owed", "set_aside", "refund", "planned"})
 
 
 def gather_sums(reading: Reading) -> list[Sum]:
     message = reading.message
     found = [(at, amount) for at, amount in message.mentions(Amount) if at not in reading.claimed][:_MOST_SUMS]
-    sums = [
-        Sum(message, [whole(message.clause_at(at))], at=at, amount=amount, roles=message.roles("amount_role", at))
-        for at, amount in found
-    ]
+    sums = [_sum_at(message, at, amount) for at, amount in found]
     sums = [each for each in sums if each.amount.currency or not is_count(each)]
     part_clauses(sums)
     occupied = {each.clause.index for each in sums}
@@ -39,8 +39,33 @@ def gather_sums(reading: Reading) -> list[Sum]:
             each.thing, each.roles = Thing(), each.roles - {"for_item"}
         each.amount = _with_later_currency(each)
         each.per = units_of(reading, each)
+    _pair_up(sums)
+    _mark_list(sums)
     _carry_cues(sums)
     return sums
+
+
+def _sum_at(message: Message, at: int, amount: Amount) -> Sum:
+    roles = message.roles("amount_role", at) | message.roles("amount_setting", at)
+    return Sum(message, [whole(message.clause_at(at))], at=at, amount=amount, roles=roles)
+
+
+def _pair_up(sums: list[Sum]) -> None:
+    """In "lunch and the taxi were 24 and 17", the things and their prices come in the same order."""
+    for clause, group in groupby(sums, lambda each: each.clause):
+        first, *others = group
+        items = clause.of("item")
+        if others and len(items) == 1 + len(others) and items[-1].end <= first.at:
+            for each, hit in zip((first, *others), items, strict=True):
+                each.thing = name_thing(each.message, [range(hit.start, hit.end)], hit.start)
+                each.roles |= first.roles & {"was"}
+
+
+def _mark_list(sums: list[Sum]) -> None:
+    lines = [each for each in sums if each.thing.label and each.loose <= _LONGEST_NAME and not each.per]
+    if len({each.thing.label for each in lines}) > 1 and any(each.thing.hit for each in lines):
+        for each in lines:
+            each.is_listed = not each.is_round or each.thing.hit is not None
 
 
 def _is_beside_in_plan(reading: Reading, each: Sum) -> bool:
@@ -48,7 +73,7 @@ def _is_beside_in_plan(reading: Reading, each: Sum) -> bool:
     hit, tokens = each.thing.hit, each.message.tokens
     if hit is None or not is_request(reading) or each.cues & DECISIVE or each.value < _DEAREST_SIGHT:
         return False
-    if "venue" in tokens[hit.start].kinds:
+    if "venue" in tokens[hit.start].kinds or (each.is_field and each.is_round and hit.start > each.at):
         return True
     if each.thing.category == "lodging" or not tokens[hit.start].is_chinese:
         return False
@@ -70,18 +95,31 @@ def _carry_cues(sums: list[Sum]) -> None:
     for before, each in pairwise(sums):
         if before.clause.aside != each.clause.aside or each.has("cap", "enough") or (each.per and each.plays("set")):
             continue
-        is_named = each.thing.label or each.has("one_day")
-        is_listed = each.thing.hit or (is_named and (each.loose <= 2 or each.plays("for_item")))
-        if is_listed and before.clause.sentence == each.clause.sentence and not each.cues & DECISIVE:
-            each.cues |= before.cues & (_CARRIED | {"done"})
+        if _goes_on_with_list(before, each):
+            is_past = each.plays("was") or each.says_itself("done")
+            each.cues |= before.cues & (_CARRIED | {"done"}) - (_NOT_OF_THE_PAST if is_past else set())
         elif before.clause.sentence == each.clause.sentence and not (
             each.cues - {"again"} or each.plays("set") or before.plays("mistaken")
         ):
             each.cues |= before.cues & {"quote"}
     for after, each in pairwise(reversed(sums)):
-        if not each.thing.label or each.cues & DECISIVE:
+        if not each.thing.label or each.cues & DECISIVE or each.plays("have", "raise_to", "lower_by"):
             continue
         if after.has("all"):
             each.cues |= after.cues & {*_CARRIED, "all"}
-        elif not after.says_itself(*DECISIVE):
-            each.cues |= after.cues & {"paid", "booked"}
+        elif _is_closing_word(after) and each.clause.sentence == after.clause.sentence and not each.per:
+            each.cues |= after.cues & {"paid", "booked", *(["unpaid"] if each.clause is after.clause else [])}
+
+
+def _goes_on_with_list(before: Sum, each: Sum) -> bool:
+    if before.clause.sentence != each.clause.sentence or each.cues & DECISIVE or each.plays("contributed"):
+        return False
+    is_named = (each.thing.label or each.has("one_day")) and (each.loose <= 2 or each.plays("for_item"))
+    is_joined = each.clause is before.clause and not each.loose and each.hits("link") and not each.plays("raise_by")
+    return bool(each.thing.hit or is_named or is_joined)
+
+
+def _is_closing_word(last: Sum) -> bool:
+    """Whether what is said of a list's last amount comes after it, and so may be said of them all."""
+    told = [hit for hit in last.hits("money") if hit.key in DECISIVE]
+    return all(hit.start >= last.own.stop for hit in told)

@@ -50,6 +50,11 @@ class Thing:
         """Whether a trip seldom pays for it twice."""
         return self.category == "lodging" or self.item in ("flight", "insurance", "visa")
 
+    @property
+    def is_everyday(self) -> bool:
+        """Whether it is bought on the spot, and hardly priced beforehand."""
+        return self.category == "food" or self.item in ("taxi", "fuel", "parking", "transit", "shopping")
+
     def command(self) -> ExpenseCommand:
         category = Category.ValueType(_CATEGORIES.get(self.category, 0))
         return ExpenseCommand(label=self.label, item=self.item, category=category)
@@ -134,7 +139,8 @@ def _described(message: Message, hit: Hit) -> str:
     start, end = hit.start, hit.end
     while start - 1 in free and not _is_past_form(tokens[start - 1].word):
         start -= 1
-    end = next((other.end for other in clause.of("item") if other.start == end), end)
+    is_compound = end in free and not tokens[end].is_chinese and "money" in tokens[end + 1].kinds
+    end = next((other.end for other in clause.of("item") if other.start == end), end + is_compound)
     return message.said(*_with_place(message, start, end))
 
 
