@@ -49,7 +49,7 @@ def _is_told(books: Books, each: Sum) -> bool:
 
 def _is_partys_word(each: Sum) -> bool:
     """What fellow travellers say they can spend is the budget: "everyone said they can do 600 each"."""
-    is_limit = each.says_itself("budget", "cap", "enough") or each.plays("can_do", "set")
+    is_limit = each.says_itself("budget", "cap", "enough", "whole_trip") or each.plays("can_do", "set")
     is_advice = each.has("quote", "theirs", "advice") or each.clause.subject == "outsider" or each.is_for_item
     is_of_size = each.is_money or each.is_round
     return is_limit and is_of_size and not (is_advice or each.cues & DEALINGS or each.clause.question)

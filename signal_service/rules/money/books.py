@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from signal_service.reading import Reading
 from signal_service.rules.money.passages import Passage, Sum
+from signal_service.rules.money.things import Thing
 from tripgraph.enums import values
 from tripgraph.likeness import Likeness, likeness
 from tripgraph.v1 import signal_pb2 as pb
@@ -14,6 +15,7 @@ from tripgraph.v1.ledger_pb2 import ENTRY_KIND_EXPENSE_COMMIT, LedgerEntry
 _OPERATIONS = values(pb.ExpenseOperation)
 # Two things of one sort are taken for the same where their prices are within this share.
 _NEAR = Decimal("0.1")
+_SHORTEST_NAME = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,12 +124,20 @@ def _closeness(passage: Passage, entry: LedgerEntry) -> tuple[Likeness, bool]:
     both_known = thing.label and entry.item and thing.item not in ("", "ticket")
     names = (thing.command(), *(pb.ExpenseCommand(label=name) for name in thing.candidates if not both_known))
     close = max(likeness(name, entry) for name in names)
+    if close < Likeness.RELATED and _was_told_with(thing, entry):
+        close = Likeness.RELATED
     if not isinstance(passage, Sum):
         return close, False
     figure, booked = passage.replaces or passage.value, amount_of(entry)
     is_same = figure in (booked, booked / max(entry.quantity, 1))
     is_near = (close == Likeness.SORT or (close and is_same)) and abs(figure - booked) < booked * _NEAR
     return max(close, Likeness.ITEM) if (is_same and not _names_another(passage, entry)) or is_near else close, is_same
+
+
+def _was_told_with(thing: Thing, entry: LedgerEntry) -> bool:
+    """Whether a name that the vocabulary lacks stood among the words that made an entry, though not in its label."""
+    is_telling = len(thing.label) >= (_SHORTEST_NAME if thing.label.isascii() else 2)
+    return is_telling and not thing.hit and thing.label.lower() in entry.evidence.words.lower()
 
 
 def _names_another(each: Sum, entry: LedgerEntry) -> bool:

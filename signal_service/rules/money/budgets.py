@@ -48,8 +48,10 @@ def _is_dealing(books: Books, each: Sum) -> bool:
         return not each.plays("budget")
     if is_called_budget or each.has("as_budget", "into_budget"):
         return False
+    if dealings == {"cancel"} and each.plays("set") and not each.thing.hit:
+        return False
     if dealings == {"set_aside"}:
-        is_first_money = each.is_round and not (books.are_kept or each.thing.hit or each.plays("for_item"))
+        is_first_money = (each.is_round or each.per) and not (books.are_kept or each.thing.hit or each.plays("for_item"))
         return not (is_first_money or each.has("whole_trip", "for_trip", "budget"))
     is_ceiling = each.says_itself("cap") and not (books.are_kept or each.has("done"))
     return not (is_ceiling or (dealings == {"booked"} and each.says_itself("budget")))

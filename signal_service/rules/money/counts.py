@@ -7,6 +7,7 @@ from signal_service.rules.money.things import hits_in, unexplained
 _SMALLEST_PRICE_FOR = 10
 _LARGEST_COUNT = 20
 _LARGEST_PARTY = 30
+_OLDEST = 100
 # "The cab was 45 ffs".
 _LONGEST_EXCLAMATION = 3
 # Words with these endings are hardly things to count.
@@ -20,6 +21,7 @@ def is_count(each: Sum) -> bool:
     if (
         (not each.value and each.at < len(tokens) - 2)
         or each.plays("count")
+        or (each.plays("age") and each.value < _OLDEST)
         or each.at == next((at for at in counts if "small" in tokens[at].kinds), None)
     ):
         return True

@@ -120,7 +120,9 @@ def _cancellation(books: Books, each: Sum) -> Booking | None:
 
 def _running_total(books: Books, each: Sum) -> Booking | None:
     is_for_one_thing = each.thing.hit and not (each.has("including") or is_beside(each.message, each.thing.hit))
-    if is_for_one_thing or each.has("quote", "cap", "deposit") or each.is_unpaid:
+    if is_for_one_thing or each.has("quote", "deposit") or each.is_unpaid:
+        return None
+    if each.has("cap") and not each.says_itself("running"):
         return None
     if each.has("running"):
         is_partial = (each.has("one_day") and not each.has("total")) or (each.plays("for_item") and each.loose)

@@ -77,7 +77,8 @@ def _is_answer(reading: Reading, each: Sum) -> bool:
     if _is_others(each) and (each.loose or not each.is_money):
         return False
     is_small = each.value < _SMALLEST_UNCUED_BUDGET
-    if each.is_round and not each.plays("was") and _loose(each) <= 1 + 2 * (each.clause.subject == "speaker"):
+    is_elsewhere = each.plays("somewhere") and not each.is_money
+    if each.is_round and not (each.plays("was") or is_elsewhere) and _loose(each) <= 1 + 2 * _is_ours(each):
         return not each.says_itself("priced", "opinion", "done") or not each.loose
     if not each.is_money or each.plays("was"):
         may_be_age = is_small and (len(each.message.tokens) > _LONGEST_BARE_ANSWER or each.has("done"))
@@ -126,15 +127,18 @@ def _fits_plan(reading: Reading, each: Sum) -> bool:
 def _is_lone_sum(reading: Reading, each: Sum) -> bool:
     """Before there is a budget, a sum that is the price of nothing is likely to be it."""
     loose = _loose(each)
-    if len(each.message.clauses) == 1 and each.at == each.own.start and each.is_round and not each.thing.hit:
+    if len(each.message.clauses) == 1 and each.at == each.own.start and each.is_round and each.is_money and not each.thing.hit:
         return loose <= 3 and not each.has("unrelated", "opinion", "priced", "done")
     is_others = _is_others(each) or each.has("unrelated", "opinion")
     if is_others or _is_queried(each) or (each.thing.hit and not each.has("including")):
         return False
     if each.has("priced") or each.says_itself("done") or (each.plays("price") and loose > 1):
         return bool(each.per) and not loose
-    is_ours = each.clause.subject == "speaker" or each.has("total")
-    return loose <= (not reading.places) + each.is_money * (is_ours + 2 * each.is_round)
+    return loose <= (not reading.places) + each.is_money * (_is_ours(each) + 2 * each.is_round)
+
+
+def _is_ours(each: Sum) -> bool:
+    return each.clause.subject == "speaker" or each.has("total")
 
 
 def _is_others(each: Sum) -> bool:

@@ -3,7 +3,8 @@
 from decimal import Decimal
 
 from signal_service.rules.money.books import Books
-from signal_service.rules.money.passages import Sum, loose_weight, whole
+from signal_service.rules.money.figures import is_trip_currency
+from signal_service.rules.money.passages import Sum, is_request, loose_weight, whole
 from signal_service.rules.money.things import has_past_form
 from signal_service.rules.money.units import quantity
 from tripgraph.likeness import Likeness
@@ -23,6 +24,8 @@ def is_implied_payment(books: Books, each: Sum) -> bool:
         return False
     if "expense" in books.reading.asked and each.loose <= 1:
         return True
+    if _is_out_of_place(books, each):
+        return False
     if each.clause.has("mood", "intent") or each.says_itself("priced") or (each.has("enough") and not each.is_for_item):
         return False
     is_past = has_past_form(each.message, each.own) and not (
@@ -37,6 +40,13 @@ def is_implied_payment(books: Books, each: Sum) -> bool:
     return not each.has("opinion", "priced") and _is_ledger_line(books, each)
 
 
+def _is_out_of_place(books: Books, each: Sum) -> bool:
+    """Too large for this trip, or only loosely tied to a thing in the message that lays the trip out."""
+    if books.budget:
+        return each.value > books.budget * 2 and is_trip_currency(books.reading, each.amount)
+    return is_request(books.reading) and any(loose_weight(each.message, part) > 2 for part in each.reach[1:])
+
+
 def _is_asked_about(each: Sum) -> bool:
     """A price that a question goes with is one that the traveller only weighs."""
     beside = (each.message.beside(each.clause, step) for step in (-1, 1, 2))
@@ -47,7 +57,7 @@ def _is_price_of_something(books: Books, each: Sum) -> bool:
     if each.thing.hit:
         return each.loose <= (6 if each.amount.currency or each.plays("for_item") else 3)
     if each.plays("for_item"):
-        return books.are_kept
+        return books.are_kept and bool(each.thing.label or each.has("again"))
     if each.plays("known") and books.named(each, books.pending, Likeness.ITEM):
         return each.loose <= 2 and not each.has("opinion")
     if each.is_rest:
@@ -80,7 +90,8 @@ def _is_ledger_line(books: Books, each: Sum) -> bool:
         return False
     if not books.are_kept:
         is_alone = not any(loose_weight(each.message, whole(clause)) for clause in each.message.clauses)
-        return each.thing.is_everyday and is_alone and bool(books.reading.state.destinations)
+        is_on_trip = bool(books.reading.state.destinations)
+        return each.thing.is_everyday and is_alone and is_on_trip and not each.plays("unit_price")
     if each.is_listed and not books.named(each, books.pending, Likeness.ITEM):
         return True
     if not each.thing.hit:

@@ -9,6 +9,7 @@ _FURTHEST_CLAUSE = 3
 _REMARKS = frozenset({"all", "correct", "mistake", "running", "rest", "final", "ours", "opinion", "in_advance"})
 # What counts even from a clause that says much else; and what counts only from the very next one.
 _WEIGHTY = DEALINGS | {"budget", "as_budget", "into_budget", "correct", "mistake", "unrelated", "planned"}
+_OF_ANY_SUM = frozenset({"budget", "as_budget", "into_budget", "for_trip", "whole_trip", "correct", "mistake", "running"})
 _CLOSE = frozenset({"quote", "priced", "opinion", "done", "again"})
 
 
@@ -16,6 +17,7 @@ def look_around(each: Sum, occupied: set[int]) -> None:
     """Adds to an amount's reach and cues. `occupied` are the clauses that have amounts of their own."""
     clauses = each.message.clauses
     settled = each.cues & DECISIVE - {"booked", "quote", "owed", "deposit"}
+    is_complete = _says_it_all(each)
     for step in _open_sides(each):
         for offset in range(step, step * (_FURTHEST_CLAUSE + 1), step):
             index = each.clause.index + offset
@@ -25,11 +27,25 @@ def look_around(each: Sum, occupied: set[int]) -> None:
                 break
             part = whole(clauses[index])
             cues = _lent(each, cues_in(each.message, part), step, settled)
+            if is_complete:
+                cues &= _OF_ANY_SUM
             belongs = bool(cues & DEALINGS) or _goes_with(each, clauses[index], offset)
-            cues = cues if belongs else cues & (_WEIGHTY | _CLOSE)
+            belongs &= not (is_complete and (clauses[index].has("item") or clauses[index].has("money")))
+            cues = cues if belongs else cues & (_WEIGHTY | _CLOSE) - {"done"}
             each.cues |= cues if abs(offset) == 1 else cues - _CLOSE
             if belongs:
                 each.reach.append(part)
+
+
+def _says_it_all(each: Sum) -> bool:
+    """Whether an amount's own words make it the whole trip's, so that things and dealings nearby are only reasons."""
+    if each.hits("item") or each.clause.has("money", *DEALINGS - {"paid"}):
+        return False
+    if each.says_itself("running"):
+        return each.says_itself("total", "paid", "priced")
+    is_step = each.plays("raise_by", "lower_by") and each.says_itself("up", "down", "budget")
+    is_ours = each.clause.has("subject", "speaker") and each.plays("raise_to", "have", "can_do")
+    return (is_step or is_ours) and not each.says_itself("paid")
 
 
 def _open_sides(each: Sum) -> list[int]:
@@ -126,6 +142,8 @@ def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:
         }
     if each.has("booked", "deposit"):
         cues -= {"quote", "planned", "budget", "refund"}
+    if each.plays("set") and not has_item:
+        cues -= {"quote"}
     if each.has("quote") and step < 0:
         cues -= DEALINGS
     if has_item or each.loose > 2 or (step > 0 and each.has("done")):

@@ -26,9 +26,11 @@ def _is_paid_for_us(books: Books, passage: Passage) -> bool:
     if passage.says_itself("theirs") or _is_elsewhere(books, passage):
         return False
     is_bare_news = passage.has("deposit", "rest") or not (isinstance(passage, Sum) or passage.thing.label)
+    if passage.is_unpaid and not passage.hits("acquaintance"):
+        return True
     if books.pending and (is_bare_news or books.named(passage, books.pending, Likeness.RELATED)):
         return True
-    is_fellow = books.reading.state.people != 1 and not passage.clause.has("acquaintance")
+    is_fellow = books.reading.state.people != 1 and not passage.hits("acquaintance")
     return is_fellow and passage.thing.hit is not None
 
 

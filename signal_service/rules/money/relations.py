@@ -82,7 +82,7 @@ def _without_total(sums: list[Sum]) -> list[Sum]:
     parts = [each for each in sums if each is not total]
     if sum(values) != 2 * max(values) or total.has("budget") or any(each.is_part or each.is_rest for each in parts):
         return sums
-    if not all(each.thing.label for each in parts):
+    if not all(each.thing.label for each in parts) or all(each.plays("have") for each in parts):
         return [total] if total.cues & DEALINGS or total.says_itself("total") else sums
     for each in parts:
         each.cues |= set() if each.cues & DEALINGS else total.cues & DEALINGS

@@ -62,7 +62,8 @@ def _pair_up(sums: list[Sum]) -> None:
 
 
 def _mark_list(sums: list[Sum]) -> None:
-    lines = [each for each in sums if each.thing.label and each.loose <= _LONGEST_NAME and not each.per]
+    named = (each for each in sums if each.thing.label and len(each.own) > 1)
+    lines = [each for each in named if each.loose <= _LONGEST_NAME and not each.per]
     if len({each.thing.label for each in lines}) > 1 and any(each.thing.hit for each in lines):
         for each in lines:
             each.is_listed = not each.is_round or each.thing.hit is not None
@@ -96,7 +97,7 @@ def _carry_cues(sums: list[Sum]) -> None:
         if before.clause.aside != each.clause.aside or each.has("cap", "enough") or (each.per and each.plays("set")):
             continue
         if _goes_on_with_list(before, each):
-            is_past = each.plays("was") or each.says_itself("done")
+            is_past = each.plays("was") or each.says_itself("done", "one_day")
             each.cues |= before.cues & (_CARRIED | {"done"}) - (_NOT_OF_THE_PAST if is_past else set())
         elif before.clause.sentence == each.clause.sentence and not (
             each.cues - {"again"} or each.plays("set") or before.plays("mistaken")
