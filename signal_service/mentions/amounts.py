@@ -127,7 +127,9 @@ def _is_in_code(words: Words, start: int, end: int) -> bool:
 
 def is_free(words: Words, at: int) -> bool:
     """Whether the numeral at `at` stands alone, rather than counting or numbering something."""
-    if words.starting("priced_after", at + 1) or (words.ending("priced_before", at) and words.starting("slang", at + 1)):
+    if words.starting("priced_after", at + 1) or (
+        words.ending("priced_before", at) and words.starting("slang", at + 1)
+    ):
         return True
     if words.ending("numbered", at) or _is_in_code(words, at, at + 1):
         return False

@@ -42,7 +42,8 @@ def _is_told(books: Books, each: Sum) -> bool:
         )
         return each.plays("filled_in") or (is_opening and (each.has("budget", "enough") or _is_sum_of_plan(each)))
     if clause.aside == "hearsay":
-        return _is_sellers_word(books, each) or _is_partys_word(each)
+        is_ours = "expense" in books.reading.asked or (each.plays("left") and not each.has("theirs", "advice"))
+        return (is_ours and each.loose <= 1) or _is_sellers_word(books, each) or _is_partys_word(each)
     # A budget that was given up still tells what the next amount is.
     return not clause.aside or (clause.has("mood", "former") and clause.has("money", "budget"))
 

@@ -48,11 +48,15 @@ def _is_dealing(books: Books, each: Sum) -> bool:
         return not each.plays("budget")
     if is_called_budget or each.has("as_budget", "into_budget"):
         return False
-    if dealings == {"cancel"} and each.plays("set") and not each.thing.hit:
+    if dealings == {"cancel"} and each.plays("set", "budget") and not each.thing.hit:
         return False
     if dealings == {"set_aside"}:
-        is_first_money = (each.is_round or each.per) and not (books.are_kept or each.thing.hit or each.plays("for_item"))
+        is_first_money = (each.is_round or each.per) and not (
+            books.are_kept or each.thing.hit or each.plays("for_item")
+        )
         return not (is_first_money or each.has("whole_trip", "for_trip", "budget"))
+    if each.says_itself("whole_trip") and not (each.says_itself(*DEALINGS) or books.budget):
+        return False
     is_ceiling = each.says_itself("cap") and not (books.are_kept or each.has("done"))
     return not (is_ceiling or (dealings == {"booked"} and each.says_itself("budget")))
 
@@ -104,7 +108,12 @@ def _is_for_one_alone(reading: Reading, each: Sum) -> bool:
 def _is_outweighed(reading: Reading, each: Sum, confidence: float) -> bool:
     """Of two budgets in one message the later stands, unless it is less sure, or only caps a part of the first."""
     earlier = [signal for signal in reading.signals if signal.HasField("budget")]
-    if not earlier or each.plays("set") or each.has("correct") or (each.says_itself("whole_trip") and not each.per):
+    if (
+        not earlier
+        or each.plays("set")
+        or each.has("correct")
+        or (each.says_itself("whole_trip", "total") and not each.per)
+    ):
         return False
     is_part = each.per and each.has("cap") and not earlier[-1].budget.per
     return bool(is_part) or (confidence != CUED and round(earlier[-1].evidence.confidence, 2) >= confidence)

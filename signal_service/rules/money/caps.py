@@ -16,6 +16,8 @@ def is_cap(each: Sum) -> bool:
         return False
     if OF_ONE_THING.intersection(each.per):
         return True
+    if each.says_itself("budget") and each.plays("raise_to", "have") and not each.plays("item_budget", "for_item"):
+        return False
     if _covers_the_trip(each) or (each.thing.hit and each.thing.hit.start > each.at and each.plays("before_wish")):
         return False
     runs_on = each.plays("budget") and each.thing.hit is not None and each.thing.hit.start == each.at + 1

@@ -60,6 +60,8 @@ def _counts_next_word(each: Sum) -> bool:
         return True
     if after.stop == each.clause.end and len(word) <= _LONGEST_EXCLAMATION and each.plays("was"):
         return not each.clause.has("item")
+    if is_unknown and each.plays("attribute"):
+        return True
     if each.value < _LARGEST_COUNT:
         return is_unknown or (is_item and not _labels_line(each))
     if word.endswith("s") and (is_unknown or is_item):

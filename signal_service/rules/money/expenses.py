@@ -167,7 +167,8 @@ def _is_price_partly_paid(each: Sum) -> bool:
     """ "It's 4,800; I paid half, and the rest is due there"."""
     if each.share is None or not each.has("paid"):
         return False
-    return each.plays("before_share") or (each.has("rest") and not each.says_itself("paid"))
+    is_price = each.has("rest") or each.says_itself("priced", "total")
+    return each.plays("before_share") or (is_price and not each.says_itself("paid"))
 
 
 def _payment(books: Books, each: Sum) -> Booking | None:
@@ -208,5 +209,5 @@ def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
     if latest is None or (each.thing.hit and each.thing.label):
         return None
     is_instalment = each.has("deposit") or each.is_rest or (each.is_part and each.loose <= 1)
-    is_its_price = (each.has("final") or each.thing.hit) and not each.has("booked") and is_close(each, latest)
+    is_its_price = (each.has("final") or not each.thing.label) and not each.has("booked") and is_close(each, latest)
     return latest if is_instalment or is_its_price else None

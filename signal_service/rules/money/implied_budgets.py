@@ -49,7 +49,9 @@ def _is_something_else(reading: Reading, each: Sum) -> bool:
     is_tally = each.has("log") or (
         each.has("running") and bool(reading.state.budget.total or reading.state.budget.latest_entries)
     )
-    is_accounted = (is_tally and not each.has("cap")) or (each.says_itself("unrelated") and not _is_for_the_trip(reading, each))
+    is_accounted = (is_tally and not each.has("cap")) or (
+        each.says_itself("unrelated") and not _is_for_the_trip(reading, each)
+    )
     return is_tiny or was_asked_for or is_accounted or _is_price(reading, each) or _is_quoted(reading, each)
 
 
@@ -127,7 +129,13 @@ def _fits_plan(reading: Reading, each: Sum) -> bool:
 def _is_lone_sum(reading: Reading, each: Sum) -> bool:
     """Before there is a budget, a sum that is the price of nothing is likely to be it."""
     loose = _loose(each)
-    if len(each.message.clauses) == 1 and each.at == each.own.start and each.is_round and each.is_money and not each.thing.hit:
+    if (
+        len(each.message.clauses) == 1
+        and each.at == each.own.start
+        and each.is_round
+        and each.is_money
+        and not each.thing.hit
+    ):
         return loose <= 3 and not each.has("unrelated", "opinion", "priced", "done")
     is_others = _is_others(each) or each.has("unrelated", "opinion")
     if is_others or _is_queried(each) or (each.thing.hit and not each.has("including")):
@@ -165,7 +173,9 @@ def _why_changed(books: Books, each: Sum) -> str:
 
 def _is_new_total(books: Books, each: Sum) -> bool:
     loose = _loose(each)
-    if (each.thing.hit and not (each.has("including", "whole_trip") or each.plays("suffices"))) or (each.says_itself("priced") and loose):
+    if (each.thing.hit and not (each.has("including", "whole_trip") or each.plays("suffices"))) or (
+        each.says_itself("priced") and loose
+    ):
         return False
     if each.has("cap", "whole_trip") or each.plays("raise_to") or (each.plays("suffices") and each.is_round):
         return True

@@ -19,7 +19,7 @@ _LONGEST_LINE = 10
 
 def is_implied_payment(books: Books, each: Sum) -> bool:
     if each.has("log"):
-        return books.are_kept or each.thing.hit is not None
+        return each.thing.hit is not None or (books.are_kept and not _is_out_of_place(books, each))
     if each.has("quote", "cap", "no_refund", "refund_awaited") or each.plays("raise_to", "lower_by"):
         return False
     if "expense" in books.reading.asked and each.loose <= 1:
@@ -41,7 +41,9 @@ def is_implied_payment(books: Books, each: Sum) -> bool:
 
 
 def _is_out_of_place(books: Books, each: Sum) -> bool:
-    """Too large for this trip, or only loosely tied to a thing in the message that lays the trip out."""
+    """The budget's own figure, too large a one, or one loosely tied to a thing in the request for the trip."""
+    if each.value == Decimal(books.reading.state.budget.each or 0) and not each.thing.hit:
+        return True
     if books.budget:
         return each.value > books.budget * 2 and is_trip_currency(books.reading, each.amount)
     return is_request(books.reading) and any(loose_weight(each.message, part) > 2 for part in each.reach[1:])

@@ -9,7 +9,9 @@ _FURTHEST_CLAUSE = 3
 _REMARKS = frozenset({"all", "correct", "mistake", "running", "rest", "final", "ours", "opinion", "in_advance"})
 # What counts even from a clause that says much else; and what counts only from the very next one.
 _WEIGHTY = DEALINGS | {"budget", "as_budget", "into_budget", "correct", "mistake", "unrelated", "planned"}
-_OF_ANY_SUM = frozenset({"budget", "as_budget", "into_budget", "for_trip", "whole_trip", "correct", "mistake", "running"})
+_OF_ANY_SUM = frozenset(
+    {"budget", "as_budget", "into_budget", "for_trip", "whole_trip", "correct", "mistake", "running"}
+)
 _CLOSE = frozenset({"quote", "priced", "opinion", "done", "again"})
 
 
@@ -117,7 +119,8 @@ def _goes_with(each: Sum, other: Clause, offset: int) -> bool:
     if is_trip_sized or each.says_itself("budget", "whole_trip", "for_trip"):
         is_heading = offset == -1 and not (loose or other.has("negation"))
         return is_heading and not (each.names("length") or each.has("whole_trip", "for_trip"))
-    if offset > 0 and each.plays("raise_to"):
+    is_new_thought = other.sentence != each.clause.sentence and each.clause.has("subject", "speaker")
+    if (offset > 0 and each.plays("raise_to")) or (is_new_thought and not each.cues & (DEALINGS | {"mistake"})):
         return False
     if offset < 0 and other.has("money_note", "mistake", "correct"):
         return True
@@ -130,7 +133,7 @@ def _goes_with(each: Sum, other: Clause, offset: int) -> bool:
 def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:
     """Those of a neighbouring clause's cues that bear on an amount. `step` is -1 for an earlier clause."""
     has_item = bool(each.hits("item"))
-    if cues & {"as_budget", "into_budget"} and step > 0 and not has_item:
+    if cues & {"as_budget", "into_budget"} and step > 0 and not (has_item and each.cues & DEALINGS):
         return cues & {"as_budget", "into_budget", "budget"}
     if "budget" in settled:
         return cues & {"correct", "mistake", *(["set_aside"] if has_item else [])}

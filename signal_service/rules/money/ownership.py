@@ -8,7 +8,8 @@ from tripgraph.likeness import Likeness
 
 
 def is_the_trips(books: Books, passage: Passage) -> bool:
-    if passage.clause.subject in ("companion", "outsider") and not _is_paid_for_us(books, passage):
+    is_third_party = passage.clause.has("acquaintance", "payer") and not passage.clause.subject
+    if (is_third_party or passage.clause.subject in ("companion", "outsider")) and not _is_paid_for_us(books, passage):
         return False
     if passage.has("for_trip") or (passage.thing.category in OF_TRAVEL and not passage.says_itself("unrelated")):
         return True

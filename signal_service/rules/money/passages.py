@@ -163,7 +163,9 @@ class Sum(Passage):
 
     @property
     def is_rest(self) -> bool:
-        return self.plays("rest", "left") or (self.says_itself("rest") and not self.says_itself("deposit", "in_advance"))
+        return self.plays("rest", "left") or (
+            self.says_itself("rest") and not self.says_itself("deposit", "in_advance")
+        )
 
     def plays(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)

@@ -1,5 +1,6 @@
 """The user's own exchange rate: "1 euro is 50 lira", 汇率按7.2算."""
 
+from dataclasses import replace
 from decimal import Context, Decimal
 
 from signal_service.mentions.amounts import Amount, Currency
@@ -43,6 +44,7 @@ def _sides(reading: Reading, hit: Hit) -> tuple[Amount, Amount] | None:
     ]
     if hit.key in ("figure", "factor"):
         return _sides_of_figure(reading, hit)
+    sides = [replace(side, currency=_as_named(reading, side.currency)) for side in sides]
     if len(sides) != 2 or sides[0].currency == sides[1].currency:
         return None
     first, second = sorted(
@@ -52,6 +54,13 @@ def _sides(reading: Reading, hit: Hit) -> tuple[Amount, Amount] | None:
     if not second.currency and is_trip_currency(reading, first):
         second = Amount(second.value, _foreign_at_hand(reading))
     return (first, second) if is_rate and first.currency else None
+
+
+def _as_named(reading: Reading, key: str) -> str:
+    """In "paid AUD 900, at 2.9 ringgit to the dollar" the dollar is the Australian one."""
+    family = reading.topics["currency_signs"].get(currency_code(reading, key), ())
+    named = (each.currency for _, each in reading.message.mentions(Amount) if each.currency in family)
+    return key if is_trip_currency(reading, Amount(_ONE, key)) else next(named, key)
 
 
 def _sides_of_figure(reading: Reading, hit: Hit) -> tuple[Amount, Amount] | None:

@@ -92,7 +92,9 @@ def _without_total(sums: list[Sum]) -> list[Sum]:
 def _with_part_payment(sums: list[Sum]) -> list[Sum]:
     """A deposit takes in the whole price or the rest that is named with it."""
     payments = [
-        each for each in sums if (each.says_itself("deposit", "paid", "in_advance") or each.plays("part")) and not each.is_rest
+        each
+        for each in sums
+        if (each.says_itself("deposit", "paid", "in_advance") or each.plays("part")) and not each.is_rest
     ]
     has_rest = any(each.is_rest or each.has("rest") or (each.is_unpaid and not each.thing.label) for each in sums)
     has_rest |= any(_pays_toward(*pair) for pair in pairwise(sums))
