@@ -20,7 +20,7 @@ def decimal_text(value: Decimal) -> str:
 
 
 def currency_code(reading: Reading, key: str) -> str:
-    """A currency as signals give it. Of a shared name such as "peso": the trip's own, else that of one of its places."""
+    """A currency as signals give it. Of a shared name such as "peso": the trip's own, else one of its places'."""
     family = reading.topics["currency_names"].get(key)
     if family is None:
         return key

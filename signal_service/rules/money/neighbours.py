@@ -122,6 +122,8 @@ def _goes_with(each: Sum, other: Clause, offset: int) -> bool:
     is_new_thought = other.sentence != each.clause.sentence and each.clause.has("subject", "speaker")
     if (offset > 0 and each.plays("raise_to")) or (is_new_thought and not each.cues & (DEALINGS | {"mistake"})):
         return False
+    if each.plays("set") and each.is_round and other.has("money", "quote"):
+        return False
     if offset < 0 and other.has("money_note", "mistake", "correct"):
         return True
     if offset == -1 and each.loose <= other.has("money", *DEALINGS):

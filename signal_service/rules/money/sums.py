@@ -97,6 +97,8 @@ def _carry_cues(sums: list[Sum]) -> None:
         if before.clause.aside != each.clause.aside or each.has("cap", "enough") or (each.per and each.plays("set")):
             continue
         if _goes_on_with_list(before, each):
+            if before.clause.subject == "speaker" and not each.clause.has("subject"):
+                each.cues.add("ours")
             is_past = each.plays("was") or each.says_itself("done", "one_day")
             each.cues |= before.cues & (_CARRIED | {"done"}) - (_NOT_OF_THE_PAST if is_past else set())
         elif before.clause.sentence == each.clause.sentence and not (
