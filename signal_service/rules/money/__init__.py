@@ -63,9 +63,10 @@ def _is_sum_of_plan(each: Sum) -> bool:
 
 def _is_sellers_word(books: Books, each: Sum) -> bool:
     """What the other side says or does about our own booking is no hearsay: 司机说涨到2000了."""
-    if each.has("theirs") or not (each.has("paid", "final", "unpaid", "refund", "cancel") or each.plays("raise_to")):
+    is_news = each.has("paid", "final", "unpaid", "owed", "refund", "cancel") or each.plays("raise_to")
+    if each.has("theirs") or not is_news:
         return False
-    gives_terms = each.has("unpaid") and not each.has("quote")
+    gives_terms = (each.has("unpaid") and not each.has("quote")) or (each.has("owed") and not each.says_itself("owed"))
     gives_back = each.says_itself("refund") and books.paid
     return bool(each.has("ours") or gives_terms or gives_back or books.named(each, books.pending, Likeness.RELATED))
 

@@ -209,5 +209,5 @@ def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
     if latest is None or (each.thing.hit and each.thing.label):
         return None
     is_instalment = each.has("deposit") or each.is_rest or (each.is_part and each.loose <= 1)
-    is_its_price = (each.has("final") or not each.thing.label) and not each.has("booked") and is_close(each, latest)
+    is_its_price = ((each.has("final") and not each.has("booked")) or not each.thing.label) and is_close(each, latest)
     return latest if is_instalment or is_its_price else None

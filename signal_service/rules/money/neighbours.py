@@ -62,6 +62,8 @@ def _is_told_in_full(each: Sum, other: Clause) -> bool:
         return False
     if other.sentence < each.clause.sentence:
         return not other.has("money_note", "mistake", "correct")
+    if other.index < each.clause.index and other.has("money", "paid") and other.has("money_note", "rest"):
+        return not each.says_itself("rest") and each.has("booked")
     items = {hit.key for hit in each.hits("item")}
     return each.says_itself("paid") and other.has("money", "unpaid") and bool(other.keys("item") - items)
 

@@ -147,6 +147,7 @@ def _restatement(reading: Reading, first: Sum, second: Sum) -> Sum | None:
         return second
     if _is_budget_rethought(first, second):
         second.roles.add("set")
+        second.cues.add("budget")
         return second
     if _are_two_matters(first, second):
         return None
@@ -169,13 +170,15 @@ def _is_step(each: Sum) -> bool:
 
 def _is_budget_rethought(first: Sum, second: Sum) -> bool:
     """ "I was going to say 1,000 for the budget, but I know myself, so put 1,300"."""
-    if not first.has("budget") or first.clause.sentence != second.clause.sentence or first.per != second.per:
+    is_limit = first.has("budget", "whole_trip") or first.plays("suffices")
+    if not is_limit or first.clause.sentence != second.clause.sentence or first.per != second.per:
         return False
     if first.is_for_item or second.is_for_item or second.says_itself(*DECISIVE - {"budget"}) or first.cues & DEALINGS:
         return False
     is_comparable = first.value / _FURTHEST_RETHINK < second.value < first.value * _FURTHEST_RETHINK
-    is_new = second.plays("set", "raise_to", "upshot") or (first.clause.has("mood", "former") and second.loose <= 2)
-    return is_comparable and is_new and not second.plays("raise_by", "lower_by", "left")
+    is_bare = len(second.own) == 1 and not second.cues & DEALINGS
+    is_new = second.plays("set", "raise_to", "upshot") or is_bare or (first.clause.aside and second.loose <= 2)
+    return bool(is_comparable and is_new) and not second.plays("raise_by", "lower_by", "left")
 
 
 def _are_two_matters(first: Sum, second: Sum) -> bool:

@@ -23,6 +23,7 @@ def per_phrases(each: Sum) -> list[Hit]:
         hit
         for hit in hits_in(message, [each.own], "per")
         if loose_weight(message, range(min(hit.start, each.at), max(hit.end, each.at))) <= 3
+        and not (hit.key == "day" and each.plays("in_all"))
     ]
     return near + hits_in(message, bare, "per")
 
@@ -42,7 +43,8 @@ def _daily(reading: Reading, each: Sum) -> list[str]:
 def quantity(each: Sum) -> tuple[int, list[str]]:
     """How many a price is said to be for ("3 nights at 200 a night"), and what it is still to be multiplied by."""
     message, per, times = each.message, list(each.per), 1
-    lengths = [value for part in each.reach for at in part if isinstance(value := message.tokens[at].value, Length)]
+    parts = each.reach if each.per else [each.own]
+    lengths = [value for part in parts for at in part if isinstance(value := message.tokens[at].value, Length)]
     counted = [(hit.key, message.number_in(hit) or 0) for hit in each.hits("counted")]
     counts = {key: count for key, count in reversed(counted) if count > 1 or (count and each.per)}
     by_time = [unit for unit in per if unit in ("night", "day")]
