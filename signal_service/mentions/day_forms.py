@@ -86,7 +86,8 @@ def _one_figure(words: Words, hit: Hit) -> Day | None:
         return dotted_day(token.word) if hinted or hit.key == "dotted" or is_cued(words, hit) else None
     if compact := _COMPACT.fullmatch(token.word):
         year, month, day = map(int, compact.groups("0"))
-        return Day(year, month, day) if is_cued(words, hit) else None
+        is_in_range = words.starting("until", hit.end) or words.ending("until", hit.start)
+        return Day(year, month, day) if is_in_range or is_cued(words, hit) else None
     is_day = words.starting("after_day", hit.end) or (
         words.ending("before_day", hit.start) and is_free(words, hit.start)
     )

@@ -26,6 +26,8 @@ class Length:
     is_trip: bool = False
     # Whether no figure was given: "a weekend", "for the week".
     is_vague: bool = False
+    # Whether its unit is singular, as before a noun: "a 2 day cruise".
+    is_attribute: bool = False
 
     @property
     def days(self) -> int:
@@ -101,4 +103,6 @@ def _counted(words: Words, hit: Hit) -> Length | None:
     change = ("more" in parts) - ("fewer" in parts)
     whole = math.ceil(count) if size == 1 else int(count)
     months = whole // size if hit.key == "months" and whole % size == 0 else 0
-    return Length(whole, hit.key == "nights", int(fewest * size) if fewest * size < count else 0, change, months)
+    lower = int(fewest * size) if fewest * size < count else 0
+    is_attribute = figures[-1] > 1 and words.tokens[hit.end - 1].word + "s" == hit.key
+    return Length(whole, hit.key == "nights", lower, change, months, is_attribute=is_attribute)

@@ -34,7 +34,13 @@ def candidate_dates(reading: Reading) -> Iterator[Dated]:
         points = _by_form(each.dates) + by_cue + _by_context(reading, each)
         if points - _against(reading, each) >= _ENOUGH:
             around, clause = each.around, each.clause
-            cue = each.cue if by_cue or each.cue == "end" else _cue_from_last_clause(reading, clause) if around.is_plain else ""
+            cue = (
+                each.cue
+                if by_cue or each.cue == "end"
+                else _cue_from_last_clause(reading, clause)
+                if around.is_plain
+                else ""
+            )
             is_of_another = around.has_other_subject or bool(around.after and not cue)
             is_indirect = is_of_another and not (clause.has("mood", "request") or each.is_firm)
             yield Dated(each.at, each.dates, cue, is_indirect)
@@ -54,7 +60,8 @@ def _is_affirmed(reading: Reading, each: CuedDate) -> bool:
         case "hearsay":
             return clause.has("settling", "ruling") or (_is_asked_by_another(reading) and not clause.question)
         case aside:
-            return aside == "hypothetical" and is_ours and _is_asked_by_another(reading)
+            is_search = _is_asked_by_another(reading) or (reading.foreign and "instead" in roles)
+            return aside == "hypothetical" and is_ours and is_search
 
 
 def _is_asked_by_another(reading: Reading) -> bool:
@@ -94,7 +101,9 @@ def _by_cue(reading: Reading, each: CuedDate) -> int:
     has_other_subject = around.before and not is_about_us
     if has_other_subject or (around.after and (follows or each.cue == "going")):
         return 0
-    return 3 if each.cue in SPECIFIC else 1 if each.dates.first.weak else 2
+    if each.cue in SPECIFIC:
+        return 3
+    return 1 if each.dates.first.weak else 2
 
 
 def _by_context(reading: Reading, each: CuedDate) -> int:
@@ -167,7 +176,7 @@ def _is_outing(reading: Reading, each: CuedDate) -> bool:
         return False
     places = {reading.place(named).id for _, named in reading.message.mentions(Named, each.clause)}
     names_a_stop = bool(places) and places != set(reading.places) and not reading.message.of("mood", "correction")
-    return names_a_stop or bool(each.around.rest and not each.clause.has("settling"))
+    return names_a_stop or each.clause.has("outing") or bool(each.around.rest and not each.clause.has("settling"))
 
 
 def _is_pointed_to(reading: Reading, clause: Clause) -> bool:
@@ -179,7 +188,7 @@ def _is_pointed_to(reading: Reading, clause: Clause) -> bool:
 def _is_apposition(reading: Reading, clause: Clause) -> bool:
     """Whether a bare date only tells when another matter is: "it's my birthday soon, May 14"."""
     before = reading.message.beside(clause, -1)
-    if before is None or clause.has("upshot"):
+    if before is None or clause.has("upshot") or _opens_trip(reading, before):
         return False
     return before.has("date", "other_matter") and not any(reading.message.mentions(Dates, before))
 

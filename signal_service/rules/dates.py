@@ -16,6 +16,7 @@ _BOUNDARIES = {"inclusive": pb.BOUNDARY_INCLUSIVE, "exclusive": pb.BOUNDARY_EXCL
 # A day of the month that is this close to the standing start is the one meant, though in another month.
 _NEARBY = timedelta(6)
 _HALF_A_WEEK = timedelta(3)
+_NEARLY_A_YEAR = timedelta(300)
 _LONGEST_EVIDENCE = 40
 
 
@@ -99,6 +100,9 @@ def _command(reading: Reading, roles: dict[str, Dated]) -> pb.DatesCommand:
     first = start or _parsed(state.start_date)
     if "end" in roles and not end:
         end = _end(reading, roles["end"].dates.first, first, is_new_start=start is not None)
+        if start and end and end - start > _NEARLY_A_YEAR:
+            # The last day falls just before the first, so the vaguer of the two was misread.
+            start, end = (None, None) if roles["start"].dates.first.weak else (start, None)
     elif first and not end and message.of("redating", "next_day"):
         end = first + timedelta(1)
     elif start and not end and (days := days_until_return(reading)):

@@ -69,7 +69,8 @@ def _opens_trip(reading: Reading, clause: Clause) -> bool:
 
 def points(reading: Reading, each: CuedLength) -> float:
     """At `ENOUGH` a length is the trip's. Changing a known length takes more than giving the first."""
-    if "time_off" in each.roles and not (reading.foreign or "total" in each.roles):
+    is_cut = reading.state.days > each.length.days > 1 and each.clause.has("settling", "ruling")
+    if "time_off" in each.roles and not (reading.foreign or "total" in each.roles or is_cut):
         return ENOUGH * _is_all_there_is(reading, each)
     if reading.has_signal("duration") and not each.roles & {"total", "correct", "trip"}:
         return 0
@@ -78,7 +79,7 @@ def points(reading: Reading, each: CuedLength) -> float:
 
 def _is_all_there_is(reading: Reading, each: CuedLength) -> bool:
     """Days off work are the trip's length only for want of any other."""
-    is_ours = bool(reading.trip_sentences) or not each.around.before
+    is_ours = bool(reading.trip_sentences) or each.around.before <= (each.clause.subject != "companion")
     is_open = not (reading.state.days or reading.has_signal("duration"))
     return is_ours and is_open and each.length.count <= _LONGEST_TIME_OFF
 
@@ -88,7 +89,7 @@ def _by_form(reading: Reading, length: Length) -> int:
     if length.is_trip:
         return 1
     if length.count > LONGEST_UNCUED:
-        return -6 if length.count > _LONGEST_LIKELY else -4
+        return -8 if length.count > _LONGEST_LIKELY else -4
     return -(3 if reading.destinations else 2) * (length.count == 1 and not reading.foreign)
 
 
@@ -100,16 +101,15 @@ def _by_cue(each: CuedLength) -> int:
     )
 
 
-def _by_context(reading: Reading, each: CuedLength) -> int:
+def _by_context(reading: Reading, each: CuedLength) -> float:
     message, clause = reading.message, each.clause
     is_asked = "days" in reading.asked or (reading.foreign and "end" in reading.asked)
     is_opening = not (reading.places or reading.state.days or each.around.after)
     is_all_said = each.around.is_plain and len(message.clauses) == 1 and not each.roles
     return (
-        2 * (not reading.state.days)
+        3.5 * (not reading.state.days)
         + reading.foreign * (4 if is_asked else 2)
         + 3 * _is_in_request(reading, clause)
-        + (not reading.state.days and (each.around.is_ours or clause.has("mood", "intent", "request")))
         + 2 * each.around.is_plain
         + 2 * is_all_said
         + 2 * (is_opening and len(message.clauses) <= 2)
@@ -139,10 +139,11 @@ def _against(reading: Reading, each: CuedLength) -> float:
     return (
         strange * (4 if is_among_ours and not is_in_request else 0.6 if is_in_request and not is_known else 1.5)
         + 4 * (around.is_everyday and not (is_in_request and "stay" in each.roles))
-        + 3 * around.is_a_things
+        + 4 * around.is_a_things
         + 4 * is_a_companions
         + 5 * (clause.has("bygone", "span") and not each.roles & {"total", "correct"})
         + 2 * is_a_part
+        + 3 * (each.length.is_attribute and bool(around.after) and not (is_in_request or reading.foreign))
         + 4 * (each.length.count == 1 and "rate" in each.roles)
         + 3 * (is_known and each.length.is_vague)
     )

@@ -29,7 +29,9 @@ def read_length(reading: Reading) -> None:
     stated: list[tuple[float, CuedLength]] = []
     changes: list[tuple[int, int]] = []
     # With nothing to add to, 出差后多玩两天 gives the length.
-    is_first = not reading.destinations and not reading.state.days and bool(reading.trip_sentences)
+    is_request = not reading.destinations and bool(reading.trip_sentences)
+    is_first = not reading.state.days and (is_request or any(reading.message.mentions(Dates)))
+    is_first = is_first and not reading.state.end_date
     for each in possible_lengths(reading):
         if (change := adjustment(each.length, each.roles)) and not (is_first and change > 0):
             changes += [(each.at, change)] * _is_our_change(each)

@@ -93,7 +93,7 @@ def _end_moved(reading: Reading, clause: Clause, stretch: range) -> str:
     particles = {hit.start for hit in clause.of("particle")} & moving
     cues = (*(hit for hit in clause.of("when") if hit.end - 1 not in particles), *clause.of("then"))
     keys = {hit.key for hit in cues if hit.start in stretch}
-    if "end" in keys or ("leave" in keys and has_arrived(reading)):
+    if "end" in keys or ("leave" in keys and (has_arrived(reading) or "arrive" in keys)):
         return "end"
     return "start" if keys & {"start", "leave"} or clause.has("then", "going") else ""
 

@@ -103,8 +103,14 @@ def other_words(message: Message, clause: Clause, topic: str) -> list[int]:
     hits += (hit for table in ("length", "date") for hit in clause.of(table) if hit.key not in _OF_OTHER_MATTERS)
     plain = {at for hit in hits for at in range(hit.start, hit.end)}
     plain.update(at for hit in clause.of("stretch", "subject") for at in range(hit.start, hit.end))
+    # Stray letters are text-speak or noise: "eh", "gotta b".
+    plain.update(at for at in range(clause.start, clause.end) if _is_scrap(message.tokens[at].word))
     plain -= {hit.start for hit in clause.of("stretch", "someone_else")}
     return [at for at in range(clause.start, clause.end) if at not in plain and _names_something(message, clause, at)]
+
+
+def _is_scrap(word: str) -> bool:
+    return len(word) <= 2 and word.isascii()
 
 
 def _names_something(message: Message, clause: Clause, at: int) -> bool:
