@@ -45,7 +45,7 @@ def _is_told(books: Books, each: Sum) -> bool:
         is_ours = "expense" in books.reading.asked or (each.plays("left") and not each.has("theirs", "advice"))
         return (is_ours and each.loose <= 1) or _is_sellers_word(books, each) or _is_partys_word(each)
     # A budget that was given up still tells what the next amount is.
-    return not clause.aside or (clause.has("mood", "former") and clause.has("money", "budget"))
+    return not clause.aside or (clause.has("mood", "former") and each.has("budget"))
 
 
 def _is_partys_word(each: Sum) -> bool:

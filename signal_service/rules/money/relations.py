@@ -173,7 +173,9 @@ def _is_budget_rethought(first: Sum, second: Sum) -> bool:
     is_limit = first.has("budget", "whole_trip") or first.plays("suffices")
     if not is_limit or first.clause.sentence != second.clause.sentence or first.per != second.per:
         return False
-    if first.is_for_item or second.is_for_item or second.says_itself(*DECISIVE - {"budget"}) or first.cues & DEALINGS:
+    if first.thing.hit and not first.plays("budget", "suffices"):
+        return False
+    if second.is_for_item or second.says_itself(*DECISIVE - {"budget"}) or first.cues & DEALINGS:
         return False
     is_comparable = first.value / _FURTHEST_RETHINK < second.value < first.value * _FURTHEST_RETHINK
     is_bare = len(second.own) == 1 and not second.cues & DEALINGS
