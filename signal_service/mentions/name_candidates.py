@@ -7,7 +7,7 @@ from typing import NamedTuple
 from signal_service import vocabulary
 from signal_service.mentions.spans import Words
 from signal_service.text.tokens import SENTENCE_ENDS
-from signal_service.text.typos import Speller
+from signal_service.text.typos import in_dictionary
 from tripgraph.atlas import VILLAGE_FAME, Atlas, Entry, fold
 
 _MOST_WORDS = 3
@@ -32,11 +32,6 @@ def cue_words() -> frozenset[str]:
     """The words of the vocabulary, which are those that talk of travel commonly holds."""
     words = vocabulary.load()
     return frozenset(words.cues.words() | words.mentions.words())
-
-
-@cache
-def dictionary() -> Speller:
-    return Speller(())
 
 
 class NameCandidates:
@@ -107,11 +102,11 @@ class NameCandidates:
     def _end_of_strange_name(self, start: int, taken: Container[int]) -> int:
         """An unknown name is a run of capitalised words, or one word that is in no dictionary."""
         word = self._tokens[start].word
-        is_opening_word = self._tokens[start - 1].word in SENTENCE_ENDS and dictionary().knows(word)
+        is_opening_word = self._tokens[start - 1].word in SENTENCE_ENDS and in_dictionary(word)
         if self._is_capital(start) and word not in cue_words() and not is_opening_word:
             return self._end_of_run(start, _MOST_WORDS, taken)
         said = fold(self._words.said(start, start + 1))
-        if len(said) < _SHORTEST_STRANGE_WORD or said in cue_words() or dictionary().knows(said):
+        if len(said) < _SHORTEST_STRANGE_WORD or _is_word(said):
             return start
         ending = self._words.starting("town_ending", start + 1)
         return ending.end if ending else self._ends[self._tokens[start].end]
@@ -149,10 +144,15 @@ class NameCandidates:
 
 def _is_compound(said: str) -> bool:
     """As "waterpark" and "easyjet" are."""
-    knows = dictionary().knows
-    return said.islower() and any(knows(said[:at]) and knows(said[at:]) for at in range(3, len(said) - 2))
+    return said.islower() and any(
+        _is_word(said[:at]) and _is_word(said[at:]) for at in range(3, len(said) - 2)
+    )
+
+
+def _is_word(text: str) -> bool:
+    return in_dictionary(text) or text in cue_words()
 
 
 def _could_be_typo(said: str) -> bool:
     """A short word in lower case is too often one slip from a place: "chill", "parts"."""
-    return said[0].isupper() or (len(said) > 5 and not dictionary().knows(said))
+    return said[0].isupper() or (len(said) > 5 and not in_dictionary(said))

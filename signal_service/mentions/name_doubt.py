@@ -1,7 +1,8 @@
 """How much speaks against some words being a place, wherever they stand. `name_evidence` has what must outweigh it."""
 
-from signal_service.mentions.name_candidates import Candidate, cue_words, dictionary
+from signal_service.mentions.name_candidates import Candidate, cue_words
 from signal_service.mentions.spans import Words
+from signal_service.text.typos import in_dictionary
 from tripgraph.atlas import VILLAGE_FAME, Atlas, Trust, fold
 
 # Under this fame, few travellers mean the place.
@@ -48,4 +49,4 @@ def _has_another_meaning(words: Words, name: Candidate, said: str) -> bool:
     if words.starting("given_name", name.start):
         return True
     is_village = name.entries[0].fame <= VILLAGE_FAME
-    return is_village and (len(said) <= _SHORT or dictionary().knows(said) or said != words.tokens[name.start].word)
+    return is_village and (len(said) <= _SHORT or in_dictionary(said) or said != words.tokens[name.start].word)
