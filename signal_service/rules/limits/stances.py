@@ -83,6 +83,7 @@ def is_a_leavers(message: Message, limit: Hit, party_shrank: bool) -> bool:
     before = message.beside(clause, -1)
     is_excuse = party_shrank and before is not None and before.has("party", "leaves", "out")
     is_theirs = "anothers" in message.roles("person", clause.start) and clause.has("member", "one")
+    is_theirs |= clause.keys("member") == {"pronoun"}
     is_excuse &= is_theirs or not (clause.has("member") or message.loose_words(clause, "limit"))
     is_its_bearer = is_drop_out and "article" in message.roles("person", limit.start - 1)  # The vegan has dropped out.
     is_somebodys = party_shrank or is_its_bearer or clause.has("member")

@@ -3,10 +3,11 @@
 from signal_service.message import Message
 from signal_service.reading import CUED, IMPLIED, Reading
 from signal_service.rules.party.answers import bare_answer, corrected_figure, corrected_part, worded_answer
+from signal_service.rules.party.backstory import implied_count
 from signal_service.rules.party.changes import find_changes
 from signal_service.rules.party.changes.change import Change
 from signal_service.rules.party.counts import LARGEST_PARTY, Count, head_count
-from signal_service.rules.party.relevance import from_backstory, tells_of_party
+from signal_service.rules.party.relevance import tells_of_party
 from signal_service.rules.party.standing import DROP_OUT, RELATIONS
 from signal_service.rules.party.who.listing import find_rolls
 from signal_service.rules.party.who.rolls import Roll
@@ -27,7 +28,8 @@ def read_party(reading: Reading) -> None:
     unchanged = [roll for roll in rolls if not _is_changing(message, roll, changes)]
     party = [roll for roll in unchanged if tells_of_party(reading, roll, after_change=bool(changes))]
     corrected = corrected_part(reading, unchanged) if len(rolls) == 1 else None
-    count = corrected or head_count(message, party or from_backstory(reading, rolls)) or _lone_figure(reading, changes)
+    count = corrected or head_count(message, party) or _lone_figure(reading, changes)
+    count = count or (None if party or changes else implied_count(reading, rolls))
     if count and not _goes_against(reading, count, changes):
         _set(reading, count)
         changes = [change for change in changes if _follows(reading, change, count, party)]
@@ -45,9 +47,10 @@ def _lone_figure(reading: Reading, changes: list[Change]) -> Count | None:
 
 
 def _goes_against(reading: Reading, count: Count, changes: list[Change]) -> bool:
-    """A figure that shrinks the party while somebody only joins counts the newcomers, and not everybody."""
-    only_joins = bool(changes) and all(change.people > 0 for change in changes)
-    return only_joins and count.people == sum(change.people for change in changes) < reading.state.people
+    """A figure that shrinks the party while people only join is no outcome, if it comes first or counts just them."""
+    if not changes or any(change.people < 0 for change in changes) or count.people >= reading.state.people:
+        return False
+    return count.end <= changes[0].clause.start or count.people == sum(change.people for change in changes)
 
 
 def _is_listing(change: Change, rolls: list[Roll]) -> bool:
@@ -106,7 +109,7 @@ def _begin_with_speaker(reading: Reading, changes: list[Change]) -> list[Change]
     if not changes or changes[0].people < 0:
         return changes if reading.destinations else []
     first, clause = changes[0], changes[0].clause
-    is_mine = first.who is not None and first.who.has("one", "two", "speaker") and bool(reading.destinations)
+    is_mine = first.who is not None and first.who.has("one", "two", "speaker") and bool(reading.places)
     own = range(first.who.start, first.who.end) if first.who else ()
     is_several = any(hit.start < clause.end and hit.start not in own for hit in reading.message.of("plural"))
     if not (is_mine or clause.has("party_clause", "more_too")) or is_several or (first.who and first.who.has("child")):

@@ -21,6 +21,8 @@ def bare_answer(reading: Reading) -> Count | None:
     """A figure by itself. Where the days were asked for too, and first, the first figure is theirs."""
     message = reading.message
     figures = [at for at in reading.bare_figures(LARGEST_PARTY) if _stands_alone(message, at)]
+    if not reading.foreign:
+        figures = [at for at in figures if not any(message.mentions(Named, message.clause_at(at)))]
     if reading.asked[0] == "days" and not any(message.mentions(Length)):
         figures = figures[1:]
     if not figures or (reading.state.days and not reading.foreign and message.of("bare_length")):
@@ -69,7 +71,7 @@ def corrected_part(reading: Reading, rolls: Sequence[Roll]) -> Count | None:
 
 def _stands_alone(message: Message, at: int) -> bool:
     """The 一 of 一定要去 is no figure."""
-    is_in_a_word = message.tokens[at].is_chinese and message.tokens[at + 1].is_chinese
+    is_in_a_word = message.tokens[at + 1].is_chinese
     return not message.roles("no_count", at) and not (is_in_a_word and not message.roles("filler", at + 1))
 
 

@@ -39,7 +39,8 @@ def _counts_others(reading: Reading, roll: Roll, clause: Clause) -> bool:
     """Whether a figure is a companion's own, or counts some of the party, or days."""
     message = reading.message
     is_theirs = clause.subject == "companion" and not (roll.has_speaker or says_little_else(message, clause, 0))
-    is_some = roll.size() < reading.state.people and bool(message.of("party_clause", "part"))
+    does_more = roll.has("ours") and roll.start == clause.start and not says_little_else(message, clause, 1)
+    is_some = roll.size() < reading.state.people and (does_more or bool(message.of("party_clause", "part")))
     return is_theirs or is_some or _may_count_days(reading, roll)
 
 

@@ -1,7 +1,5 @@
 """Which lists of people tell who travels, and which only mention somebody."""
 
-from collections.abc import Sequence
-
 from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import Named
 from signal_service.message import Message
@@ -35,16 +33,6 @@ def _is_a_part(roll: Roll) -> bool:
     is_marked = any(roll.start - 1 <= hit.end and hit.start <= roll.end for hit in clause.of("party_clause", "part"))
     is_among = any(hit.end <= roll.start for hit in clause.of("party_clause", "among"))
     return (is_marked or is_among) and not (roll.is_ours or roll.is_escorted)
-
-
-def from_backstory(reading: Reading, rolls: Sequence[Roll]) -> list[Roll]:
-    """Who the "we" of a first message are, where only its story says: "My sister and I began saving in 2019"."""
-    message = reading.message
-    if reading.state.people or reading.destinations:
-        return []
-    told = [roll for roll in rolls if roll.has_speaker and roll.others and roll.clause.aside in ("past", "hearsay")]
-    plans = (clause for clause in message.clauses if clause.is_statement and clause.has("plural"))
-    return told[-1:] if told and any(clause.start > told[-1].end for clause in plans) else []
 
 
 def _sums_up_people(message: Message, roll: Roll) -> bool:

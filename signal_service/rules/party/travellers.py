@@ -5,6 +5,7 @@ from signal_service.reading import Reading
 from signal_service.rules.party.brevity import other_words, says_little_else
 from signal_service.rules.party.who.members import NAME
 from signal_service.rules.party.who.rolls import Roll
+from signal_service.rules.party.who.unknown_words import is_unknown_word
 
 _ENGLISH_DENIAL_REACH = 2
 
@@ -18,7 +19,7 @@ def travels(reading: Reading, roll: Roll) -> bool:
     if roll.is_escorted and not roll.has_figure:
         return not _escorts_another(message, roll)
     if roll.has_figure or roll.has("couples"):
-        return not _is_part_of_a_word(message, roll)
+        return not (_is_part_of_a_word(message, roll) or _counts_things(message, roll))
     if first.key == "aged":
         return not reading.destinations
     if roll.lead == "for":
@@ -55,9 +56,17 @@ def _escorts_another(message: Message, roll: Roll) -> bool:
 def _is_part_of_a_word(message: Message, roll: Roll) -> bool:
     """As 三大 is of 三大殿, and 一人 of 一人食."""
     first, following = roll.members[0], message.tokens[roll.end]
-    is_clipped = roll.end - roll.start == 2 and (first.key == "adults" or (first.key, first.size) == ("people", 1))
+    is_one = (first.key, first.size) == ("people", 1)
+    is_clipped = roll.end - roll.start == 2 and (first.key in ("adults", "couple") or is_one)
     is_known = following.kinds or any(message.roles(table, roll.end) for table in ("party_clause", "listing", "glue"))
     return is_clipped and following.is_chinese and not is_known
+
+
+def _counts_things(message: Message, roll: Roll) -> bool:
+    """As in "there are three cruise ships"."""
+    if message.tokens[roll.end - 1].number is None or not is_unknown_word(message, roll.end):
+        return False
+    return any(token.word.endswith("s") for token in message.tokens[roll.end : roll.end + 2])
 
 
 def _is_terse_list(reading: Reading, roll: Roll) -> bool:

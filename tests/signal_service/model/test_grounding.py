@@ -42,7 +42,7 @@ def summary(signal):
         ("We go to Naples as a detour", "destination=Naples=add", "ADD it/naples"),
         ("We are Chicago natives through and through", "origin=Chicago", "origin us/chicago"),
         ("The jaunt clocks in at nine days", "days=9", "duration 9"),
-        ("Our gang numbers six", "people=6", "party 6"),
+        ("Our gang musters six", "people=6", "party 6"),
         ("Mum has bursitis", "limit=health", "HEALTH bursitis"),
         ("Garlic is something we steer clear of", "limit=diet", "DIET garlic"),
         ("我妈肩周炎犯了", "limit=health", "HEALTH 肩周炎"),
@@ -86,8 +86,8 @@ def test_places_that_are_wanted_together_make_one_signal():
         ("Lisbon has yellow trams", "destination=Lisbon"),
         ("Florence is lovely", "destination=Florence=remove"),
         ("I want to go to Naples", "destination=Naples=add"),
-        ("Our gang numbers six", "people=7"),
-        ("Our gang numbers six", "days=6"),
+        ("Our gang musters six", "people=7"),
+        ("Our gang musters six", "days=6"),
         ("Six suitcases belong to the gang", "people=6"),
         ("The jaunt could use two more days", "days=2"),
         ("I love that idea", "like=that idea"),
@@ -110,7 +110,7 @@ def test_places_that_are_wanted_together_make_one_signal():
         ("I don't love lighthouses", "like=lighthouses"),
         # The rules' figure stands.
         ("A 5-day trip, though we could roam for 7 days", "days=7"),
-        ("Four of us are going, although our gang numbers six", "people=6"),
+        ("Four of us are going, although our gang musters six", "people=6"),
     ],
 )
 def test_a_value_is_rejected(text, claim):

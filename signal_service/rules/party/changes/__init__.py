@@ -30,6 +30,8 @@ def find_changes(reading: Reading, rolls: Sequence[Roll]) -> list[Change]:
             changes.append(change)
         elif abs(change.people) > abs(last.people) and change.people != sum(each.people for each in changes):
             changes[-1] = change
+        elif not last.who:
+            changes[-1] = replace(last, who=change.who)
     return _with_stand_in(reading, changes, rolls)
 
 

@@ -20,7 +20,8 @@ def subject_of(message: Message, cue: Hit, rolls: Mapping[int, list[Roll]]) -> R
     if any(hit.start == clause.start for hit in clause.of("person", "thing")):
         return None
     if own := [roll for roll in before if _may_change(roll) and (not roll.is_escorted or roll.end > cue.start)]:
-        return None if _is_interrupted(message, own[-1], cue) else own[-1]
+        subject = own[0] if "and" in message.roles("link", cue.start - 1) else own[-1]
+        return None if _is_interrupted(message, subject, cue) else subject
     idle = clause.covered_by(*IDLE) - clause.covered_by("plural")
     if any(roll.start < cue.start for roll in before) or not idle.issuperset(range(clause.start, cue.start)):
         return None

@@ -141,7 +141,8 @@ def _is_set_beside(message: Message, roll: Roll, member: Member, link: str) -> b
         return False
     if member.is_speaker and (member.start > last.end + 1 or (roll.is_escorted and link == _COMMA)):
         return False  # 我妈六十大寿，我和我姐陪她去 begins anew.
-    if member.is_speaker and not link and is_second and not message.roles("listing", member.end) & set(LINKS):
+    is_listed = message.tokens[member.end].kinds or message.roles("listing", member.end) & set(LINKS)
+    if member.is_speaker and not (link or is_listed):
         return False  # With a baby I can't.
     if member.is_whole:
         return (not is_second and member.size > 1) or (link != _COMMA and not last.is_speaker)
