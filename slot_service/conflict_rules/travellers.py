@@ -51,9 +51,11 @@ def strenuous_wish(turn: Turn, trip: TripState) -> Finding | None:
 
 
 def _bears_on_effort(limit: Constraint) -> bool:
-    if limit.kind == facts_pb2.CONSTRAINT_KIND_HEALTH:
-        return facts_pb2.CONCERN_EFFORT in limit.concerns
-    return limit.kind == facts_pb2.CONSTRAINT_KIND_MOBILITY
+    """Every mobility limit does, unless it is known to bear on other things only, as a hotel's lift does."""
+    if limit.kind == facts_pb2.CONSTRAINT_KIND_MOBILITY and not limit.concerns:
+        return True
+    is_bodily = limit.kind in (facts_pb2.CONSTRAINT_KIND_HEALTH, facts_pb2.CONSTRAINT_KIND_MOBILITY)
+    return is_bodily and facts_pb2.CONCERN_EFFORT in limit.concerns
 
 
 def too_many_limits(turn: Turn, trip: TripState) -> Finding | None:

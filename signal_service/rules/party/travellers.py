@@ -26,7 +26,8 @@ def travels(reading: Reading, roll: Roll) -> bool:
         return roll.size() > 1 and (is_going(roll) or roll.clause.has("party_clause", "arranging"))
     if says_little_else(message, roll.clause, 0) and _is_terse_list(reading, roll):
         return True
-    is_opening = not reading.destinations and roll.clause.sentence in reading.trip_sentences
+    is_ours = roll.clause.subject == "speaker" and roll.clause.has("plural") and is_going(roll)
+    is_opening = not reading.destinations and (is_ours or roll.clause.sentence in reading.trip_sentences)
     return roll.is_roll_call and says_little_else(message, roll.clause, 8 if is_opening else 1)
 
 

@@ -17,7 +17,7 @@ def subject_of(message: Message, cue: Hit, rolls: Mapping[int, list[Roll]]) -> R
     """The list inside a cue or nearest before it, or in a clause with no subject, that of a clause before."""
     clause = message.clause_at(cue.start)
     before = [roll for roll in rolls.get(clause.index, ()) if roll.start < cue.end]
-    if any(hit.start == clause.start for hit in clause.of("person", "thing")):
+    if any(hit.start == clause.start for hit in clause.of("person", "thing", "half")):
         return None
     if own := [roll for roll in before if _may_change(roll) and (not roll.is_escorted or roll.end > cue.start)]:
         subject = own[0] if "and" in message.roles("link", cue.start - 1) else own[-1]

@@ -23,6 +23,8 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
     subject = range(start, cue.start)
     if any(message.tokens[at].value and message.tokens[at].number is None for at in subject):
         return int(cue.key == "leaves" and len(subject) == 1 and is_capitalised(message, start))  # Charlotte bailed.
+    if clause.has("person", "half"):
+        return 0 if reading.state.people % 2 else reading.state.people // 2
     if clause.has("person", "bearer") and any(hit.end <= cue.start for hit in clause.of("limit")):
         return 1
     things = [*clause.of("item"), *clause.of("wish"), *clause.of("person", "thing"), *clause.of("matter", "safety.all")]

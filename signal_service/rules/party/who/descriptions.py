@@ -20,13 +20,29 @@ def with_descriptions(message: Message, members: list[Member]) -> list[Member]:
             described.append(member)
             continue
         described[len(described) - len(earlier) :] = [_from(message, start, member)]
-    return described
+    return _with_later_figures(message, described)
+
+
+def _with_later_figures(message: Message, members: list[Member]) -> list[Member]:
+    """In "the kids are coming, all three of them", the figure is that of the kids."""
+    sized: list[Member] = []
+    for member in members:
+        is_retold = member.key == "counted" and "retold" in message.roles("description", member.end - 1)
+        if is_retold and sized and sized[-1].key == "several":
+            sized[-1] = _numbered(sized[-1], member.size)
+        else:
+            sized.append(member)
+    return sized
+
+
+def _numbered(member: Member, size: int) -> Member:
+    return replace(member, key="counted" if member.generation == "peer" else "dependants", size=size)
 
 
 def _from(message: Message, start: int, member: Member) -> Member:
     figure = message.tokens[start].count if "figure" in message.roles("description", start) else 0
     if figure > 1:
-        return replace(member, key="counted" if member.generation == "peer" else "dependants", start=start, size=figure)
+        return replace(_numbered(member, figure), start=start)
     is_single = member.size == 1 and (figure == 1 or not message.tokens[start].is_chinese)
     return replace(member, key="one" if is_single else member.key, start=start)
 
@@ -34,7 +50,7 @@ def _from(message: Message, start: int, member: Member) -> Member:
 def _description_start(message: Message, member: Member) -> int | None:
     if not message.tokens[member.end - 1].is_chinese:
         return _english_start(message, member.start)
-    is_described = any(token.word == "的" for token in message.tokens[member.start - 1 : member.end])
+    is_described = any("closing" in message.roles("description", at) for at in range(member.start - 1, member.end))
     is_whole = message.roles("listing", member.start - 1) & {"with", "bring", "and"}
     return _chinese_start(message, member.start) if is_described and not is_whole else None
 
