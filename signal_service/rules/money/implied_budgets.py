@@ -57,7 +57,8 @@ def _is_something_else(reading: Reading, each: Sum) -> bool:
 
 def _is_for_the_trip(reading: Reading, each: Sum) -> bool:
     """Money from home that goes to the trip: a bonus that is named in the request, or that raises the budget."""
-    return each.has("for_trip") or (each.has("windfall") and (each.plays("raise_by", "set") or is_request(reading)))
+    is_windfall = each.has("windfall") and (each.plays("raise_by", "set") or is_request(reading))
+    return is_windfall or each.has("for_trip") or each.plays("can_do", "contributed")
 
 
 def _is_price(reading: Reading, each: Sum) -> bool:

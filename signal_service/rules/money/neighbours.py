@@ -64,8 +64,12 @@ def _is_told_in_full(each: Sum, other: Clause) -> bool:
         return not other.has("money_note", "mistake", "correct")
     if other.index < each.clause.index and other.has("money", "paid") and other.has("money_note", "rest"):
         return not each.says_itself("rest") and each.has("booked")
-    items = {hit.key for hit in each.hits("item")}
-    return each.says_itself("paid") and other.has("money", "unpaid") and bool(other.keys("item") - items)
+    return each.says_itself("paid") and other.has("money", "unpaid") and _names_other_thing(each, other)
+
+
+def _names_other_thing(each: Sum, other: Clause) -> bool:
+    own = {hit.key for hit in each.hits("item")}
+    return bool(own and other.has("item")) and own.isdisjoint(other.keys("item"))
 
 
 def _is_another_amounts(each: Sum, other: Clause, occupied: set[int]) -> bool:
@@ -95,6 +99,8 @@ def _is_another_matter(each: Sum, other: Clause) -> bool:
     if is_dealing and (
         (other.sentence > each.clause.sentence and each.cues & DEALINGS) or (each.plays("for_item") and each.loose > 1)
     ):
+        return True
+    if other.has("money", "paid") and each.says_itself("paid", "booked") and _names_other_thing(each, other):
         return True
     own, theirs = (
         {hit.key for hit in hits if not is_weak(message, hit)} for hits in (each.hits("item"), other.of("item"))

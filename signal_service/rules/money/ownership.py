@@ -2,14 +2,15 @@
 
 from signal_service.mentions.places import Named
 from signal_service.rules.money.books import Books
-from signal_service.rules.money.passages import Passage, Sum
-from signal_service.rules.money.things import OF_TRAVEL
+from signal_service.rules.money.passages import ABOUT_MONEY, Passage, Sum
+from signal_service.rules.money.things import OF_TRAVEL, hits_in, unexplained
 from tripgraph.likeness import Likeness
 
 
 def is_the_trips(books: Books, passage: Passage) -> bool:
-    is_third_party = passage.clause.has("acquaintance", "payer") and not passage.clause.subject
-    if (is_third_party or passage.clause.subject in ("companion", "outsider")) and not _is_paid_for_us(books, passage):
+    if passage.clause.subject in ("companion", "outsider") and not _is_paid_for_us(books, passage):
+        return False
+    if _is_strangers(passage):
         return False
     if passage.has("for_trip") or (passage.thing.category in OF_TRAVEL and not passage.says_itself("unrelated")):
         return True
@@ -18,6 +19,24 @@ def is_the_trips(books: Books, passage: Passage) -> bool:
     reading = books.reading
     has_trip = reading.destinations or books.are_kept or passage.clause.sentence in reading.trip_sentences
     return bool(has_trip or passage.thing.hit or not passage.thing.label)
+
+
+def _is_strangers(passage: Passage) -> bool:
+    """Whether somebody whom the vocabulary doesn't know bought a thing that is new to the chat.
+
+    "Darlene paid 700 for a cruise" is gossip, but "Darlene paid 700 for the ferry" is likely news of the trip.
+    """
+    message, clause = passage.message, passage.clause
+    deed = next(iter(clause.of("buys_something")), None)
+    if deed is None or passage.has("ours") or clause.has("subject", "speaker"):
+        return False
+    before = range(clause.start, deed.start)
+    unknown = unexplained(message, before, *ABOUT_MONEY)
+    persons = {hit.key for hit in hits_in(message, [before], "buyer")}
+    if not unknown or "speaker" in persons or message.tokens[unknown[-1]].word.endswith("ly"):
+        return False
+    is_name = unknown[-1] == deed.start - 1 and message.said(unknown[-1], deed.start).istitle()
+    return is_name or "described" in persons
 
 
 def _is_paid_for_us(books: Books, passage: Passage) -> bool:
