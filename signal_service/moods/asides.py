@@ -2,19 +2,12 @@
 
 from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
+from signal_service.moods.decisions import pass_verdicts, reports_decision
+from signal_service.moods.reach import runs_on
 from signal_service.reading import Reading
 
 _ASIDES = ("hearsay", "past", "hypothetical", "remark")
 _OWN_PLANS = ("intent", "request", "present")
-# The cues of other tables with which a clause orders a change.
-_DECISIONS = {
-    "amount_role": ("set", "raise_to", "raise_by", "lower_by"),
-    "length": ("correct", "more", "fewer", "later", "earlier"),
-    "place": ("add", "remove", "replacement", "keep_only", "go_back"),
-    "date": ("move",),
-    "party": ("joins", "leaves", "more", "fewer", "ours"),
-    "order": (),
-}
 _EARLIEST_YEAR = 1930
 
 
@@ -23,17 +16,18 @@ def mark_asides(reading: Reading) -> None:
     for clause in message.clauses:
         own = _own_aside(reading, clause)
         if own is None:
-            own = before.aside if before and before.aside and _runs_on(reading, clause, before) else ""
+            own = before.aside if before and before.aside and runs_on(reading, clause, before) else ""
         clause.aside = own or ("past" if _is_given_up(message, clause) else "")
         if clause.subject == "outsider" and not (clause.aside or clause.has("subject")):
             clause.subject = ""  # It was only carried over from an aside that has ended.
         before = clause
     _take_back_jokes(message)
+    pass_verdicts(message)
 
 
 def _own_aside(reading: Reading, clause: Clause) -> str | None:
     """What a clause's own words make it: an aside, "" for the speaker's plans, or None where they don't tell."""
-    if _reports_decision(clause):
+    if reports_decision(clause):
         return ""
     for hit in clause.of("mood"):
         if hit.key in _ASIDES and _holds(reading, clause, hit.key):
@@ -46,16 +40,6 @@ def _own_aside(reading: Reading, clause: Clause) -> str | None:
     if is_urged or _is_others_trip(reading, clause):
         return "hearsay"
     return "past" if _is_long_ago(reading, clause) else None
-
-
-def _reports_decision(clause: Clause) -> bool:
-    """ "Dad says he isn't coming" and "my wife says to raise the budget" are news of this trip, whoever says so."""
-    if clause.has("mood", "hypothetical", "past"):
-        return False
-    is_news = clause.has("party", "joins", "leaves") or clause.has("amount_role", *_DECISIONS["amount_role"])
-    is_ours = is_news and clause.subject != "outsider"
-    is_owed = clause.has("money", "unpaid") and clause.has("mood", "hearsay")
-    return is_ours or is_owed or clause.has("go_ahead") or (clause.has("money", "budget") and _decides(clause))
 
 
 def _holds(reading: Reading, clause: Clause, aside: str) -> bool:
@@ -79,8 +63,8 @@ def _supposes_a_trip(message: Message) -> bool:
 
 
 def _is_overruled(message: Message, clause: Clause) -> bool:
-    after = message.beside(clause, 1)
-    return after is not None and after.has("mood", "contrast") and after.has("place")
+    later = message.clauses[clause.index + 1 : clause.index + 5]
+    return any(each.has("mood", "contrast", "intent") and any(message.mentions(Named, each)) for each in later)
 
 
 def _is_others_trip(reading: Reading, clause: Clause) -> bool:
@@ -121,45 +105,6 @@ def _overlap(reading: Reading, one: str, other: str) -> bool:
 
 def _country(place_id: str) -> str:
     return place_id.partition("/")[0]
-
-
-def _runs_on(reading: Reading, clause: Clause, before: Clause) -> bool:
-    """An aside lasts through its sentence, and a story for as long as it is told, until the speaker's plans return."""
-    if before.closer == "»":
-        return False
-    same_sentence = clause.sentence == before.sentence
-    if same_sentence and before.has("mood", "hypothetical") and (reading.places or clause.subject):
-        return not clause.has("mood", "contrast")
-    if before.aside == "remark" or clause.has("mood", "correction") or clause.has("upshot"):
-        return False
-    if _goes_on_with_story(clause, before):
-        return True
-    turns = clause.subject == "speaker" or clause.has("mood", "contrast") or _decides(clause)
-    if turns or not same_sentence or (before.has("tip") and clause.has("money", "paid")):
-        return False
-    return bool(reading.places) or _is_preamble(reading.message, clause)
-
-
-def _is_preamble(message: Message, clause: Clause) -> bool:
-    """Whether a first message has yet to come to its own place. Once it has, bare facts are the request's."""
-    if clause.has("place", "visit"):
-        return False
-    naming = [message.clause_at(at) for at, _ in message.mentions(Named)]
-    is_named = any(each.index < clause.index and not each.aside for each in naming)
-    return not is_named and any(each.index > clause.index for each in naming)
-
-
-def _goes_on_with_story(clause: Clause, before: Clause) -> bool:
-    is_news = clause.has("tense", "recent") or clause.has("place", "replacement") or before.has("mood", "former")
-    if is_news or not clause.has("tense", "past"):
-        return False
-    is_theirs = before.subject in ("companion", "outsider") and clause.subject in (before.subject, "")
-    return before.aside == "past" or (is_theirs and before.has("tense", "past") and not before.has("mood", "hearsay"))
-
-
-def _decides(clause: Clause) -> bool:
-    """Whether a clause orders a change, as the end of 老婆说太多了，减一万 does."""
-    return any(clause.has(table, *keys) for table, keys in _DECISIONS.items())
 
 
 def _is_given_up(message: Message, clause: Clause) -> bool:

@@ -51,10 +51,10 @@ def _take_up(message: Message, order: Clause) -> None:
 
 
 def _offers_yes_or_no(message: Message, clause: Clause) -> bool:
-    """Chinese asks by saying a word with and without its "not": 挤不挤, 用唔用."""
+    """Chinese asks by saying a word with and without its "not": 挤不挤, 用唔用. But 不够不够 only insists."""
     words = [token.word for token in message.tokens[clause.start : clause.end]]
-    triples = zip(words, words[1:], words[2:], strict=False)
-    offers = any(middle in _NOT and first == last != middle for first, middle, last in triples)
+    runs = zip(["", *words], words, words[1:], words[2:], strict=False)
+    offers = any(middle in _NOT and first == last != middle != before for before, first, middle, last in runs)
     return offers and not clause.has("regardless")
 
 
