@@ -35,9 +35,13 @@ def insert(connection: sa.Connection, rows: Sequence[dict[str, Any]], items: Seq
 def reusable(
     connection: sa.Connection, owner: str, digests: Sequence[bytes], max_output_tokens: int
 ) -> dict[bytes, dict[str, Any]]:
-    """The columns of the owner's latest output for each digest that has one."""
+    """The columns of the owner's latest output for each digest that has one.
+
+    An answer that ended by itself under one limit on its length would have done so under a higher one.
+    """
     query = sa.select(*_column["digest", "state", "text", "output", "end_time"]).where(_column.digest.in_(digests))
-    query = query.filter_by(owner=owner, state=run_pb2.ITEM_STATE_SUCCEEDED, max_output_tokens=max_output_tokens)
+    query = query.filter_by(owner=owner, state=run_pb2.ITEM_STATE_SUCCEEDED)
+    query = query.where(_column.max_output_tokens <= max_output_tokens)
     return {row.digest: row._asdict() for row in connection.execute(query.order_by(_column.end_time))}
 
 

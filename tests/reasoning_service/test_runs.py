@@ -76,6 +76,14 @@ def test_nothing_is_reused_when_asked_not_to_or_across_parameters(owner, mock, c
     assert (owner.run(**change).metrics.reused, mock.count) == (0, 4)
 
 
+def test_raising_the_answers_length_pays_only_for_those_that_were_cut_off(owner, mock):
+    mock.script = [Answer("Once upon", finish_reason="length"), "whole"]
+    owner.load_things(3)
+    owner.run()
+    run = owner.run(limits={"max_output_tokens": 900})
+    assert (run.metrics.succeeded, run.metrics.reused, mock.count) == (3, 2, 4)
+
+
 def test_failures_that_may_pass_are_retried_and_retry_after_is_honoured(owner, mock):
     faults = {
         "Thing 1": Answer(status=429, headers={"Retry-After": "1"}),
