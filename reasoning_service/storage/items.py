@@ -46,7 +46,8 @@ def reusable(
 
 
 def pending(connection: sa.Connection, run_id: str, after: int, limit: int) -> Sequence[Row]:
-    query = sa.select(*_column["number", "system", "prompt"]).filter_by(run_id=run_id, state=run_pb2.ITEM_STATE_PENDING)
+    query = sa.select(*_column["number", "system", "prompt", "text", "output"])
+    query = query.filter_by(run_id=run_id, state=run_pb2.ITEM_STATE_PENDING)
     return connection.execute(query.where(_column.number > after).order_by(_column.number).limit(limit)).all()
 
 
@@ -61,11 +62,12 @@ def reopen_failed(connection: sa.Connection, run_id: str) -> None:
 
 
 def reopen(connection: sa.Connection, run_id: str, number: int) -> Row:
-    """Makes one item pending again, and returns it as it was."""
+    """Makes one item pending again, and returns it as it was. It keeps its output until there is a new one."""
     row = connection.execute(run_items.select().filter_by(run_id=run_id, number=number)).first()
     if row is None:
         raise NotFoundError(f"The run has no item {number}.")
-    connection.execute(run_items.update().filter_by(run_id=run_id, number=number).values(UNANSWERED))
+    kept = {"text": row.text, "output": row.output} if row.state == run_pb2.ITEM_STATE_SUCCEEDED else {}
+    connection.execute(run_items.update().filter_by(run_id=run_id, number=number).values(UNANSWERED | kept))
     return row
 
 

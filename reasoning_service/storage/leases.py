@@ -92,8 +92,11 @@ def advance(connection: sa.Connection, progress: Progress, wanted: int) -> Stand
     return Standing(held.state, held.limits, allowance, shortfall)
 
 
-def release(connection: sa.Connection, progress: Progress, stop: Stop, limits: bytes) -> None:
-    """Stores the last progress, returns what is left of the reservation, and sets the state."""
+def release(connection: sa.Connection, progress: Progress, stop: Stop, limits: bytes, remark: str) -> None:
+    """Stores the last progress, returns what is left of the reservation, and sets the state.
+
+    `remark` becomes the reason of a run that completes.
+    """
     held = connection.execute(_HELD, {"run": progress.run_id, "held": progress.lease}).first()
     if held is None:
         return
@@ -102,7 +105,7 @@ def release(connection: sa.Connection, progress: Progress, stop: Stop, limits: b
     row = update(connection, progress.run_id, lease=None, stretch=runs.c.stretch + 1)
     if row.state != run_pb2.RUN_STATE_CANCELLED and not pending_items(row):
         all_failed = Stop(run_pb2.RUN_STATE_FAILED, f"Every item failed. {_latest_error(row)}")
-        stop = Stop(run_pb2.RUN_STATE_COMPLETED) if row.succeeded else all_failed
+        stop = Stop(run_pb2.RUN_STATE_COMPLETED, remark) if row.succeeded else all_failed
     elif row.state != GENERATING or row.limits != limits:
         # What the owner has asked for since then stands.
         return

@@ -62,7 +62,7 @@ class Generation:
         self._reading, self._read_up_to = asyncio.Lock(), 0
         self._results: list[dict[str, Any]] = []
         self._uncommitted = self._dearest_call = self._failures_in_a_row = 0
-        self._shortfall = ""
+        self._shortfall = self._remark = ""
         self._started = self._leased_at = time.monotonic()
         self._commit_due, self._committed, self._halted = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._stop = Stop()
@@ -79,7 +79,9 @@ class Generation:
             self._stop = Stop(run_pb2.RUN_STATE_FAILED, "Internal error. The server's log has the run's id.")
         finally:
             self.halt(abort=True)
-        last = partial(leases.release, progress=self._progress(), stop=self._stop, limits=self._row.limits)
+        last = partial(
+            leases.release, progress=self._progress(), stop=self._stop, limits=self._row.limits, remark=self._remark
+        )
         await persistently(self._database.write, last)
 
     def halt(self, stop: Stop | None = None, *, abort: bool = False) -> None:
@@ -131,7 +133,7 @@ class Generation:
     async def _lane(self, asker: Asker) -> None:
         try:
             while item := await self._next_item():
-                self._finish(await asker.ask(item.number, item.system, item.prompt))
+                self._finish(item, await asker.ask(item.number, item.system, item.prompt))
         except _HaltedError:
             pass
         except Exception:
@@ -153,11 +155,14 @@ class Generation:
         self._uncommitted -= 1
         return None
 
-    def _finish(self, attempt: Attempt) -> None:
+    def _finish(self, item: Row, attempt: Attempt) -> None:
         failure = attempt.failure
         if failure and failure.fatal:
             self.halt(Stop(run_pb2.RUN_STATE_FAILED, failure.reason))
             raise _HaltedError
+        if failure and item.text:
+            self._remark = f"Item {item.number} keeps its earlier answer, since asking again failed. {failure.reason}"
+            attempt, failure = Attempt(item.number, item.text, item.output, cost=attempt.cost), None
         self._meter.succeeded += not failure
         self._meter.failed += bool(failure)
         self._results.append(self._columns(attempt))

@@ -148,6 +148,15 @@ def test_regenerating_asks_again_for_one_item(owner, mock):
     assert owner.lines(run)[1]["text"] == owner.lines(owner.run())[1]["text"] == "anew"
 
 
+def test_an_item_keeps_its_answer_when_asking_again_fails(owner, mock):
+    owner.load_things(1)
+    run, mock.script = owner.run(), Answer(refusal="No.")
+    run = owner.finish(owner.RegenerateItem(id=run.id, number=1))
+    assert (run.state, run.metrics.succeeded, run.metrics.failed) == (RUN_STATE_COMPLETED, 1, 0)
+    assert "keeps its earlier answer" in run.reason and "refused" in run.reason
+    assert [(line["ok"], line["text"]) for line in owner.lines(run)] == [(True, "Answer to: Thing 1")]
+
+
 def test_a_paused_run_keeps_its_calls_and_resumes_on_the_data_it_began_with(owner_on_each, mock):
     owner, mock.latency = owner_on_each, 0.2
     owner.load_things(100)
