@@ -25,8 +25,14 @@ _PATIENCE_SECONDS = 60
 _ITEMS_SHOWN = 5
 
 
-def follow(server: str, begin: Callable[[Client], Run], output: Path | None, *, print_items: bool = False) -> None:
-    """Exits with 1 unless the run completes. `begin` is called again if it may not have got through."""
+def follow(
+    server: str, begin: Callable[[Client], Run], output: Path | None, *, print_items: bool = False, steers: bool = True
+) -> None:
+    """Exits with 1 unless the run completes. `begin` is called again if it may not have got through.
+
+    A command that only looks on, and does not steer, leaves the run going when it is interrupted.
+    """
+    _check_suffix(output)
     if output and (output.is_dir() or not os.access(output if output.exists() else output.parent, os.W_OK)):
         raise InvalidArgumentError(f"{output} can't be written.")
     run, give_up_at = None, 0.0
@@ -35,7 +41,7 @@ def follow(server: str, begin: Callable[[Client], Run], output: Path | None, *, 
             with named_errors(), connected(server) as client:
                 give_up_at = give_up_at or time.monotonic() + _PATIENCE_SECONDS
                 run = run or _announced(begin(client))
-                with _paused_on_interrupt(client, run), progress_bar() as show:
+                with _paused_on_interrupt(client, run) if steers else nullcontext(), progress_bar() as show:
                     for latest in client.stub(RunServiceStub).WatchRun(api.GetRunRequest(id=run.id)):
                         run, give_up_at = latest, time.monotonic() + _PATIENCE_SECONDS
                         show(run)
@@ -50,6 +56,7 @@ def follow(server: str, begin: Callable[[Client], Run], output: Path | None, *, 
 
 
 def write_items(client: Client, request: api.ExportRunRequest, output: Path | None) -> None:
+    _check_suffix(output)
     request.format = request.format or ("csv" if output and output.suffix.lower() == ".csv" else "jsonl")
     pieces = client.stub(RunServiceStub).ExportRun(request)
     # A refusal comes with the first piece, and must leave an earlier file as it is.
@@ -59,10 +66,15 @@ def write_items(client: Client, request: api.ExportRunRequest, output: Path | No
         file.flush()
 
 
+def _check_suffix(output: Path | None) -> None:
+    if output and output.suffix.lower() in (".xlsx", ".xls", ".tsv"):
+        raise InvalidArgumentError(f"{output}: items are written as .jsonl, or as .csv, which a spreadsheet opens.")
+
+
 def _announced(run: Run) -> Run:
     metrics = run.metrics
     size = f"a sample of {run.sampling} combinations" if run.sampling else f"{metrics.total:,} items"
-    if metrics.calls:
+    if metrics.calls or metrics.elapsed_seconds:
         print(f"Going on with run {run.id}, on the data that it began with: {size}.", file=sys.stderr)
     else:
         print(

@@ -49,11 +49,12 @@ def _call(server: str, rpc: str, **fields: Any) -> Any:
         return getattr(stub, rpc)(_request(rpc, **fields))
 
 
-def _call_and_follow(server: str, rpc: str, output: Output, **fields: Any) -> None:
+def _call_and_follow(server: str, rpc: str, output: Output, *, steers: bool = True, **fields: Any) -> None:
     from tripgraph.v1.run_service_pb2_grpc import RunServiceStub
     from tripgraph_cli.run_follow import follow
 
-    follow(server, lambda client: getattr(client.stub(RunServiceStub), rpc)(_request(rpc, **fields)), output)
+    request = _request(rpc, **fields)
+    follow(server, lambda client: getattr(client.stub(RunServiceStub), rpc)(request), output, steers=steers)
 
 
 @app.command("list")
@@ -84,8 +85,8 @@ def show(run_id: _Id, server: Server = "") -> None:
 
 @app.command()
 def watch(run_id: _Id, output: Output = None, server: Server = "") -> None:
-    """Follow a run to its end."""
-    _call_and_follow(server, "GetRun", output, id=run_id)
+    """Follow a run to its end. Ctrl-C leaves it going."""
+    _call_and_follow(server, "GetRun", output, steers=False, id=run_id)
 
 
 @app.command()

@@ -58,6 +58,12 @@ def test_a_definition_file_runs_with_its_parameters_and_two_runs_compare(tripgra
     assert "2 same, 1 different" in compared.stdout
 
 
+def test_a_run_that_paused_before_its_first_call_says_that_it_goes_on_with_its_old_data(tripgraph, tmp_path):
+    tripgraph("run", write_job(tmp_path, 2, name="tight", limits={"max_cost_usd": "0.00001"}), "--fresh", status=1)
+    again = tripgraph("run", write_job(tmp_path, 3, name="tight"), "--fresh")
+    assert "on the data that it began with: 2 items" in again.stderr
+
+
 def test_a_gbk_file_is_imported_edited_and_shown(tripgraph, tmp_path):
     (tmp_path / "角色.csv").write_bytes("编号;名称\n007;李雷\n".encode("gbk"))
     assert "--encoding gbk" in tripgraph("data", "import", "角色", tmp_path / "角色.csv", status=1).stderr

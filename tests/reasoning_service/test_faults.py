@@ -130,6 +130,16 @@ def test_ctrl_c_pauses_the_run_and_loses_no_call(command, model, home, tmp_path)
     assert f"paused: {model.count} of 300 done" in run_command(home, "runs", "list").stdout
 
 
+def test_ctrl_c_on_a_command_that_only_watches_leaves_the_run_going(command, model, home, tmp_path):
+    model.script = Answer(hang=True)
+    run_id = command("run", write_job(tmp_path, 2)).stderr.readline().split()[1].rstrip(":")
+    watching = command("runs", "watch", run_id)
+    assert run_id in watching.stderr.readline()
+    watching.send_signal(signal.SIGINT)
+    assert watching.wait(60) == 130
+    assert "generating" in run_command(home, "runs", "list").stdout
+
+
 def test_a_killed_worker_is_replaced_and_the_service_itself_loads_no_model_client(home, model):
     with Server(home, "reasoning", secret=SECRET, log_level="info", **model.settings) as server:
         owner = Owner(server.address, SECRET)

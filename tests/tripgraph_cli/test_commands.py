@@ -61,6 +61,7 @@ def test_a_models_reply_cannot_steer_the_terminal(home):
         (["export", "nope"], "no conversation 'nope'"),
         (["export", "nope", "--format", "docx"], "Use one of: pdf"),
         (["export", "nope", "-o", "trip.docx"], "'docx' is unknown"),
+        (["run", "npc-dialogue", "-o", "out.xlsx"], "or as .csv"),
         (["import", __file__], "not a trip's JSON export"),
         (["replay", "missing.jsonl"], "missing.jsonl: No such file"),
         (["replay", __file__], "line 1"),
