@@ -87,12 +87,19 @@ def value_at(value: Any, path: Sequence[str]) -> Any:
     return value
 
 
-def check_path(path: Sequence[str], shape: Shape, where: str) -> None:
-    """Refuses a field that no record has. Where nothing is known of the records, any field may be there."""
+def check_path(path: Sequence[str], shape: Shape, where: str, *, root: str | None = None) -> None:
+    """Refuses a field that no record has. Where nothing is known of the records, any field may be there.
+
+    `root` is given for a path in an expression, which cuts a name such as launch-date short. It names the whole record.
+    """
     for depth, step in enumerate(path):
         if not shape:
             return
         if step not in shape:
+            whole = next((field for field in shape if re.match(rf"{re.escape(step)}\W", field)), None)
+            if whole and root is not None:
+                written = f"{'.'.join(path[:depth]) or root}[{to_json(whole)}]"
+                raise InvalidArgumentError(f"{where} must write the field {whole!r} as {written}.")
             raise InvalidArgumentError(f"{where} names {'.'.join(path[: depth + 1])!r}, {unknown(step, shape)}")
         shape = shape[step]
 

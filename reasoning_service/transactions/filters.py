@@ -33,7 +33,7 @@ class Filter:
             self._program = watched(lambda: cel.compile(source))
         except ValueError as error:
             cause = re.search(r"Syntax error: (.{1,80}?)(?: expecting|$)", str(error), re.MULTILINE)
-            example = 'Write it like: status == "active" && level >= 3'
+            example = 'Write it like: status == "active" && row["unit price"] >= 3'
             raise InvalidArgumentError(
                 f"{where} can't be read: {cause[1] if cause else 'bad syntax'}. {example}"
             ) from None
@@ -49,7 +49,7 @@ class Filter:
             known = {"row": shape, **shape, **shape_of([self._constants])}
             for path in self._paths:
                 if path[0] in self._names:
-                    check_path(path, known, self._where)
+                    check_path(path, known, self._where, root="row")
 
     def holds(self, row: Record, number: int) -> bool:
         """A test that an empty field makes meaningless, such as `level > 3`, does not hold."""

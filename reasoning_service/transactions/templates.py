@@ -1,10 +1,11 @@
 """Prompt templates in Jinja syntax."""
 
+import re
 from typing import Any
 
 from minijinja import Environment, TemplateError
 
-from reasoning_service.records.values import Shape, check_path, storable, to_json
+from reasoning_service.records.values import Shape, check_path, storable, to_json, value_at
 from reasoning_service.transactions.watchdog import watched
 from tripgraph.errors import InvalidArgumentError
 
@@ -40,7 +41,7 @@ class Template:
     def check_fields(self, shape: Shape) -> None:
         for path in self.paths:
             if path[0] in shape or path[0] not in _BUILT_IN:
-                check_path(path[:-1] if path[1:] and path[-1] in _METHODS else path, shape, self._where)
+                check_path(path[:-1] if path[1:] and path[-1] in _METHODS else path, shape, self._where, root="")
 
     def fill(self, context: dict[str, Any], number: int) -> str:
         """The template may change the context's values, so they must be copies."""
@@ -49,19 +50,30 @@ class Template:
         try:
             text = watched(lambda: self._environment.render_template("prompt", **context))
         except Exception as error:
-            raise InvalidArgumentError(f"{self._where} fails on item {number}{self._cause(error)}") from None
+            raise InvalidArgumentError(f"{self._where} fails on item {number}{self._cause(error, context)}") from None
         if len(text) > MAX_PROMPT_LENGTH:
             raise InvalidArgumentError(f"{self._where} gives over {MAX_PROMPT_LENGTH:,} characters for item {number}.")
         return storable(text.strip())
 
-    def _cause(self, error: Exception) -> str:
+    def _cause(self, error: Exception, context: dict[str, Any]) -> str:
         if not isinstance(error, TemplateError):
             return f": {str(error)[:200]}."
         if error.kind == "OutOfFuel":
             return f": it ran for over {_FUEL:,} steps, and was stopped."
         line = "".join(self._source.split("\n")[(error.line or 1) - 1 :][:1]).strip()
+        if error.kind == "UndefinedError" and (field := self._lacking(context, line)):
+            return f': it has no {field}. Where a field may be missing, write {field} | default("").'
         cause = "a field is unknown or missing" if error.kind == "UndefinedError" else error.detail or error.kind
         return f": {cause[:200]}, in line {error.line}: {line[:120]}"
+
+    def _lacking(self, context: dict[str, Any], line: str) -> str | None:
+        """A field that the line uses with no default, and that this item lacks."""
+        for path in self.paths:
+            field, holder = ".".join(path), value_at(context, path[:-1])
+            lacking = holder is None or (isinstance(holder, dict) and path[-1] not in {*holder, *_METHODS})
+            if path[0] in context and lacking and re.search(rf"{re.escape(field)}\b(?!\s*\|\s*d(efault)?\b)", line):
+                return field
+        return None
 
 
 def _as_text(value: Any) -> Any:
