@@ -14,13 +14,13 @@ _FORMAT_OF_SUFFIX = {"": "pdf", "mmd": "mermaid", "markdown": "md"}
 
 
 def list_trips(
-    query: Annotated[str, typer.Argument(help="Words of a title or place.")] = "", server: Server = ""
+    words: Annotated[list[str] | None, typer.Argument(help="Words of a title or place.")] = None, server: Server = ""
 ) -> None:
     """List the trips, newest first."""
     from tripgraph_cli.connection import connected
 
     with connected(server) as client:
-        for trip in client.conversations(query=query):
+        for trip in client.conversations(query=" ".join(words or ())):
             turns = f"{trip.version:>4} {'turn ' if trip.version == 1 else 'turns'}"
             print(trip.id, date.fromtimestamp(trip.update_time.seconds), turns, printable(trip.title), sep="  ")
 

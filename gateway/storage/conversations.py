@@ -1,6 +1,7 @@
 """Conversations as wholes: made, read, listed, renamed, deleted and handed over."""
 
 import asyncio
+import re
 import secrets
 from collections.abc import Sequence
 from typing import Any
@@ -20,6 +21,7 @@ from tripgraph.v1.conversation_pb2 import Conversation
 from tripgraph.v1.ledger_pb2 import LedgerEntry
 
 _NEWEST_FIRST = conversations.c.create_time.desc()
+_WORD = re.compile(r"[^\s,，、]+")
 
 
 def _owned(owner: str, conversation_id: str) -> sa.ColumnElement[bool]:
@@ -93,9 +95,9 @@ class ConversationStore:
         query = conversations.select().filter_by(owner=owner).order_by(_NEWEST_FIRST).limit(limit)
         if user_id:
             query = query.filter_by(user_id=user_id)
-        if text:
-            in_places = conversations.c.search_text.contains(fold(text), autoescape=True)
-            query = query.where(in_places | conversations.c.title.icontains(text, autoescape=True))
+        for word in _WORD.findall(text):
+            in_places = conversations.c.search_text.contains(fold(word), autoescape=True)
+            query = query.where(in_places | conversations.c.title.icontains(word, autoescape=True))
         if before is not None:
             query = query.where(conversations.c.create_time < before)
         return await self._database.read(

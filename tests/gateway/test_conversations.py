@@ -43,7 +43,7 @@ def test_a_trip_is_named_after_its_destinations_until_it_is_renamed(server, clie
     assert client.get(trip).title == "京都、大阪"
     server.http.patch(f"/v1/conversations/{trip}", json={"title": "100% Honeymoon"})
     client.create(user_id=user, title="1000 Honeymoon")
-    for query in ("100% honey", "大阪", "KYOTO"):
+    for query in ("100% honey", "大阪", "KYOTO", "大阪、京都", "honeymoon osaka"):
         assert [found.title for found in client.conversations(user_id=user, query=query)] == ["100% Honeymoon"]
 
 

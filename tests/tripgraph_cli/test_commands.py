@@ -32,6 +32,7 @@ def test_beside_a_server_commands_use_its_data(server, client, home):
     chat = run_command(server.home, "chat", trip, stdin="/help\nSpent $12 on lunch\n", model="other")
     assert ("/undo and /redo" in chat.stdout, client.get(trip).version) == (True, 2)
     assert "TRIPGRAPH_MODEL=other has no effect" in chat.stderr
+    assert trip in run_command(server.home, "list", "italy", "rome").stdout
     assert "lunch" in run_command(home, "export", trip, "--format", "csv", "-o", "-", "--server", server.address).stdout
 
 
