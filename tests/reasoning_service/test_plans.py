@@ -31,7 +31,7 @@ DATA = {
     ],
     "guilds": [{"id": "1", "title": "Tide"}, {"id": "2", "title": "Lamp"}],
     "scenes": [{"place": "inn", "priority": 1}, {"place": "dock", "priority": 7}],
-    "worlds": [{"name": "Saltmere", "founded-in": 3}],
+    "worlds": [{"name": "Saltmere", "founded-at": 3}],
 }
 SCENES, WORLDS = {"view": "scene", "collection": "scenes"}, {"view": "world", "collection": "worlds"}
 GUILD = {"collection": "guilds", "name": "g", "field": "guild", "equals": "id"}
@@ -128,8 +128,8 @@ def test_data_is_printed_as_it_is_and_an_empty_field_as_nothing():
         ([npcs()], {"template": "{% if false %}{{ npc.nope }}{% endif %}x"}, "npc.nope"),
         ([npcs()], {"template": "{{ npc.level }} {{ npc.stats.grit }}"}, "item 2: it has no npc.stats.grit."),
         ([npcs(joins=[GUILD | {"keep_unmatched": True}])], {"template": "{{ npc.g.title }}"}, "no npc.g.title."),
-        ([WORLDS | {"filter": "founded-in > 1"}], {"template": "x"}, 'as row["founded-in"]'),
-        ([WORLDS], {"template": "{{ world.founded-1 }}"}, 'as world["founded-in"]'),
+        ([WORLDS | {"filter": "founded-at > 1"}], {"template": "x"}, 'as row["founded-at"]'),
+        ([WORLDS], {"template": "{{ world.founded-1 }}"}, 'as world["founded-at"]'),
         ([npcs()], {"template": "{{ npc.name "}, "line 1"),
         (
             [npcs()],
