@@ -137,16 +137,21 @@ def _range_from(words: Words, days: _Days, start: int, end: int, first: Day) -> 
 
 
 def _day_after(words: Words, days: _Days, end: int, first: Day) -> tuple[int, Day] | None:
-    """The last of days that are listed in a row: 21号22号, "the 3rd, 4th and 5th"."""
-    last, expected = None, first.day + 1
-    while first.day > 0:
+    """The last of days that are listed in a row: 21号22号, 周六周日, "the 3rd, 4th and 5th"."""
+    last, previous = None, first
+    while True:
         link = words.starting("listed", end)
         at = link.end if link else end
         following = days.get(at) or (_bare_day(words, at) if link and link.key == "and" else None)
-        if following is None or following[1].day != expected:
-            break
-        last, end, expected = following, following[0], expected + 1
-    return last
+        if following is None or not _is_next(previous, following[1]):
+            return last
+        last, (end, previous) = following, following
+
+
+def _is_next(day: Day, following: Day) -> bool:
+    if day.day > 0:
+        return following.day == day.day + 1
+    return day.weekday is not None and following.lacks_week and following.weekday == day.weekday + 1
 
 
 def _bare_day(words: Words, at: int) -> tuple[int, Day] | None:

@@ -49,10 +49,13 @@ class NameEvidence:
         return cues - self._running_on(name, common) - 2 * self._is_stray(name, sure) - against
 
     def _is_stray(self, name: Candidate, sure: Sequence[str]) -> bool:
-        """Beside sure places, an unknown name or a far village that no verb leads to: "Munich for Oktoberfest"."""
+        """Beside sure places, an unknown name or a far one that no verb leads to: "Munich for Oktoberfest"."""
         before = self._words.ending("name_before", name.start)
         if not sure or (before is not None and before.key in ("strong", "plain")):
             return False
+        if name.entries and self._tokens[name.start].is_chinese:
+            is_abroad = not name.entries[0].id.startswith("cn/")
+            return is_abroad and all(id.startswith("cn/") for id in sure) and not self._cue_words(name)
         if not name.entries:
             after = self._words.starting("name_after", name.end)
             return after is None or after.key == "weak"

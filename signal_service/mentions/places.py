@@ -9,9 +9,11 @@ from signal_service.mentions.name_doubt import OBSCURE
 from signal_service.mentions.name_evidence import NameEvidence
 from signal_service.mentions.spans import Claim, Words
 from tripgraph.atlas import WELL_KNOWN, Atlas, Entry, NameMatch, fold
+from tripgraph.routes.distance import km_between
 
 AREAS = frozenset({"continent", "country", "region"})
 _MOST_CITIES = 20
+_SAME_PLACE_KM = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,13 +102,13 @@ class PlaceFinder:
     def _inside(self, entries: Sequence[Entry], outers: Sequence[Entry]) -> tuple[Entry, ...]:
         return tuple(each for each in entries if any(self._atlas.contains(outer.id, each.id) for outer in outers[:4]))
 
-    def _describes(self, named: Named) -> bool:
+    def _describes(self, end: int, named: Named) -> bool:
         """Whether a name may be only an adjective before a region's: "scenic Arizona"."""
-        return named.doubtful and named.said in cue_words()
+        return named.doubtful and named.said in cue_words() and not self._words.ending("given_name", end)
 
     def _region_after(self, end: int, named: Named) -> tuple[int, Named] | None:
         comma = self._tokens[end].word == ","
-        if not comma and self._describes(named):
+        if not comma and self._describes(end, named):
             return None
         start = end + comma
         for stop in range(min(start + 3, len(self._tokens) - 1), start, -1):
@@ -128,8 +130,23 @@ class PlaceFinder:
         for start, end, named in found:
             local = tuple(entry for entry in named.entries if entry.kind == "venue" and entry.parent_id in cities)
             is_local = bool(local) and not self._is_town_meant(start, end, named, local[0])
-            localised.append((start, end, Named(named.said, local) if is_local else named))
+            if towns := self._towns_to_stay_in(start, end, named, cities):
+                named = Named(named.said, towns)
+            elif is_local:
+                named = Named(named.said, local)
+            localised.append((start, end, named))
         return localised
+
+    def _towns_to_stay_in(self, start: int, end: int, named: Named, cities: frozenset[str]) -> tuple[Entry, ...]:
+        """An old town is a sight of its city, unless the trip goes there and not to the city."""
+        if not named.is_venue:
+            return ()
+        before, after = self._words.ending("name_before", start), self._words.starting("name_after", end)
+        sight = named.entries[0]
+        if sight.parent_id in cities or not any(cue and cue.key in ("strong", "plain") for cue in (before, after)):
+            return ()
+        towns = (entry for entry in self._atlas.named(named.said) if entry.kind == "city")
+        return tuple(town for town in towns if km_between(town, sight) <= _SAME_PLACE_KM)
 
     def _is_town_meant(self, start: int, end: int, named: Named, venue: Entry) -> bool:
         """Versailles is a sight of a trip to Paris, unless it is added as a stop or given days."""

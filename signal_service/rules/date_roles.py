@@ -21,8 +21,11 @@ def trip_dates(reading: Reading) -> dict[str, Dated]:
         role = _role(reading, dated, roles)
         if not role:
             uncued.append(dated)
-        elif role not in roles or _supersedes(reading, dated, roles[role]):
+        elif role not in roles:
             roles[role] = dated
+        elif _supersedes(reading, dated, roles[role]):
+            # An end that was only inferred from the order falls with the start that it followed.
+            roles = {name: each for name, each in roles.items() if each.cue == "end"} | {role: dated}
     if len(uncued) == 1 and _repeats_end(reading, uncued[0].dates):
         return roles
     return roles | _by_order(reading, uncued, roles)
@@ -37,6 +40,8 @@ def _by_order(reading: Reading, uncued: list[Dated], roles: dict[str, Dated]) ->
         return {} if "end" in roles else {"end": exact[-1]}
     if "start" in roles:
         later = [each for each in uncued if each.at > roles["start"].at or reading.foreign]
+        if later and _is_taken_back(reading, roles["start"], later[-1]):
+            return {"start": later[-1]}
         return next(({"end": each} for each in later if _follows_start(reading, each, roles)), {})
     first, *others = uncued if reading.foreign else exact
     if others and _is_standing_start(reading, first.dates) and not reading.foreign:
@@ -103,7 +108,7 @@ def _follows_start(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> b
     if "start" in roles:
         first = roles["start"]
         is_pair = first.cue in ("start", "arrive") and dated.cue == "leave"
-        if first.dates.last or (any(first.at < hit.start for hit in corrections) and not is_pair):
+        if first.dates.last or (_is_taken_back(reading, first, dated) and not is_pair):
             return False
         start, end = Dates(first.dates.first, dated.dates.first).resolve(reading.today, reading.today)
         start = start if start and start >= reading.today else None
@@ -113,6 +118,14 @@ def _follows_start(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> b
     else:
         return False
     return bool(start and end and 0 < (end - start).days < _LONGEST_STAY)
+
+
+def _is_taken_back(reading: Reading, first: Dated, later: Dated) -> bool:
+    """Whether the speaker thinks again between two dates, so that they are rivals rather than a pair."""
+    message = reading.message
+    turns = (*message.of("mood", "correction"), *message.of("date", "former"), *message.of("settling", "choice"))
+    repeats_cue = first.cue == later.cue == "leave" and message.clause_at(later.at).has("upshot")
+    return repeats_cue or any(first.at < hit.start <= later.at + 1 for hit in turns)
 
 
 def has_arrived(reading: Reading) -> bool:

@@ -33,7 +33,8 @@ def _next_figure(reading: Reading, after: int) -> int | None:
         for at in range(clause.start, clause.end):
             is_free = {"bare", "small"} <= set(message.tokens[at].kinds) and at not in reading.claimed
             if is_free and clause.is_statement and not message.is_denied(at):
-                return at if surroundings(reading, at, "length").is_plain else None
+                if surroundings(reading, at, "length").is_plain:
+                    return at
     return None
 
 
@@ -41,6 +42,8 @@ def _is_echo(reading: Reading, said_at: int, length: Length, at: int) -> bool:
     """The length is the standing one, which the figure replaces; or the figure sums it up, or takes it up."""
     message, days = reading.message, reading.state.days
     figure = message.tokens[at].count
+    if message.clause_at(at).has("settling", "choice"):
+        return True
     if length.days == days:
         is_faulted = "former" in message.roles("length", said_at) or bool(message.of("mood", "contrast", "correction"))
         return figure != length.count and (is_faulted or message.clause_at(at).has("revising"))

@@ -58,7 +58,7 @@ def _is_spoken_for(reading: Reading, each: CuedLength) -> bool:
         or (clause.index in reading.expense_clauses and not (opens_trip and is_trips_own))
         or ("from_now" in roles and (clause.has("when") or not any(reading.message.mentions(Named, clause))))
         or ("at_venue" in roles and not opens_trip)
-        or ("at_start" in roles and reading.state.HasField("start_date"))
+        or (bool(roles & {"at_start", "at_both_ends"}) and reading.state.HasField("start_date"))
         or (clause.has("length", "other_matter") and not (is_trips_own and (opens_trip or "trip" in roles)))
     )
 
@@ -144,9 +144,15 @@ def _against(reading: Reading, each: CuedLength) -> float:
         + 5 * (clause.has("bygone", "span") and not each.roles & {"total", "correct"})
         + 2 * is_a_part
         + 3 * (each.length.is_attribute and bool(around.after) and not (is_in_request or reading.foreign))
-        + 4 * (each.length.count == 1 and "rate" in each.roles)
+        + 4 * _is_daily(each)
         + 3 * (is_known and each.length.is_vague)
     )
+
+
+def _is_daily(each: CuedLength) -> bool:
+    """Whether "a day" only tells how much each day holds: 一天吃两顿火锅."""
+    goes_on = bool(each.around.rest) and not (each.roles or each.length.is_trip or each.clause.has("place"))
+    return each.length.count == 1 and ("rate" in each.roles or goes_on)
 
 
 def _is_whole(each: CuedLength) -> bool:

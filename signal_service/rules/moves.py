@@ -32,7 +32,23 @@ def read_move(reading: Reading, dated: Mapping[str, Dated]) -> bool:
         return False
     if not dated and (_read_start_from_today(reading) or _read_other_month(reading)):
         return True
-    return any(_apply(reading, move, dated.get("end")) for move in _moves(reading))
+    moves = list(_moves(reading))
+    if not dated and _read_both_ends(reading, moves):
+        return True
+    return any(_apply(reading, move, dated.get("end")) for move in moves)
+
+
+def _read_both_ends(reading: Reading, moves: list[_Move]) -> bool:
+    """ "Leave a day earlier and come back a day later"."""
+    first = next((move for move in moves if move.end in ("start", "front")), None)
+    last = next((move for move in moves if move.end == "end"), None)
+    if not (first and last and reading.state.start_date and reading.state.end_date):
+        return False
+    command = pb.DatesCommand(shift_start_days=first.days, shift_end_days=last.days)
+    clauses = (first.clause, last.clause)
+    start, end = min(each.start for each in clauses), max(each.end for each in clauses)
+    reading.emit("both ends moved", start, end, dates=command)
+    return True
 
 
 def _apply(reading: Reading, move: _Move, last: Dated | None) -> bool:
@@ -62,6 +78,9 @@ def _moves(reading: Reading) -> Iterator[_Move]:
     message = reading.message
     for at, length in message.mentions(Length):
         clause, roles = message.clause_at(at), message.roles("length", at)
+        if "at_both_ends" in roles and clause.is_statement:
+            yield from (_Move(clause, -length.count, "front"), _Move(clause, length.count, "end"))
+            continue
         if "at_start" in roles:
             days = -adjustment(length, roles)
         elif roles & {"later", "earlier"} and "unrelated" not in roles:
@@ -71,11 +90,20 @@ def _moves(reading: Reading) -> Iterator[_Move]:
         around = surroundings(reading, at, "date")
         is_ours = not (around.before or around.after or is_refused(message, at, around, "length"))
         if days and is_ours and clause.is_statement and at not in reading.claimed:
-            yield _Move(clause, days, _end_moved(reading, clause, around.stretch))
+            yield _Move(clause, days, _end_moved(reading, clause, _share_of(message, at, around.stretch)))
     for hit in message.of("redating", *_WEEKS):
         clause = message.clause_at(hit.start)
         if clause.is_statement and not other_words(message, clause, "date") and not message.is_denied(hit.start):
             yield _Move(clause, _WEEKS[hit.key], _end_moved(reading, clause, range(clause.start, clause.end)))
+
+
+def _share_of(message: Message, at: int, stretch: range) -> range:
+    """The words that go with one of two lengths. Chinese has the verb after each, and English before."""
+    others = [other for other, _ in message.mentions(Length, message.clause_at(at)) if other != at]
+    earlier, later = [each for each in others if each < at], [each for each in others if each > at]
+    if not message.tokens[at].word.isascii():
+        return range(at if earlier else stretch.start, min([*later, stretch.stop]))
+    return range(max([*earlier, stretch.start]), at if later else stretch.stop)
 
 
 def _days(reading: Reading, length: Length, sign: int) -> int:

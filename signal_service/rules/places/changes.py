@@ -22,8 +22,10 @@ def change_destinations(reading: Reading, spots: list[Spot], choice: Choice) -> 
         _emit(reading, "compare", choice.compared)
     gone = [spot for spot in choice.refused if _is_on_trip(reading, spot)]
     _change(reading, spots, choice.wanted, gone)
-    if not reading.has_signal("destination"):
+    if not choice.wanted:
         _read_unnamed_change(reading)
+    if not reading.has_signal("destination"):
+        _read_drop_by_position(reading)
     ruled_out = [spot for spot in choice.refused if spot not in gone and _is_ruled_out(reading, spot)]
     if ruled_out:
         _emit(reading, "remove", ruled_out)
@@ -47,6 +49,17 @@ def _read_unnamed_change(reading: Reading) -> None:
         reading.emit(f"destination: {hit.key}", hit.start, hit.end, destination=command)
 
 
+def _read_drop_by_position(reading: Reading) -> None:
+    """As in "drop the last stop"."""
+    stops = reading.state.destinations
+    for hit in reading.message.of("trip", "drop_first", "drop_last")[:1] if len(stops) > 1 else ():
+        if reading.message.clause_at(hit.start).is_statement and not reading.message.is_denied(hit.start):
+            stop = stops[0 if hit.key == "drop_first" else -1]
+            places = [Place(id=stop.id, said=stop.said)]
+            command = pb.DestinationCommand(operation=pb.DESTINATION_OPERATION_REMOVE, places=places)
+            reading.emit(f"destination: {hit.key}", hit.start, hit.end, destination=command)
+
+
 def _is_ruled_out(reading: Reading, spot: Spot) -> bool:
     """A refused place that the trip doesn't go to is remembered, so that no plan proposes it."""
     is_known = spot.entry is not None and not spot.doubtful and spot.id != reading.state.origin.id
@@ -65,6 +78,7 @@ def _change(reading: Reading, spots: list[Spot], wanted: list[Spot], gone: list[
     new = [spot for spot in wanted if spot.id not in reading.places]
     reading.trip_sentences |= {spot.clause.sentence for spot in wanted}
     adding = Role.ADD in roles or any(is_added(reading.message, spot) for spot in new)
+    starts_over = bool(reading.message.of("trip", "start_over"))
     if Role.KEEP_ONLY in roles and reading.places:
         _emit(reading, "replace_all" if new else "keep_only", wanted)
     elif gone and new and not (adding and Role.REPLACEMENT not in roles):
@@ -77,7 +91,7 @@ def _change(reading: Reading, spots: list[Spot], wanted: list[Spot], gone: list[
                 reading, wanted, new, adding or _goes_onward(reading, spots) or _is_side_trip(reading, new)
             )
             _emit(reading, operation, wanted if operation == "replace_all" else new, CUED if roles & WANTED else LIKELY)
-        elif len(wanted) > 1 and {spot.id for spot in wanted} == set(reading.destinations):
+        elif len(wanted) > 1 and ({spot.id for spot in wanted} == set(reading.destinations) or starts_over):
             _emit(reading, "replace_all", wanted)
         elif wanted:
             _emit(reading, "focus", wanted[-1:], IMPLIED)

@@ -3,6 +3,7 @@
 Half of what is said then is small talk, and a wrong switch is costly, so a place needs the speaker's own wish or order.
 """
 
+from signal_service.message import Message
 from signal_service.reading import Reading
 from signal_service.rules.places.signs import (
     SHORT,
@@ -25,6 +26,8 @@ _DECISIONS = REFUSED | {Role.ADD, Role.REPLACEMENT, Role.KEEP_ONLY, Role.GO_BACK
 
 def is_order(reading: Reading, spot: Spot) -> bool:
     message, clause, role = reading.message, spot.clause, spot.role
+    if spot.is_decided:
+        return True
     if "third_person" in message.roles("place_hint", spot.at) and spot.id not in reading.places:
         return False
     if role == Role.VISIT and clause.has("place_verb", "some_day"):
@@ -43,9 +46,26 @@ def is_order(reading: Reading, spot: Spot) -> bool:
         return True
     if is_in_expense(message, spot):
         return False
-    if role in UNCUED or reading.foreign:
+    if role in UNCUED:
         return True
-    return _is_plain_wish(reading, spot)
+    if _is_a_memory(message, spot):
+        return False
+    return _is_new_search(reading, spot) if reading.foreign else _is_plain_wish(reading, spot)
+
+
+def _is_a_memory(message: Message, spot: Spot) -> bool:
+    clause = spot.clause
+    is_past = clause.has("tense", "past") or "went" in message.roles("place_hint", spot.at)
+    return is_past and not (spot.is_wished or clause.has("mood", "correction", "present"))
+
+
+def _is_new_search(reading: Reading, spot: Spot) -> bool:
+    """People chat less to a booking assistant, so only a wordy clause with no wish in it is passed over."""
+    if "destination" in reading.asked or spot.is_wished or spot.clause.has("mood", "correction"):
+        return True
+    is_way_on = "way_on" in reading.message.roles("place_hint", spot.at) and "end" in reading.asked
+    is_plain = spot.clause.has("place_verb", "goal") or strange_words(reading.message, spot.clause, "member") <= SHORT
+    return is_plain and not is_way_on
 
 
 def _is_plain_addition(reading: Reading, spot: Spot) -> bool:

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from signal_service.mentions.lengths import Length
+from signal_service.message import Message
 from signal_service.reading import Reading
 from signal_service.rules.places.chatter import is_order
+from signal_service.rules.places.opening import first_goals
 from signal_service.rules.places.sights import without_sights
-from signal_service.rules.places.signs import BARE, BRIEF, is_anothers, strange_words
-from signal_service.rules.places.spots import REFUSED, STARTS, UNCUED, WANTED, Role, Spot, lists_of
+from signal_service.rules.places.signs import BRIEF, is_anothers, is_said_of, is_stop, strange_words
+from signal_service.rules.places.spots import REFUSED, STARTS, UNCUED, WANTED, Role, Spot
 
 
 @dataclass(frozen=True)
@@ -17,13 +20,18 @@ class Choice:
 
 
 def choose(reading: Reading, spots: list[Spot], origin: str) -> Choice:
-    meant = [spot for spot in spots if _is_meant(reading, spot, origin)]
-    refused = [spot for spot in meant if spot.role in REFUSED]
+    refused = [spot for spot in spots if spot.role in REFUSED and _is_meant(reading, spot, origin)]
+    makes_way = any(spot.id in reading.places for spot in refused)
+    meant = [
+        spot for spot in spots if _is_meant(reading, spot, origin) or (makes_way and _fills_gap(reading, spot, origin))
+    ]
     refused_at = {spot.id: spot.at for spot in refused}
     meant = [spot for spot in meant if refused_at.get(spot.id, -1) <= spot.at]
-    implied = _implied_later(reading, meant) if reading.places else _implied_at_first(reading, meant)
-    wanted = [spot for spot in meant if spot.role in WANTED or spot in implied]
-    wanted = _after_last_change_of_mind(reading, wanted)
+    if reading.places:
+        wanted = [spot for spot in meant if spot.role in WANTED or _is_implied(reading, spot, makes_way)]
+    else:
+        wanted = first_goals(reading, meant, spots)
+    wanted = _after_last_change_of_mind(reading, wanted, makes_way)
     if len({spot.id for spot in wanted}) > 1 or reading.has_signal("origin"):
         wanted = [spot for spot in wanted if spot.id != origin or _tours_home(spot, spots)]
     return Choice(without_sights(reading, wanted), refused, [spot for spot in meant if spot.role == Role.COMPARE])
@@ -40,53 +48,54 @@ def _is_meant(reading: Reading, spot: Spot, origin: str) -> bool:
         return False
     if role == Role.WHAT_ABOUT:
         return clause.aside in ("", "hypothetical") and clause.subject != "outsider"
-    after = reading.message.beside(clause, 1)
-    is_put_off = role == Role.REMOVE and clause.has("place_verb", "put_off")
-    is_decided = clause.aside == "hearsay" and clause.has("place_verb", "decided") and not is_anothers(clause)
-    if (clause.aside and not is_put_off and not is_decided) or (after and after.has("trip", "refusal")):
+    if _is_turned_down(reading.message, spot) or (clause.aside and not _outlasts_aside(reading.message, spot)):
         return False
     return not reading.places or is_order(reading, spot)
 
 
-def _implied_at_first(reading: Reading, meant: list[Spot]) -> set[Spot]:
-    """In a first message, an uncued place counts beside or within a sure one. With none sure, the first counts."""
-    uncued = [spot for spot in meant if spot.role in UNCUED]
-    sure = {spot for spot in meant if spot.role in WANTED} | {spot for spot in uncued if _is_stop(reading, spot)}
-    if uncued and not sure:
-        likely = [spot for spot in uncued if not spot.is_slight and not spot.is_remarked_on]
-        sure = set(lists_of(reading.message, likely or uncued)[0])
-    beside = {spot for peers in lists_of(reading.message, meant) if not sure.isdisjoint(peers) for spot in peers}
-    areas = {spot.id for spot in sure if spot.is_area}
-    within = {spot for spot in uncued if any(reading.atlas.contains(id, spot.id) for id in areas)}
-    return sure | {spot for spot in (beside | within).intersection(uncued) if not spot.is_remarked_on}
+def _is_turned_down(message: Message, spot: Spot) -> bool:
+    if spot.role == Role.REPLACED:
+        return bool(message.of("standing", "unchanged"))
+    return spot.role != Role.REMOVE and is_said_of(message, spot, "turned_down")
 
 
-def _implied_later(reading: Reading, meant: list[Spot]) -> set[Spot]:
-    """Later, it counts only as a line of the itinerary, or as what a refused place makes way for."""
-    makes_way = any(spot.role in REFUSED and spot.id in reading.places for spot in meant)
-    return {
-        spot
-        for spot in meant
-        if spot.role in UNCUED
-        and (spot.days_at is not None or not spot.is_remarked_on)
-        and (_is_stop(reading, spot) or (makes_way and strange_words(reading.message, spot.clause) <= BRIEF))
-    }
+def _outlasts_aside(message: Message, spot: Spot) -> bool:
+    """Whether a clause of hearsay or of another time holds a decision all the same."""
+    clause = spot.clause
+    if spot.role == Role.REMOVE and (
+        clause.has("place_verb", "put_off") or "resolved" in message.roles("place_hint", spot.at)
+    ):
+        return True
+    if clause.aside != "hearsay":
+        return False
+    if spot.role == Role.ADD and clause.subject == "companion" and clause.has("place_verb", "add"):
+        after = message.beside(clause, 1)
+        return after is not None and (any(message.mentions(Length, after)) or after.has("place_verb", "whole_trip"))
+    return (spot.role == Role.GO_BACK or clause.has("place_verb", "decided")) and not is_anothers(clause)
 
 
-def _is_stop(reading: Reading, spot: Spot) -> bool:
-    """Whether a place is named as a line of an itinerary is: alone, or with its days."""
-    message = reading.message
-    if spot.days_at is not None:
-        return not reading.places or strange_words(message, spot.clause) <= BARE
-    return not message.loose_words(spot.clause, "link", "stay", "adding")
+def _fills_gap(reading: Reading, spot: Spot, origin: str) -> bool:
+    """Where a message drops a place, going to another needs no plain order: 三亚取消，去腾冲泡温泉."""
+    clause = spot.clause
+    is_plan = clause.is_statement and clause.subject != "outsider" and not clause.has("tense", "past")
+    is_free = spot.id != origin and not is_said_of(reading.message, spot, "turned_down")
+    return spot.role == Role.VISIT and is_plan and is_free and not clause.has("place_verb", "some_day")
 
 
-def _after_last_change_of_mind(reading: Reading, spots: list[Spot]) -> list[Spot]:
+def _is_implied(reading: Reading, spot: Spot, makes_way: bool) -> bool:
+    """Once the trip stands, an uncued place counts only as a line of the itinerary, or in a refused one's stead."""
+    if spot.role not in UNCUED or (spot.days_at is None and spot.is_remarked_on):
+        return False
+    return is_stop(reading, spot) or (makes_way and strange_words(reading.message, spot.clause) <= BRIEF)
+
+
+def _after_last_change_of_mind(reading: Reading, spots: list[Spot], makes_way: bool) -> list[Spot]:
     """In "Rome... no wait, make that Milan", only Milan is meant."""
     slips = reading.message.of("place_verb", "slip")
     for index in range(len(spots) - 1, 0, -1):
         before, spot = spots[index - 1 : index + 1]
         is_switch = spot.role in (Role.REPLACEMENT, Role.GO_BACK) and before.role != spot.role
+        is_switch &= before.id not in reading.places and not makes_way
         is_mended = spot.role != Role.ADD and any(before.at < hit.start < spot.at for hit in slips)
         if is_switch or is_mended:
             return spots[index:]

@@ -14,11 +14,21 @@ def heed_negation(reading: Reading, spot: Spot) -> None:
     message = reading.message
     if spot.role in _DENIABLE_CUES and _cue_is_denied(message, spot):
         spot.role = Role.ELSEWHERE
+    elif spot.role == Role.REMOVE and _follows_interjection(reading, spot):
+        spot.role = Role.REPLACEMENT
     elif spot.role in (Role.VISIT, Role.ADD, Role.NEAR) and is_denied(message, spot) and not _cue_holds_not(spot):
         if _is_denied_outright(message, spot):
             spot.role = Role.REMOVE if _is_refusal(message, spot) else Role.ELSEWHERE
         elif reading.places or not message.tokens[spot.at].is_chinese:
             spot.role = Role.ELSEWHERE
+
+
+def _follows_interjection(reading: Reading, spot: Spot) -> bool:
+    """In "nah Porto", what the tokens spell "no" turns down the trip's place, and not the one after it."""
+    message, before = reading.message, spot.at - 1
+    is_respelt = message.said(before, spot.at).lower() != message.tokens[before].word
+    is_all = (spot.clause.start, spot.clause.end) == (before, spot.at + 1) and spot.clause.has("filler")
+    return is_all and is_respelt and len(reading.places) == 1 and spot.id not in reading.places
 
 
 def is_denied(message: Message, spot: Spot) -> bool:
@@ -53,4 +63,6 @@ def _cue_is_denied(message: Message, spot: Spot) -> bool:
     """As in "don't drop Rome"."""
     cues = [hit for hit in spot.clause.of("place", spot.role) if hit.start <= spot.at < hit.end]
     reach = 1 if message.tokens[spot.at].is_chinese else 3
-    return bool(cues) and any(0 <= cues[0].start - hit.end <= reach for hit in spot.clause.of("negation"))
+    refusals = [hit for hit in spot.clause.of("place", *REFUSED) if hit.end <= spot.at + 1 and hit not in cues]
+    negations = [hit for hit in spot.clause.of("negation") if not any(r.start <= hit.start < r.end for r in refusals)]
+    return bool(cues) and any(0 <= cues[0].start - hit.end <= reach for hit in negations)

@@ -14,12 +14,18 @@ def read_pairs(reading: Reading, spots: list[Spot]) -> None:
         first, second = inside
         if hit.key == "route" or (hit.key == "dash" and _dash_is_route(reading, spots, first, second)):
             _read_route(first, second)
-        elif hit.key == "swap":
+        elif hit.key == "swap" or (hit.key == "next_swap" and _goes_on_swapping(reading, spots, first, second)):
             first.role, second.role = Role.REPLACED, Role.REPLACEMENT
         elif hit.key == "swap_reversed":
             _read_reversed_swap(first, second)
         elif hit.key == "either":
             _read_choice(first, second)
+
+
+def _goes_on_swapping(reading: Reading, spots: list[Spot], first: Spot, second: Spot) -> bool:
+    """As the second half of "swap Rome for Pisa and Bari for Lecce" does."""
+    follows_swap = any(spot.role == Role.REPLACED and spot.at < first.at for spot in spots)
+    return follows_swap and first.id in reading.places and second.id not in reading.places
 
 
 def _read_route(first: Spot, second: Spot) -> None:

@@ -16,29 +16,33 @@ def follow_pronouns(reading: Reading, spots: list[Spot]) -> None:
     orders = [
         (hit.start, hit.key) for hit in message.of("trip", "drop_it", "not_going", "take_it", "go_there")[:_MOST_ORDERS]
     ]
+    if not message.of("standing", "unchanged"):
+        orders += [(hit.start, "agreed") for hit in message.of("standing", "agreed")[:_MOST_ORDERS]]
     if len(reading.destinations) > 1 and not any(spot.role in REFUSED for spot in spots):
         orders += [(spot.at, "swap") for spot in spots[:_MOST_ORDERS] if spot.role == Role.REPLACEMENT]
     for at, order in orders:
         clause = message.clause_at(at)
         earlier = [spot for spot in spots if spot.at < at and spot.role not in STARTS]
         is_in_reach = bool(earlier) and (not reading.places or clause.index - earlier[-1].clause.index <= _REACH)
-        if not is_in_reach or not _is_said_outright(clause, at):
+        if not is_in_reach or not (order == "agreed" or _is_said_outright(clause, at)):
             continue
         spot = earlier[-1]
         if order == "go_there" and (message.is_denied(at) or _has_own_goal(clause, spots)):
             continue
         if spot.role not in REFUSED and (role := _role(reading, spot, order, clause)):
             spot.role, spot.clause, clause.aside = role, clause, ""
+            spot.is_decided = order in ("take_it", "agreed")
     _take_up_hearsay(reading, spots)
 
 
 def _take_up_hearsay(reading: Reading, spots: list[Spot]) -> None:
     """A first message that tells what was heard of one place, then gives a length or an origin, is about it."""
     message, goals = reading.message, [spot for spot in spots if spot.role not in STARTS]
-    if reading.places or len({spot.id for spot in goals}) != 1 or message.of("trip", "somewhere", "refusal"):
+    if reading.places or len({spot.id for spot in goals}) != 1 or message.of("trip", "somewhere"):
         return
     heard = goals[-1]
-    if heard.clause.aside == "hearsay" and all(spot.role not in REFUSED for spot in goals):
+    is_unwanted = any(spot.role in REFUSED for spot in goals) or message.of("standing", "turned_down")
+    if heard.clause.aside == "hearsay" and not is_unwanted:
         facts = [at for at, _ in message.mentions(Length)] + [spot.at for spot in spots if spot.role in STARTS]
         for at in (at for at in facts if at > heard.at and message.clause_at(at).is_statement):
             heard.role, heard.clause = Role.VISIT, message.clause_at(at)
@@ -46,7 +50,7 @@ def _take_up_hearsay(reading: Reading, spots: list[Spot]) -> None:
 
 def _is_said_outright(clause: Clause, at: int) -> bool:
     """An order ends the memory or the hearsay that led up to it: 厦门去过了，不去了."""
-    is_told = clause.has("mood", "hearsay") or any(hit.start >= at for hit in clause.of("mood", "past"))
+    is_told = any(hit.start >= at for hit in clause.of("mood", "past", "hearsay"))
     is_own_aside = is_told or clause.aside == "hypothetical" or clause.subject == "outsider"
     return not clause.question and not (clause.aside and is_own_aside)
 
@@ -73,6 +77,10 @@ def _role(reading: Reading, spot: Spot, order: str, clause: Clause) -> Role | No
         return Role.ADD if clause.has("adding") else Role.VISIT
     if order in ("drop_it", "not_going"):
         return Role.ELSEWHERE
-    if order == "take_it":
-        return Role.ADD if clause.has("place_verb", "add") else Role.REPLACEMENT
+    if order == "agreed" and spot.role == Role.ELSEWHERE:
+        return None
+    if order == "agreed" and spot.role in (Role.ADD, Role.VISIT):
+        return Role.ADD if spot.clause.has("adding") else spot.role
+    if order in ("take_it", "agreed"):
+        return Role.ADD if clause.has("place_verb", "add") or clause.has("adding") else Role.REPLACEMENT
     return None

@@ -22,6 +22,7 @@ _ANSWERS = {"origin": Role.ORIGIN, "destination": Role.VISIT}
 # What a place is named as when the trip goes to another, and when it doesn't.
 _BY_WHEREABOUTS = {
     Role.HERE: (Role.HOME, Role.VISIT),
+    Role.GREETING: (Role.HOME, Role.VISIT),
     Role.BOARDING: (Role.FROM, Role.NEAR),
     Role.AROUND: (Role.ELSEWHERE, Role.NEAR),
     Role.RETURN: (Role.ELSEWHERE, Role.NEAR),
@@ -55,9 +56,15 @@ def _fill_in_answers(reading: Reading, spots: list[Spot]) -> None:
     cued = {Role.ORIGIN if spot.role in STARTS else spot.role for spot in spots}
     roles = [_ANSWERS[slot] for slot in reading.asked if slot in _ANSWERS and _ANSWERS[slot] not in cued]
     for spot in spots:
-        if roles and spot.role in UNCUED and _can_answer(reading, spot):
+        if roles and (spot.role in UNCUED or _picks_an_airport(reading, spot, roles)) and _can_answer(reading, spot):
             spot.role = roles.pop(0) if len(roles) > 1 else roles[0]
             spot.clause.question &= bool(reading.message.loose_words(spot.clause) > 2)
+
+
+def _picks_an_airport(reading: Reading, spot: Spot, roles: list[Role]) -> bool:
+    """Asked only where from, "we can do Detroit" names no new destination."""
+    is_asked = reading.foreign and roles == [Role.ORIGIN] and bool(reading.places) and spot.id not in reading.places
+    return is_asked and "makeshift" in reading.message.roles("place_hint", spot.at)
 
 
 def _can_answer(reading: Reading, spot: Spot) -> bool:
@@ -132,6 +139,10 @@ def _goes_elsewhere(reading: Reading, spot: Spot, others: list[str]) -> bool:
         return any(id != spot.id for id in ids)
     if spot.id in ids:
         return False
+    if spot.role == Role.GREETING and not reading.message.of("standing", "staying"):
+        return True
+    if spot.role == Role.BOARDING and not spot.is_area and any(contains(spot.id, id) for id in ids):
+        return True
     is_apart = any(not contains(spot.id, id) and not contains(id, spot.id) for id in ids)
     seeks_flight = spot.role == Role.HERE and reading.message.of("place_verb", "way_out")
     return is_apart or bool(seeks_flight) or ("origin" in reading.asked and spot.role != Role.RETURN)

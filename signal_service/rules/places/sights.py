@@ -1,6 +1,7 @@
 """A lake, a district or an unknown name beside a city is a sight of it, unless it is ranked with the cities."""
 
 from signal_service.reading import Reading
+from signal_service.rules.places.signs import is_stop
 from signal_service.rules.places.spots import Role, Spot, lists_of
 from tripgraph.atlas import Entry
 from tripgraph.routes.distance import km_between
@@ -17,7 +18,13 @@ def without_sights(reading: Reading, wanted: list[Spot]) -> list[Spot]:
     def is_ranked(spot: Spot, peers: list[Spot]) -> bool:
         is_ordered = bool(reading.places) and spot.role in (Role.REPLACEMENT, Role.KEEP_ONLY, Role.ADD)
         has_days = spot.days_at is not None and is_timed and (len(wanted) > 1 or spot.is_slight)
-        return is_ordered or has_days or any(_is_coupled(reading, peer, spot) for peer in peers if peer in stops)
+        is_in_tour = not spot.is_slight and sum(peer in stops for peer in peers) > 1 and is_stop(reading, spot)
+        return (
+            is_ordered
+            or has_days
+            or is_in_tour
+            or any(_is_coupled(reading, peer, spot) for peer in peers if peer in stops)
+        )
 
     lists = lists_of(reading.message, wanted)
     return [spot for peers in lists for spot in peers if spot in stops or is_ranked(spot, peers)]

@@ -14,7 +14,10 @@ from signal_service.rules.places.spots import Spot
 # The most strange words that a clause may have to count as each.
 BARE, TERSE, BRIEF, SHORT, WORDY = 0.5, 1, 1.5, 2, 3
 
-_PLANNING_TABLES = ("glue", "planning", "place", "place_verb", "link", "adding", "stay", "negation", "when")
+_PLANNING_TABLES = (
+    *("glue", "planning", "afterthought", "negation", "when"),
+    *("place", "place_verb", "link", "adding", "stay"),
+)
 
 
 def strange_words(message: Message, clause: Clause, *known: str) -> float:
@@ -66,3 +69,21 @@ def is_in_expense(message: Message, spot: Spot) -> bool:
 
 def is_within_trip(reading: Reading, place_id: str) -> bool:
     return any(reading.atlas.contains(id, place_id) for id in reading.places)
+
+
+def is_stop(reading: Reading, spot: Spot) -> bool:
+    """Whether a place is named as a line of an itinerary is: alone, or with its days."""
+    message = reading.message
+    if spot.days_at is not None:
+        return not reading.places or strange_words(message, spot.clause) <= BARE
+    return not message.loose_words(spot.clause, "link", "stay", "adding", "afterthought")
+
+
+def is_said_of(message: Message, spot: Spot, standing: str) -> bool:
+    """Whether a phrase of [standing] is about a place: it is in or just after its clause, with no place between."""
+    for hit in message.of("standing", standing):
+        is_near = hit.end > spot.at and message.clause_at(hit.start).index - spot.clause.index <= 1
+        between = message.tokens[max(spot.at + 1, spot.clause.end) : hit.end]
+        if is_near and not any("place" in token.kinds for token in between):
+            return True
+    return False

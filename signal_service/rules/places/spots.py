@@ -19,6 +19,7 @@ class Role(StrEnum):
     ELSEWHERE = "elsewhere"
     REPLACED = "replaced"
     REMOVE = "remove"
+    GREETING = "greeting"
     ORIGIN = "origin"
     HOME = "home"
     HERE = "here"
@@ -56,6 +57,8 @@ class Spot:
     doubtful: bool
     # The position of the length that is given as its own.
     days_at: int | None = None
+    # Whether a later clause takes it up outright, as "do that" does.
+    is_decided: bool = False
 
     @property
     def id(self) -> str:
@@ -77,7 +80,9 @@ class Spot:
     @property
     def is_remarked_on(self) -> bool:
         """Whether the clause goes on to say what the place or the way there is like: "flights to Oslo are dear"."""
-        remarks = [hit for hit in self.clause.of("place_remark") if hit.start > self.at]
+        cues = (hit for hit in self.clause.of("place", Role.ADD, Role.GO_BACK) if hit.start <= self.at)
+        start = max([self.at + 1, *(hit.end for hit in cues)])
+        remarks = [hit for hit in self.clause.of("place_remark") if hit.start >= start]
         if not remarks or not self.is_wished:
             return bool(remarks)
         is_subject = remarks[0].start == self.at + 1 and self.place.said.isascii()
