@@ -144,9 +144,7 @@ class NameCandidates:
 
 def _is_compound(said: str) -> bool:
     """As "waterpark" and "easyjet" are."""
-    return said.islower() and any(
-        _is_word(said[:at]) and _is_word(said[at:]) for at in range(3, len(said) - 2)
-    )
+    return said.islower() and any(_is_word(said[:at]) and _is_word(said[at:]) for at in range(3, len(said) - 2))
 
 
 def _is_word(text: str) -> bool:

@@ -11,7 +11,8 @@ def runs_on(reading: Reading, clause: Clause, before: Clause) -> bool:
     if before.closer == "»":
         return False
     same_sentence = clause.sentence == before.sentence
-    if same_sentence and before.aside == "hypothetical" and before.has("condition") and (reading.places or clause.subject):
+    follows_condition = same_sentence and before.aside == "hypothetical" and before.has("condition")
+    if follows_condition and (reading.places or clause.subject):
         return not (clause.has("mood", "contrast") or _is_done(clause))
     if before.aside == "remark" or clause.has("mood", "correction") or clause.has("upshot"):
         return False

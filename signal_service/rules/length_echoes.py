@@ -32,9 +32,9 @@ def _next_figure(reading: Reading, after: int) -> int | None:
             return None
         for at in range(clause.start, clause.end):
             is_free = {"bare", "small"} <= set(message.tokens[at].kinds) and at not in reading.claimed
-            if is_free and clause.is_statement and not message.is_denied(at):
-                if surroundings(reading, at, "length").is_plain:
-                    return at
+            is_stated = is_free and clause.is_statement and not message.is_denied(at)
+            if is_stated and surroundings(reading, at, "length").is_plain:
+                return at
     return None
 
 

@@ -2,7 +2,7 @@
 
 from signal_service.message import Clause, Message
 from signal_service.rules.money.passages import DEALINGS, DECISIVE, Sum, cues_in, loose_weight, whole
-from signal_service.rules.money.things import is_weak
+from signal_service.rules.money.things import is_beside, is_weak
 
 _FURTHEST_CLAUSE = 3
 # What a neighbouring clause can still add to an amount whose own words settle what it is.
@@ -68,7 +68,7 @@ def _is_told_in_full(each: Sum, other: Clause) -> bool:
 
 
 def _names_other_thing(each: Sum, other: Clause) -> bool:
-    own = {hit.key for hit in each.hits("item")}
+    own = {hit.key for hit in each.hits("item") if not is_beside(each.message, hit)}
     return bool(own and other.has("item")) and own.isdisjoint(other.keys("item"))
 
 
