@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import product
 
+from reasoning_service.planner.pace import strain
 from reasoning_service.planner.places import sights_at
 from reasoning_service.planner.scheduling import Schedule
 from reasoning_service.planner.trip import Trip
@@ -18,6 +19,7 @@ from tripgraph.trip import pick
 
 _Notes = Iterator[tuple[str, str]]
 _FAMOUS_RANKS = 6
+_BEST_RANKS = 2
 _MOST_NAMED = 6
 
 
@@ -25,6 +27,7 @@ def plan_notes(trip: Trip, planned: Schedule) -> list[str]:
     notes = (
         *_on_the_route(trip),
         *_on_day_trips(trip, planned),
+        *_on_short_stays(trip, planned),
         *_on_limits(trip),
         *_on_the_season(trip),
         *_on_money(trip),
@@ -54,6 +57,22 @@ def _on_day_trips(trip: Trip, planned: Schedule) -> _Notes:
             yield (
                 f"{there} is seen from {base}, on day {day.number}.",
                 f"{there}安排在第{day.number}天，从{base}当天往返。",
+            )
+
+
+def _on_short_stays(trip: Trip, planned: Schedule) -> _Notes:
+    """Names a stop's best sights where none of its days could hold them, whoever fills the days."""
+    used = [each for sights in planned.values() for each in sights]
+    for id, place in {day.place.id: day.place.name for day in trip.days}.items():
+        days = [day for day in trip.days if day.place.id == id]
+        best = (each for each in trip.unused_sights(id, used) if each in sights_at(id)[:_BEST_RANKS])
+        missed = [each.name(trip.language) for each in best if all(strain(day, [each], trip.wishes) for day in days)]
+        # A stop that is not seen at all is a problem already.
+        if missed and trip.is_seen(id, planned):
+            names = wording.listed(missed, trip.language)
+            yield (
+                f"The stay in {place} is too short for {names}: add a day to go.",
+                f"在{place}的时间不够去{names}，想去可以多留一天。",
             )
 
 

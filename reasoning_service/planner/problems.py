@@ -29,11 +29,22 @@ def _of_the_length(trip: Trip) -> Iterator[_Told]:
     if days and trip_length(trip.state) > MOST_DAYS:
         yield "too_long", f"Only the first {days} days are planned.", f"只排了前{days}天。"
     elif trip.route.squeezed and all(stop.days for stop in trip.route.stops):
-        yield (
-            "segments_exceed_total",
-            f"The cities' days come to more than the trip's {days}, so the longest stays were cut short.",
-            f"各城市天数之和超过了总共{days}天，已缩短停留最久的城市。",
+        yield "segments_exceed_total", *_why_stays_were_cut(trip)
+
+
+def _why_stays_were_cut(trip: Trip) -> tuple[str, str]:
+    days, places = len(trip.days), [each for each in trip.state.destinations if each.id not in trip.route.day_trips]
+    dayless = [place for place in places if not place.days or place.days_inherited]
+    if dayless and sum(place.days for place in places if place not in dayless) <= days:
+        names = wording.listed([place.name for place in dayless], trip.language)
+        return (
+            f"The other stays leave too little time for {names}, so the longest were cut short.",
+            f"留给{names}的天数不够，已从停留最久的地方匀出时间。",
         )
+    return (
+        f"The cities' days come to more than the trip's {days}, so the longest stays were cut short.",
+        f"各城市天数之和超过了总共{days}天，已缩短停留最久的城市。",
+    )
 
 
 def _of_unknown_pins(trip: Trip) -> Iterator[_Told]:
@@ -53,7 +64,7 @@ def _explained(trip: Trip, violation: Violation) -> _Told:
     match violation.rule:
         case Rule.CITY_MISSING:
             name = place_on_route(violation.subject, 0, trip.state).name
-            return "duration_destination_density", f"No day is left for {name}.", f"天数不够，排不下{name}。"
+            return "duration_destination_density", f"{name} is left out: no day is left.", f"天数不够，排不下{name}。"
         case Rule.PLACE_UNSEEN:
             name = place_on_route(violation.subject, 0, trip.state).name
             return (

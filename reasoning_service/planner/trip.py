@@ -7,7 +7,7 @@ from typing import Self
 
 from reasoning_service.planner.days import FIXED_ITEMS, Day, lay_out_days
 from reasoning_service.planner.places import km_to_reach, namesake, same_thing, sights_at, visit
-from reasoning_service.planner.wishes import Objection, Wishes
+from reasoning_service.planner.wishes import Objection, Wishes, folded_names
 from tripgraph import atlas
 from tripgraph.atlas.sights import Sight, sight, sights_in
 from tripgraph.money import decimal_text
@@ -72,6 +72,9 @@ class Trip:
         """What the planner may still choose at a place, most worthwhile first."""
         taken = {same_thing(each) for each in used} | self.seen_on_key_days
         taken |= {same_thing(d.sight) for d in self.demands if not self.wishes.objection(d.sight)}
+        # An item of the traveller's own may be one of the atlas's under another id.
+        own = {atlas.fold(d.sight.name_en) for d in self.demands if d.base_id == place_id and not sight(d.sight.id)}
+        taken |= {same_thing(each) for each in sights_at(place_id) if own and own & folded_names(each)}
         free = []
         for each in sorted(sights_at(place_id), key=self.wishes.worth, reverse=True):
             if same_thing(each) not in taken and not self.wishes.objection(each):

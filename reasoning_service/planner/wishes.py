@@ -45,7 +45,9 @@ class Wishes:
         limits, pins = state.constraints, state.annotations.pins
         liked = {wish.topic for wish in state.preferences if not wish.avoid}
         refused = [(venue.id, venue.name) for venue in state.venues if venue.refused]
-        refused += [(pin.item_id, pin.name) for pin in pins if pin.dropped]
+        # To drop one day's "Lunch" is not to drop another's.
+        kept = {fold(pin.name) for pin in pins if not pin.dropped}
+        refused += [(pin.item_id, "" if fold(pin.name) in kept else pin.name) for pin in pins if pin.dropped]
         return cls(
             easy_only=any(map(limits_effort, limits)),
             gentle=goes_slowly(state),

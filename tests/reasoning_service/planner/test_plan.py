@@ -307,3 +307,24 @@ def test_what_is_paused_is_ignored():
 )
 def test_what_cannot_be_planned_is_named(cause, places, days, fields):
     assert causes(plan(places, days, **fields)) == [cause]
+
+
+def test_dropping_an_own_item_keeps_another_of_the_same_name():
+    pins = [Pin(item_id="own-1", name="Lunch", dropped=True), Pin(item_id="own-2", name="Lunch", day=2)]
+    assert {id: day for id, day in day_of(plan("it/rome", 3, pins=pins)).items() if "own" in id} == {"own-2": 2}
+
+
+def test_a_sight_that_was_added_by_name_is_not_planned_again():
+    days = day_of(plan("it/rome", 3, pins=[Pin(item_id="own-1", name="colosseum", day=3)]))
+    assert days["own-1"] == 3 and COLOSSEUM not in days
+
+
+def test_a_best_sight_that_a_stay_is_too_short_for_is_named():
+    short, longer = (plan("cn/xian", days, origin="cn/shanghai").notes for days in (2, 4))
+    assert "The stay in Xi'an is too short for Terracotta Army: add a day to go." in short
+    assert not any("too short" in note for note in longer)
+
+
+def test_only_days_that_do_exceed_the_trip_are_said_to():
+    assert "more than the trip's 5" in plan("it/rome:4 it/venice:4", 5).problems[0].text
+    assert "too little time for Venice" in plan("it/rome:5 it/venice", 5).problems[0].text
