@@ -48,7 +48,7 @@ _PHRASES = {
     "key_event": ("key day", "关键日"),
     "no_money": ("No budget or spending has been recorded.", "还没有记录预算或花费。"),
     "by_category": ("Where the money goes", "钱花在哪里"),
-    "date": ("Booked", "记账日"),
+    "date": ("Logged", "记账日"),
     "event": ("Event", "事件"),
     "item": ("For", "项目"),
     "amount": ("Amount", "金额"),

@@ -1,5 +1,6 @@
 import asyncio
 import io
+import re
 import socket
 import subprocess
 import sys
@@ -209,6 +210,17 @@ async def test_weasyprint_stays_out_of_the_server_and_its_worker_dies_with_it(tm
         await parent.wait()
     await until_gone(worker)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("days", "has_bar"), [(1, False), (3, True)])
+async def test_the_overview_has_a_bar_only_where_cities_share_the_days(renderer, days, has_bar):
+    archive = italy(days=days)
+    archive.ClearField("ledger")
+    archive.conversation.state.ClearField("budget")
+    pdf = await renderer.render(archive, "", brief=True)
+    # A stay's part of the bar is the only box that is 4 mm high, which is 15.1 CSS pixels.
+    parts = re.findall(rb" 15\.11\d+ re\b", pages(pdf)[0].get_contents().get_data())
+    assert bool(parts) == has_bar
 
 
 async def test_a_journeys_hours_and_distance_share_a_line(renderer):
