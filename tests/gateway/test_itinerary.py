@@ -65,7 +65,7 @@ def model():
 
 @pytest.fixture(scope="module")
 def modelled(model, tmp_path_factory):
-    settings = {**model.settings, "graph_use_function_slots": False, "model_timeout_seconds": 2}
+    settings = {**model.settings, "graph_use_function_slots": False}
     with Server(tmp_path_factory.mktemp("days") / "home", **settings) as server, Client(server.address) as client:
         yield client
 
@@ -103,16 +103,25 @@ def test_a_model_writes_the_days_and_the_checker_has_the_last_word(modelled, mod
     [
         ("Paris", Answer(status=401), "API key"),
         ("London", Answer(text='{"sights": [{"name": "Eiffel Tower"}]}'), "passed the check"),
-        ("Madrid", Answer(hang=True), "in time"),
     ],
 )
-def test_a_model_that_is_down_wrong_or_slow_gives_the_rules_plan_and_the_reason(
+def test_a_model_that_is_down_or_wrong_gives_the_rules_plan_and_the_reason(
     modelled, model, client, city, answer, reason
 ):
     model.script = [answer]
     _, itinerary = planned(modelled, f"2 days in {city}")
     assert itinerary.days == planned(client, f"2 days in {city}")[1].days
     assert not itinerary.model_use.used and reason in itinerary.model_use.reason
+
+
+def test_a_slow_model_gives_the_rules_plan_and_the_reason(model, home, client):
+    # On a server of its own, since a busy machine would pass so short a limit in the other tests too.
+    model.script = [Answer(hang=True)]
+    settings = {**model.settings, "graph_use_function_slots": False, "model_timeout_seconds": 0.2}
+    with Server(home, **settings) as server, Client(server.address) as hasty:
+        _, itinerary = planned(hasty, "2 days in Madrid")
+    assert itinerary.days == planned(client, "2 days in Madrid")[1].days
+    assert not itinerary.model_use.used and "in time" in itinerary.model_use.reason
 
 
 def test_a_model_without_a_price_is_not_called(model, home):

@@ -23,7 +23,9 @@ def visit(browser):
             if message.type == "error" and not (refusals and message.text.startswith("Failed to load resource")):
                 errors.append(f"{message.text} {message.location['url']}")
 
-        contexts.append(browser.new_context(base_url=server.url, **{"locale": "en-US", **DESKTOP, **options}))
+        # On a slow machine, axe would measure the contrast of a busy button halfway through its pulse.
+        usual = {"locale": "en-US", "reduced_motion": "reduce", **DESKTOP}
+        contexts.append(browser.new_context(base_url=server.url, **{**usual, **options}))
         contexts[-1].on("console", note)
         contexts[-1].on("weberror", lambda failure: errors.append(failure.error.stack))
         page = contexts[-1].new_page()

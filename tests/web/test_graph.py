@@ -79,6 +79,7 @@ def test_the_slider_shows_an_earlier_turn_without_changing_the_trip(trip_after):
 def test_the_graph_pans_zooms_and_fits(trip_after):
     page = trip_after(KYOTO)
     goal = node(page, "slot:goal")
+    page.evaluate("document.fonts.ready")  # A font that comes late resizes the frame, and the graph is fitted anew.
     goal.hover()
     fitted = goal.bounding_box()
     page.mouse.down()
