@@ -139,6 +139,9 @@ def test_limits_wishes_sights_and_key_days_are_added_changed_and_removed(trip_af
     for kind, fields in entries.items():
         press(page, "Limit or wish")
         open_tab(page, kind)
+        if kind == "Limit":
+            expect(page.locator("dialog select:invalid")).to_have_count(1)
+            page.get_by_role("dialog").get_by_role("combobox").select_option(label="Diet")
         submit_dialog(page, fields, "Add")
     expect(tags).to_have_text(["No peanuts", "Museums", "Kinkaku-ji", "Concert"])
     tags.first.click()
@@ -168,6 +171,31 @@ def test_a_sight_is_pinned_moved_dropped_and_brought_back(trip_after):
     press(page, "Add to day 2")
     submit_dialog(page, {"What": "Tea with Aiko"}, "Add")
     expect(second).to_contain_text("Tea with Aiko")
+    expect(page.locator(".remarks")).to_contain_text("Daily allowance: $1,000")
+
+
+def test_an_added_name_is_the_sight_that_it_means_or_else_an_item_of_its_own(server, trip_after):
+    page = trip_after("3 days in Rome, and I have a bad knee", "We must see the Roman Forum")
+    open_tab(page, "Plan")
+    expect(page.locator(".refusal")).to_contain_text("Pin it to a day")
+    for day, name in [(1, "Lunch"), (2, "Lunch"), (3, "roman forum and palatine hill")]:
+        press(page, f"Add to day {day}")
+        submit_dialog(page, {"What": name}, "Add")
+    expect(page.get_by_role("region", name="Day 3")).to_contain_text("Kept against your limit")
+    expect(page.locator(".refusal")).to_have_count(0)
+    expect(page.get_by_role("button", name="Pin Lunch")).to_have_count(0)
+    press(page.get_by_role("region", name="Day 1"), "Drop Lunch")
+    expect(page.locator(".item", has_text="Lunch")).to_have_count(1)
+    assert sorted(pin["day"] for pin in stored_trip(server, page)["state"]["annotations"]["pins"]) == [2, 3]
+
+
+def test_a_refusal_opens_in_the_pages_language_and_names_no_api_field(trip_after):
+    page = trip_after("去成都玩4天", locale="zh-CN", refusals=True)
+    fact(page, "dates").click()
+    page.get_by_label("第一天").fill("2099-05-10")
+    page.get_by_label("最后一天").fill("2099-05-01")
+    press(page, "保存")
+    expect(page.get_by_role("alert")).to_have_text(re.compile(r"^填写的内容有误：[^\[]+$"))
 
 
 def test_a_pdf_and_every_other_export_is_downloaded(trip_after, tmp_path):

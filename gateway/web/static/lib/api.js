@@ -13,6 +13,25 @@ export class ApiError extends Error {
   }
 }
 
+/** @type {Record<string, string>} */
+const STATUSES_IN_CHINESE = {
+  INVALID_ARGUMENT: "填写的内容有误",
+  NOT_FOUND: "找不到所需的内容",
+  ALREADY_EXISTS: "这个名称已被使用",
+  FAILED_PRECONDITION: "还不具备所需的条件",
+  ABORTED: "内容已在别处被修改",
+  PERMISSION_DENIED: "没有权限",
+  RESOURCE_EXHAUSTED: "超出了限额",
+  DEADLINE_EXCEEDED: "等待超时",
+  UNAVAILABLE: "服务暂时不可用",
+};
+
+/** The server explains itself in English, and to a programmer. @param {{ status: string, message: string }} error */
+function fromServer({ status, message }) {
+  const cause = message.replace(/^(signals|operations)\[\d+\][^:]*: /, "");
+  return new ApiError(status, t(cause, `${STATUSES_IN_CHINESE[status] ?? "出错了"}：${cause}`));
+}
+
 /** Whether the call may have been carried out, so that it must be sent again under the same id. @param {unknown} error */
 export const isUncertain = (error) =>
   error instanceof ApiError && ["UNAVAILABLE", "DEADLINE_EXCEEDED"].includes(error.status);
@@ -67,7 +86,7 @@ export async function send(route, fields, signal) {
   }
   // A proxy's error page is not JSON.
   const { error } = await response.json().catch(lost);
-  throw error ? new ApiError(error.status, error.message) : disconnected();
+  throw error ? fromServer(error) : disconnected();
 }
 
 /** @template {keyof Api.Routes} R @param {R} route @param {Fields<R>} fields @returns {Promise<Answer<R>>} */
@@ -93,7 +112,7 @@ export async function* stream(route, fields, signal) {
       const [, name, data] = /^event: (\w+)\ndata: (.*)$/s.exec(event) ?? [];
       if (!name) continue;
       const content = JSON.parse(data);
-      if (name === "error") throw new ApiError(content.error.status, content.error.message);
+      if (name === "error") throw fromServer(content.error);
       yield name === "message" ? content : { [name]: content };
     }
   }

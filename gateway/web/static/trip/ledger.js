@@ -70,10 +70,10 @@ function entryRow(session, entry) {
   );
 }
 
-const nothingBooked = () =>
+const nothingLogged = () =>
   empty(
     "wallet",
-    t("Nothing booked yet", "还没有记账"),
+    t("Nothing logged yet", "还没有记账"),
     t("Say “the flights were $900” in the chat, or add it here.", "在对话里说“机票花了3000”，或者在这里记一笔。"),
   );
 
@@ -94,7 +94,7 @@ export function ledgerSection(session) {
         : shown.history && entry.standing !== "STANDING_BOOKKEEPING",
     );
     const rows = [...open, ...rest].map((entry) => entryRow(session, entry));
-    return [rows.length ? h("ul.entries", rows) : nothingBooked(), moreButton(listing)];
+    return [rows.length ? h("ul.entries", rows) : nothingLogged(), moreButton(listing)];
   }
   const title = () => t("Ledger", "账本");
   return () =>

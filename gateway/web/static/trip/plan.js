@@ -1,17 +1,20 @@
 // The itinerary by day. Pins are part of the trip, so the plan keeps them when it is made again.
-import { call } from "../lib/api.js";
+import { call, uniqueId } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { day, number } from "../lib/format.js";
+import { day, money, number } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { Resource } from "../lib/resource.js";
 import { badge, button, iconButton, sectionHead } from "../ui/controls.js";
 import { openForm } from "../ui/dialogs.js";
-import { input, select } from "../ui/fields.js";
+import { input, options, select } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
 import { empty, loaded } from "../ui/states.js";
 import { editRoute } from "./route-editor.js";
 
 /** @import { Session } from "./session.js" */
+
+/** How the ids of the traveller's own items begin. Such an item is in the plan only by its pin. */
+const OWN = "own/";
 
 /** @returns {Record<Api.DayPart, string>} */
 const dayParts = () => ({
@@ -43,13 +46,14 @@ function itemActions(session, today, { id, name, pinned }, days) {
       fields: () => select(t("To", "移到"), { name: "to" }, choices),
       submit: ({ to }) => setPin(session, { ...pin, day: Number(to) }),
     });
+  const own = id.startsWith(OWN);
+  const toggle = () => setPin(session, { ...pin, day: today.day }, pinned);
+  const drop = () => (own ? setPin(session, pin, true) : setPin(session, { ...pin, dropped: true }));
   return h(
     "div.item-actions",
-    iconButton("pin", t(`Pin ${name}`, `固定${name}`), () => setPin(session, { ...pin, day: today.day }, pinned), {
-      "aria-pressed": pinned,
-    }),
+    !own && iconButton("pin", t(`Pin ${name}`, `固定${name}`), toggle, { "aria-pressed": pinned }),
     others.length > 0 && iconButton("calendar", t(`Move ${name}`, `移动${name}`), move),
-    iconButton("close", t(`Drop ${name}`, `去掉${name}`), () => setPin(session, { ...pin, dropped: true })),
+    iconButton("close", t(`Drop ${name}`, `去掉${name}`), drop),
   );
 }
 
@@ -74,13 +78,29 @@ function itemText({ name, otherName, hours, tags, note, effort, unverified, kind
   );
 }
 
-/** @param {Session} session @param {Api.ItineraryDay} today */
-function addItem(session, { day, placeId }) {
+/** The sights that a typed name may mean: must-sees, even those left out, and the plan's. @param {Session} session @param {Api.ItineraryDay[]} days */
+const knownSights = (session, days) =>
+  [
+    ...session.state.venues.filter((venue) => !venue.refused),
+    ...days.flatMap((each) => each.items).filter((item) => item.kind === "ITEM_KIND_SIGHT"),
+  ].filter(({ id }) => !id.startsWith(OWN));
+
+/** @param {Session} session @param {Api.ItineraryDay} today @param {Api.ItineraryDay[]} days */
+function addItem(session, { day, placeId }, days) {
+  const stay = days.filter((other) => other.placeId === placeId);
+  const known = knownSights(session, stay);
+  const suggestions = [...new Set(known.map(({ name }) => name))].map((name) => [name, name]);
+  const ownId = OWN + uniqueId();
+  /** @param {string} typed */
+  const idOf = (typed) => known.find(({ name }) => name.toLowerCase() === typed.toLowerCase())?.id ?? ownId;
   openForm({
     title: t(`Add to day ${day}`, `添加到第 ${day} 天`),
     action: t("Add", "添加"),
-    fields: () => input(t("What", "安排"), { name: "name", required: true }),
-    submit: ({ name }) => setPin(session, { itemId: `own/${day}/${name}`, name, placeId, day }),
+    fields: () => [
+      input(t("What", "安排"), { name: "name", required: true, list: "sights" }),
+      h("datalist", { id: "sights" }, options(suggestions)),
+    ],
+    submit: ({ name }) => setPin(session, { itemId: idOf(name), name, placeId, day }),
   });
 }
 
@@ -106,7 +126,7 @@ function dayView(session, today, days) {
       h("h3", dayName(today.day)),
       h("span.quiet", about),
       today.byModel && badge(t("By the model", "模型生成")),
-      iconButton("plus", t(`Add to day ${today.day}`, `添加到第 ${today.day} 天`), () => addItem(session, today)),
+      iconButton("plus", t(`Add to day ${today.day}`, `添加到第 ${today.day} 天`), () => addItem(session, today, days)),
     ),
     h("ol", items),
     today.note && h("p.day-note", today.note),
@@ -126,7 +146,7 @@ function dropped(session) {
 }
 
 /** @param {Session} session @param {Api.Itinerary} itinerary */
-function planView(session, { days, proposal, problems, notes }) {
+function planView(session, { days, proposal, problems, notes, dailyAllowance }) {
   if (!days.length && !problems.length) {
     const choose = button(t("Choose a destination", "选择目的地"), () => editRoute(session));
     return empty(
@@ -151,6 +171,12 @@ function planView(session, { days, proposal, problems, notes }) {
     dropped(session),
     h(
       "ul.remarks",
+      dailyAllowance &&
+        h(
+          "li",
+          t("Daily allowance: ", "每日额度："),
+          h("strong", money(dailyAllowance.amount, dailyAllowance.currency)),
+        ),
       notes.map((note) => h("li", note)),
     ),
   ];

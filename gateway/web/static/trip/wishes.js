@@ -43,13 +43,16 @@ const words = (value, placeholder) =>
 
 /** @param {string | undefined} value @param {Record<string, string>} kinds */
 const kindField = (value, kinds) =>
-  select(t("Kind", "类别"), { name: "kind", value: value ?? Object.keys(kinds)[0] }, kinds);
+  select(t("Kind", "类别"), { name: "kind", value: value ?? Object.keys(kinds)[0], required: true }, kinds);
+
+/** The plan goes by a limit's kind, so a new one has none until it is chosen. @param {Partial<Api.Constraint>} limit */
+const limitKindField = ({ kind }) => kindField(kind, { ...(!kind && { "": t("Choose…", "请选择") }), ...limitKinds() });
 
 /** @param {Partial<Api.Constraint>} limit @returns {Editor} */
 const limitEditor = (limit) => ({
   name: t("Limit", "限制"),
   fields: () => [
-    fieldRow(words(limit.text, t("No peanuts", "花生过敏")), kindField(limit.kind, limitKinds())),
+    fieldRow(words(limit.text, t("No peanuts", "花生过敏")), limitKindField(limit)),
     checkbox(t("It must not be broken", "必须遵守"), { name: "hard", checked: limit.hard ?? true }),
   ],
   signal: ({ text, kind, hard }) => ({
