@@ -60,10 +60,14 @@ def language_of(archive: TripArchive) -> str:
 
 
 def title_of(archive: TripArchive) -> str:
-    """A title that only lists the cities gives way to their country, since the route lists them too."""
+    """A title that only lists the cities gives way to their country, or else lists those that are not paused."""
     title, state = archive.conversation.title, archive.conversation.state
-    if state.scope.id and gist(title) == gist("".join(place.name for place in state.destinations)):
-        title = state.scope.name
+    if gist(title) == gist("".join(place.name for place in state.destinations)):
+        going = in_force(state)
+        if going.scope.id:
+            title = going.scope.name
+        elif len(going.destinations) < len(state.destinations):
+            title = pick(language_of(archive), ", ", "、").join(place.name for place in going.destinations)
     return shorten(title, _LONGEST_TITLE) or phrases(language_of(archive))["plan"]
 
 

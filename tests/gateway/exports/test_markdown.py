@@ -125,6 +125,14 @@ def test_a_paused_limit_is_left_out():
     assert "No limits have been stated." in full(archive)
 
 
+def test_a_paused_city_leaves_a_title_that_lists_the_cities():
+    archive = italy()
+    archive.conversation.title, state = "Rome, Florence, Venice", archive.conversation.state
+    state.ClearField("scope")
+    state.annotations.paused_keys.append(keys.destination(state.destinations[1].id))
+    assert full(archive).startswith("# Rome, Venice\n")
+
+
 def test_of_a_long_message_only_the_words_around_the_evidence_are_quoted():
     archive = italy()
     archive.turns[0].text = "Five of us. " + "And so on. " * 500
