@@ -169,7 +169,7 @@ def _sight_remarks(trip: Trip, day: Day, sight: Sight) -> Iterator[tuple[str, st
     if wishes.easy_only and is_strenuous(sight):
         yield "Kept against your limit, because you pinned it.", "与你的身体限制冲突，因你固定了它才保留。"
     elif wishes.easy_only and not sight.effort:
-        yield "How hard it is is not known: ask ahead.", "体力强度不详，请先确认。"
+        yield "Ask ahead how tiring it is.", "体力强度不详，请先确认。"
     elif wishes.wheelchair and sight.effort == MODERATE:
         yield "Ask about a step-free way.", "请先问清无障碍路线。"
     elif wishes.children and is_strenuous(sight):

@@ -328,3 +328,8 @@ def test_a_best_sight_that_a_stay_is_too_short_for_is_named():
 def test_only_days_that_do_exceed_the_trip_are_said_to():
     assert "more than the trip's 5" in plan("it/rome:4 it/venice:4", 5).problems[0].text
     assert "too little time for Venice" in plan("it/rome:5 it/venice", 5).problems[0].text
+
+
+def test_an_item_of_unknown_effort_warns_a_traveller_with_a_limit():
+    rome = plan("it/rome", 2, constraints=[KNEE], pins=[Pin(item_id="own-1", name="Catacomb tour", day=1)])
+    assert [item.note for item in rome.days[0].items if item.pinned] == ["Ask ahead how tiring it is."]
