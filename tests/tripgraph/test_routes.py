@@ -143,3 +143,9 @@ def test_a_trips_months_follow_from_either_date(fields, months):
 def test_a_last_stop_next_door_takes_no_day_from_the_others():
     split = proposed(trip_to("cn/chengdu cn/leshan cn/emeishan", 6, origin="cn/shanghai"))
     assert list(split.values()) == [3, 1, 2]
+
+
+@pytest.mark.parametrize(("area", "best"), [("cn/hebei", "cn/chengde"), ("cn/henan", "cn/luoyang")])
+def test_a_place_with_no_sights_takes_no_days_that_the_others_can_use(area, best):
+    split = proposed(trip_to(area, 10, origin="cn/wuhan"))
+    assert best in split and split.keys() <= known_stays().keys()

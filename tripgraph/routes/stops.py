@@ -65,6 +65,9 @@ def with_more_places(stops: Sequence[Stop], area_id: str, days: int, taste: Tast
         if chosen and spare < _SHORTEST_STAY:
             break
         fitting = [stay for stay in free if stay.days <= spare + 1 or not chosen]
+        # A day more at each stop with sights beats a stop whose days would all be left open.
+        if spare <= sum(bool(sights_in(stop.place_id)) and not stop.stated for stop in chosen):
+            fitting = [stay for stay in fitting if sights_in(stay.place_id)]
         if not fitting:
             break
         best = max(fitting, key=lambda stay: _draw(stay, chosen, taste))
@@ -114,7 +117,8 @@ def share_days(stops: Sequence[Stop], total: int, *, long_haul: bool = False) ->
 def with_time_at_the_end(stops: Sequence[Stop], wanted: Collection[str]) -> list[Stop]:
     """Two days at the last stop are one to arrive and one to go home.
 
-    Where its best sight needs more, it takes a day from a longer stay, or else leaves the route unless it is `wanted`.
+    Where its best sight needs more, it takes a day from a longer stay, or else the least appealing stop that is not
+    `wanted` leaves the route.
     """
     *others, last = stops
     open_ones = [index for index, stop in enumerate(others) if not stop.stated]
@@ -124,7 +128,12 @@ def with_time_at_the_end(stops: Sequence[Stop], wanted: Collection[str]) -> list
         giver = max(givers, key=lambda index: others[index].days - usual_days(others[index]))
         others[giver] = replace(others[giver], days=others[giver].days - 1)
         return [*others, replace(last, days=last.days + 1)]
-    return list(stops) if last.place_id in wanted else share_days(others, sum(stop.days for stop in stops))
+    spare = [stop for stop in reversed(stops) if not stop.stated and stop.place_id not in wanted]
+    if not spare:
+        return list(stops)
+    least = min(spare, key=lambda stop: (bool(sights_in(stop.place_id)), stay_at(stop.place_id).appeal))
+    fewer = share_days([stop for stop in stops if stop != least], sum(stop.days for stop in stops))
+    return with_time_at_the_end(fewer, wanted)
 
 
 def _is_seen_on_arrival(stop: Stop, came_from: Stop) -> bool:
