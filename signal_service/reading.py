@@ -71,7 +71,8 @@ class Reading:
             return named.entries[0] if named.entries else None
         contains, best = self.atlas.contains, named.entries[0]
         own = next((entry for entry in named.entries if entry.id in self.places), None)
-        inside = (entry for entry in named.entries if any(contains(id, entry.id) for id in self.places[:20]))
+        alike = (entry for entry in named.entries if (entry.kind == "venue") == named.is_venue)
+        inside = (entry for entry in alike if any(contains(id, entry.id) for id in self.places[:20]))
         countries = {id.partition("/")[0] for id in (*self.places, *context)}
         rivals = (entry for entry in named.entries if entry.fame >= best.fame - 0.25)
         near = (entry for entry in rivals if entry.id.partition("/")[0] in countries)

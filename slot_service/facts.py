@@ -54,7 +54,11 @@ def clear_name(atlas: Atlas, place: Place) -> str:
     namesakes = atlas.named(place.said) or atlas.named(place.name)
     rivals = (other for other in namesakes if other.id != entry.id and other.fame >= _RIVAL_FAME)
     elsewhere = any(not (atlas.contains(other.id, entry.id) or atlas.contains(entry.id, other.id)) for other in rivals)
-    return place.full_name if elsewhere or entry.fame < WELL_KNOWN else place.name
+    if not elsewhere and entry.fame >= WELL_KNOWN:
+        return place.name
+    # In Chinese, a province says enough.
+    within_china = place.full_name.removeprefix("中国")
+    return within_china if len(within_china) > len(place.name) else place.full_name
 
 
 class Reader:

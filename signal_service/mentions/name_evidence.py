@@ -87,7 +87,7 @@ class NameEvidence:
             return opens and not self._known and not is_person and (name.start == 1 or not common)
         if self._place_asked:
             return 3 + (not name.entries and self._words.said(name.start, name.end).istitle())
-        heads_figures = not self._known and self._tokens[name.end].word == "," and self._has_figure_after(name.end)
+        heads_figures = not self._known and self._tokens[name.end].word in ",." and self._has_figure_after(name.end)
         return (not self._known) + (not common) + heads_figures
 
     def _has_figure_after(self, end: int) -> bool:

@@ -17,6 +17,7 @@ class Proposal(NamedTuple):
     text: str
     outright: bool = True
     of_budget: bool = False
+    of_lodging: bool = False
 
     def slots(self, asked: Sequence[str]) -> list[str]:
         """What a value without a cue is proposed as."""
@@ -32,9 +33,9 @@ def proposals_in(reply: Sequence[Sentence]) -> list[Proposal]:
     chosen = proposing or closed[-1:]
     # "Ljubljana is lovely. Shall I look at that?" proposes what the sentence before it names.
     candidates = [chosen, [chosen[0] - 1, *chosen]] if chosen and chosen[0] else [chosen]
-    of_budget = any("budget" in cues[at] for at in chosen)
+    of_budget, of_lodging = (any(topic in cues[at] for at in chosen) for topic in ("budget", "lodging"))
     return [
-        Proposal("".join(reply[at].text for at in candidate).strip(), bool(proposing), of_budget)
+        Proposal("".join(reply[at].text for at in candidate).strip(), bool(proposing), of_budget, of_lodging)
         for candidate in candidates
         if candidate and not any(cues[at] & {"choice", "listing"} for at in candidate)
     ]
@@ -65,20 +66,29 @@ def option_in(reply: Message, position: int) -> str:
 
 def adopt(proposed: list[pb.Signal], acceptance: Reading, proposal: Proposal) -> list[pb.Signal]:
     """The proposal's signals, credited to the user's yes. Spending is never adopted, nor what the user restates."""
-    operations = [signal.destination.operation for signal in proposed]
-    if pb.DESTINATION_OPERATION_COMPARE in operations:
+    if any(signal.destination.operation == pb.DESTINATION_OPERATION_COMPARE for signal in proposed):
         return []
     clause = acceptance.message.clauses[0]
     evidence = acceptance.evidence("accepted proposal", clause.start, clause.end, IMPLIED)
     evidence.proposal = proposal.text
     adopted = []
-    for signal, operation in zip(proposed, operations, strict=True):
+    for signal in proposed:
         command = signal.WhichOneof("command") or ""
-        if command == "budget" and signal.evidence.confidence < CUED and not proposal.of_budget:
-            continue
-        if command in _ADOPTABLE and not acceptance.has_signal(command) and operation != pb.DESTINATION_OPERATION_FOCUS:
+        if command in _ADOPTABLE and not acceptance.has_signal(command) and _is_proposed(signal, acceptance, proposal):
             signal.evidence.CopyFrom(evidence)
             for place in signal.destination.places:
                 place.evidence.CopyFrom(evidence)
             adopted.append(signal)
     return adopted
+
+
+def _is_proposed(signal: pb.Signal, acceptance: Reading, proposal: Proposal) -> bool:
+    """Whether a value is on offer, unlike a price, the origin's airport, or a town in a hotel's name."""
+    match signal.WhichOneof("command"):
+        case "budget":
+            return proposal.of_budget or signal.evidence.confidence >= CUED
+        case "origin":
+            return signal.origin.place.id != acceptance.state.origin.id
+        case "destination" if proposal.of_lodging and acceptance.destinations:
+            return False
+    return signal.destination.operation != pb.DESTINATION_OPERATION_FOCUS

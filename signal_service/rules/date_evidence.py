@@ -117,6 +117,7 @@ def _by_context(reading: Reading, each: CuedDate) -> int:
         + 2 * _opens_trip(reading, clause)
         + 2 * clause.has("settling")
         + 5 * _is_pointed_to(reading, clause)
+        + 3 * (not each.cue and _has_return(reading, clause))
         + each.around.is_plain * (1 + corrects)
     )
 
@@ -183,6 +184,12 @@ def _is_pointed_to(reading: Reading, clause: Clause) -> bool:
     """Whether the next clause makes a date the trip's: "fares drop on May 3, so let's go then"."""
     after = reading.message.beside(clause, 1)
     return bool(after and after.has("redating", "go_then") and after.is_statement)
+
+
+def _has_return(reading: Reading, clause: Clause) -> bool:
+    """Whether the next clause only gives the day home, as "back on the 8th" does."""
+    after = reading.message.beside(clause, 1)
+    return bool(after and after.has("date", "end") and not other_words(reading.message, after, "date"))
 
 
 def _is_apposition(reading: Reading, clause: Clause) -> bool:

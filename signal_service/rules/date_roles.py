@@ -63,7 +63,11 @@ def _direct(candidates: list[Dated]) -> list[Dated]:
 
 def _with_arrival(reading: Reading, candidates: list[Dated]) -> list[Dated]:
     """In "29 Dec, leaving 3 Jan" the first date needs no cue."""
-    if [each.cue for each in candidates[:2]] == ["", "leave"]:
+    cues, clauses = (
+        [each.cue for each in candidates[:2]],
+        {reading.message.clause_at(each.at) for each in candidates[:2]},
+    )
+    if cues == ["", "leave"] or (cues == ["", "going"] and len(clauses) == 1):
         arrival = replace(candidates[0], cue="going")
         if _follows_start(reading, candidates[1], {"start": arrival}):
             return [arrival, *candidates[1:]]

@@ -12,6 +12,7 @@ from tripgraph.v1.facts_pb2 import Place
 
 _LONGEST_BARE_ANSWER = 120
 _SURE = 5
+_NEAR = 3
 _RESTATING = frozenset({"total", "correct"})
 _OPERATIONS = {"total": pb.DURATION_OPERATION_TOTAL, "correct": pb.DURATION_OPERATION_CORRECT}
 
@@ -138,15 +139,18 @@ def _counts_nights(reading: Reading) -> bool:
 
 
 def _is_about_length(reading: Reading, figure: int) -> bool:
-    """Whether "make it 8" means days: the message speaks of days, or they are what was last set."""
+    """Whether "make it 8" means days: the message speaks of days, or they or the dates were last set."""
     state = reading.state
     if any(reading.message.mentions(Length)):
         return True
     turns = {name: evidence.turn for name, evidence in state.evidence.items()}
-    if reading.signals or figure > LONGEST_UNCUED or turns.get("days") != max(turns.values(), default=0):
+    latest = {name for name, turn in turns.items() if turn == max(turns.values())}
+    if reading.signals or figure > LONGEST_UNCUED or len(reading.destinations) > 1:
         return False
     is_nearer_party = abs(figure - state.people) <= abs(figure - state.days)
-    return len(reading.destinations) < 2 and not (turns.get("people") == turns["days"] and is_nearer_party)
+    if "days" in latest:
+        return not ("people" in latest and is_nearer_party)
+    return latest <= {"start_date", "end_date"} and abs(figure - state.days) <= _NEAR and not is_nearer_party
 
 
 def _read_bare_answer(reading: Reading) -> None:

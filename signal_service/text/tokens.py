@@ -16,7 +16,7 @@ _UNSEEN = r" \r\u200b-\u200f\u20e3\ufeff\ufe0f\u0300-\u036f\U0001f1e6-\U0001f1ff
 _LEXEME = re.compile(
     r"(?P<opaque>[ars]\$|https?://[!-~]+|www\.[!-~]+|[0-9]{13,}|[0-9]{1,2}:[0-9]{2}(?![0-9])"
     r"|(?<![0-9.])1[3-9][0-9]{9}(?![0-9]))"
-    r"|(?P<word>w/o?(?![a-z])|w/|b4(?![0-9])|[a-z]+(?:['`][a-z]{1,2}(?![a-z]))?)"
+    r"|(?P<word>w/o?(?![a-z])|w/|[a-z]+(?:['`][a-z]{1,2}(?![a-z]))?)"
     r"|(?P<ordinal>[0-9]{1,2}(?:st|nd|rd|th)(?![a-z]))"
     r"|(?P<year>二[零〇][零〇一二三四五六七八九]{2}(?=年))"
     r"|(?P<part>(?<=[周期拜])[一二三四五六](?![十百千万个天人])|[0-9]{4}(?=\.[0-9]{1,2}\.[0-9])"
@@ -106,14 +106,15 @@ class _Cutter:
 
     def cut(self) -> list[Token]:
         runs = _LETTERS_AND_DIGITS.finditer(self._folded)
-        codes = {run.start(): run for run in runs if self._is_code(run[0])}
+        codes = {run.start(): run for run in runs if run[0] in self._spellings or self._is_code(run[0])}
         at = 0
         while lexeme := _LEXEME.search(self._folded, at):
             start, at = lexeme.span()
             if lexeme.lastgroup == "character":
                 self._tokens.append(Token(lexeme[0], start, at))
             elif code := codes.get(start):
-                self._tokens.append(Token(code[0], start, at := code.end()))
+                at = code.end()
+                self._tokens += (Token(word, start, at) for word in self._spellings.get(code[0], [code[0]]))
             elif lexeme.lastgroup == "word":
                 self._tokens += (Token(word, *span) for word, span in self._words(lexeme[0], start, at))
             elif lexeme.lastgroup == "opaque" or (start in self._named and lexeme.lastgroup != "mark"):
@@ -127,8 +128,6 @@ class _Cutter:
 
     def _is_code(self, run: str) -> bool:
         """Whether letters and digits are a flight's or a booking's number, rather than "usd50" or "3days"."""
-        if run in self._spellings:
-            return False
         for letters in _LETTERS.finditer(run):
             word, is_first, is_last = letters[0], letters.start() == 0, letters.end() == len(run)
             if len(word) <= 2:

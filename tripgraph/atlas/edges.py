@@ -26,6 +26,8 @@ class WordEdges:
     def is_word(self, text: str, start: int, end: int) -> bool:
         """Whether the name at `text[start:end]` reads better as a word than as parts of its neighbours."""
         before, name, after = text[max(start - _REACH, 0) : start], text[start:end], text[end : end + _REACH]
+        if name.startswith(_TRAVEL_WORDS) and after and name[1:] + after[0] in self._names:
+            return False  # 从江油 is "from 江油".
         before = before.translate(_DIGITS)
         window, start, end = before + name + after, len(before), len(before) + len(name)
         if not (self._is_straddled(window, start) or self._is_straddled(window, end)):

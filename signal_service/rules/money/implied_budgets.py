@@ -110,7 +110,12 @@ def _why_first(reading: Reading, each: Sum) -> str:
         return "money at hand"
     if each.plays("set", "upshot") and (each.per or each.is_round) and loose <= 2 and not each.has("priced"):
         return "" if reading.state.budget.latest_entries or reading.state.budget.pending_entries else "settled on"
-    if each.plays("was", "for_item") or (each.is_for_item and not (each.names("place") or each.spans_categories)):
+    is_for_something = each.plays("for_item") and not each.plays("for_party")
+    if (
+        each.plays("was")
+        or is_for_something
+        or (each.is_for_item and not (each.names("place") or each.spans_categories))
+    ):
         return ""
     stands_apart = (
         is_request(reading) and each.is_field and each.value >= _SMALLEST_UNCUED_BUDGET and not each.value % 50

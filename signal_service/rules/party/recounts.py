@@ -1,7 +1,7 @@
 """Whether a figure or a list replaces the head count that stands."""
 
 from signal_service.mentions.lengths import Length
-from signal_service.message import Clause
+from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.party.brevity import other_words, says_little_else
 from signal_service.rules.party.travellers import is_going
@@ -40,8 +40,14 @@ def _counts_others(reading: Reading, roll: Roll, clause: Clause) -> bool:
     message = reading.message
     is_theirs = clause.subject == "companion" and not (roll.has_speaker or says_little_else(message, clause, 0))
     does_more = roll.has("ours") and roll.start == clause.start and not says_little_else(message, clause, 1)
-    is_some = roll.size() < reading.state.people and (does_more or bool(message.of("party_clause", "part")))
+    is_some = roll.size() < reading.state.people and (does_more or _is_split(message))
     return is_theirs or is_some or _may_count_days(reading, roll)
+
+
+def _is_split(message: Message) -> bool:
+    """Whether others of the party are spoken of, as they are not in "the rest is right"."""
+    clauses = (message.clause_at(hit.start) for hit in message.of("party_clause", "part"))
+    return any(not clause.has("answer", "ok") for clause in clauses)
 
 
 def _may_count_days(reading: Reading, roll: Roll) -> bool:

@@ -33,13 +33,14 @@ def choose(reading: Reading, spots: list[Spot], origin: str) -> Choice:
         wanted = first_goals(reading, meant, spots)
     wanted = _after_last_change_of_mind(reading, wanted, makes_way)
     if len({spot.id for spot in wanted}) > 1 or reading.has_signal("origin"):
-        wanted = [spot for spot in wanted if spot.id != origin or _tours_home(spot, spots)]
+        wanted = [spot for spot in wanted if spot.id != origin or _tours_home(reading, spot, spots)]
     return Choice(without_sights(reading, wanted), refused, [spot for spot in meant if spot.role == Role.COMPARE])
 
 
-def _tours_home(spot: Spot, spots: list[Spot]) -> bool:
-    """我在北京，想在北京玩一天: a trip may stay where it starts."""
-    return spot.role == Role.VISIT and all(each.id == spot.id for each in spots if each.role in WANTED)
+def _tours_home(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
+    """我在北京，想在北京玩一天: a new trip may stay where it starts."""
+    is_sole_goal = all(each.id == spot.id for each in spots if each.role in WANTED)
+    return spot.role == Role.VISIT and is_sole_goal and not reading.places
 
 
 def _is_meant(reading: Reading, spot: Spot, origin: str) -> bool:

@@ -46,7 +46,8 @@ def _read_correction(reading: Reading, spots: list[Spot]) -> None:
         place.evidence.turn < origin.evidence.turn for place in state.destinations
     )
     is_at_issue = was_just_given or bool(reading.message.of("place_verb", "departure"))
-    if not origin.id or origin.id in reading.places:
+    is_about_goal = any(spot.id in reading.places and spot.role in REFUSED for spot in spots)
+    if not origin.id or origin.id in reading.places or (is_about_goal and not is_refused):
         return
     for spot in spots:
         is_new = spot.id != origin.id and spot.id not in reading.places

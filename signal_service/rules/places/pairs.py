@@ -14,6 +14,8 @@ def read_pairs(reading: Reading, spots: list[Spot]) -> None:
         first, second = inside
         if hit.key == "route" or (hit.key == "dash" and _dash_is_route(reading, spots, first, second)):
             _read_route(first, second)
+        elif hit.key == "spaced_route" and first.role in (Role.NONE, Role.BOARDING):
+            first.role, second.role = Role.ORIGIN, Role.VISIT
         elif hit.key == "swap" or (hit.key == "next_swap" and _goes_on_swapping(reading, spots, first, second)):
             first.role, second.role = Role.REPLACED, Role.REPLACEMENT
         elif hit.key == "swap_reversed":

@@ -17,6 +17,7 @@ def without_sights(reading: Reading, wanted: list[Spot]) -> list[Spot]:
 
     def is_ranked(spot: Spot, peers: list[Spot]) -> bool:
         is_ordered = bool(reading.places) and spot.role in (Role.REPLACEMENT, Role.KEEP_ONLY, Role.ADD)
+        is_ordered |= bool(reading.places and spot.entry and reading.message.of("mood", "correction"))
         has_days = spot.days_at is not None and is_timed and (len(wanted) > 1 or spot.is_slight)
         is_in_tour = not spot.is_slight and sum(peer in stops for peer in peers) > 1 and is_stop(reading, spot)
         return (

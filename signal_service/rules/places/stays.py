@@ -59,7 +59,7 @@ def _counts_days(reading: Reading, at: int, spot: Spot, stops: list[Spot]) -> bo
 def _share_days(reading: Reading, peers: list[Spot], lengths: int) -> None:
     """One length for a list is the whole list's, unless it is said to be for each."""
     message = reading.message
-    cities = [spot for spot in peers if not any(reading.atlas.contains(spot.id, other.id) for other in peers)]
+    cities = [spot for spot in peers if not _only_encloses(reading, spot, peers)]
     for hit in message.of("stay", "each"):
         clause = message.clause_at(hit.start)
         if peers[0].clause.index - 1 <= clause.index <= peers[-1].clause.index + 1:
@@ -71,6 +71,12 @@ def _share_days(reading: Reading, peers: list[Spot], lengths: int) -> None:
     if lengths == 1 and len(cities) > 1:
         for spot in (cities[0], cities[-1]):
             spot.days_at = spot.days_at if _has_own_clause(spot, cities) else None
+
+
+def _only_encloses(reading: Reading, spot: Spot, peers: list[Spot]) -> bool:
+    """Whether a place is named as where the others lie, unlike the city in 桂林和阳朔."""
+    is_stop = not spot.is_area and "and" in reading.message.roles("link", spot.at + 1)
+    return not is_stop and any(reading.atlas.contains(spot.id, other.id) for other in peers)
 
 
 def _has_own_clause(spot: Spot, cities: list[Spot]) -> bool:
