@@ -1,12 +1,14 @@
 """A conversation with the signal and slot services' own code, in this process: quick enough for thousands of turns."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache
 
 from signal_service.extractor import Extractor, respond
 from slot_service.advance import advance
 from slot_service.turn import Policy
-from tripgraph import atlas
+from tripgraph import atlas, ledger
+from tripgraph.v1.ledger_pb2 import STANDING_CURRENT
 from tripgraph.v1.signal_service_pb2 import ExtractRequest
 from tripgraph.v1.slot_service_pb2 import AdvanceRequest, Rewind
 from tripgraph.v1.state_pb2 import TripState
@@ -47,10 +49,21 @@ class Chat:
         request.language_code = self.state.language_code or extracted.language_code
         restored = self._undone(extracted.signals, request)
         advanced = advance(request, policy)
+        if advanced.wants_older_entries:
+            request.older_entries.extend(restored.current_entries())
+            request.has_older_entries = True
+            advanced = advance(request, policy)
         reply = " ".join(filter(None, [advanced.statement, advanced.next_question.text]))
         base = Chat(self.today, advanced.state, entries=tuple(advanced.entries), before=restored)
         kept = base if advanced.advanced else replace(restored, state=advanced.state)
         return replace(kept, turn=turn, reply=reply, signals=tuple(extracted.signals))
+
+    def current_entries(self):
+        rows, chat = [], self
+        while chat:
+            rows, chat = [*map(copy, chat.entries), *rows], chat.before
+        ledger.mark_standing(rows)
+        return [row for row in rows if row.standing == STANDING_CURRENT]
 
     def _undone(self, signals, request):
         """The conversation that an undo leads back to, which the request is told of. Redo is left to the gateway."""
