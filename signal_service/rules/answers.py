@@ -55,7 +55,10 @@ def _picked(reading: Reading, index: int, choices: Sequence[Choice]) -> str | No
     if clause.question or message.loose_words(clause, "answer", "glue", "place") > 1:
         return None
     ids = [choice.id for choice in choices]
-    cues = clause.keys("answer")
+    # "Great news" and "no kids" answer nothing.
+    cues = clause.keys("answer") - (
+        {"yes", "no"} if message.loose_words(clause, "answer", "assent_word", "glue") else set()
+    )
     if named := _named(reading, index, choices):
         return named
     if any(_is_value(token, len(ids)) for token in message.tokens[clause.start : clause.end]):
