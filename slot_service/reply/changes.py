@@ -1,5 +1,6 @@
 """The typed difference between two states."""
 
+from collections.abc import Iterator
 from operator import attrgetter
 
 from slot_service.facts import SECTIONS, Fact, Reader, differ
@@ -9,6 +10,7 @@ from tripgraph.trip import pick
 from tripgraph.v1 import state_pb2
 from tripgraph.v1.state_pb2 import Change, TripState
 
+RULING_PREFIX = "rule_out:"
 _SECTIONS = [(section, attrgetter(*fields)) for section, fields in SECTIONS]
 
 
@@ -31,7 +33,27 @@ def between(before: TripState, after: TripState, atlas: Atlas) -> list[Change]:
             for key, fact in old.items()
             if key not in new
         ]
+    if before.ruled_out_place_ids != after.ruled_out_place_ids and not _moves_places(changes):
+        changes += _rulings(before, after, atlas)
     return changes
+
+
+def _moves_places(changes: list[Change]) -> bool:
+    return any(change.key.startswith((keys.DESTINATIONS, keys.SCOPE)) for change in changes)
+
+
+def _rulings(before: TripState, after: TripState, atlas: Atlas) -> Iterator[Change]:
+    """Ruling out a place that the trip lacks is a change of its own, so that an undo takes back that and no other."""
+    language = after.language_code
+    for place_id in sorted({*before.ruled_out_place_ids} ^ {*after.ruled_out_place_ids}):
+        entry, key = atlas.get(place_id), RULING_PREFIX + place_id
+        name = entry.name(language) if entry else place_id.partition("/")[2]
+        if place_id in after.ruled_out_place_ids:
+            text = pick(language, f"ruled out {name}", f"排除{name}")
+            yield Change(kind=state_pb2.CHANGE_KIND_ADDED, key=key, after=name, text=text)
+        else:
+            text = pick(language, f"{name} is no longer ruled out", f"不再排除{name}")
+            yield Change(kind=state_pb2.CHANGE_KIND_REMOVED, key=key, before=name, text=text)
 
 
 def _reordered(before: TripState, after: TripState) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 
 from slot_service import facts
 from slot_service.reply import summary
-from slot_service.reply.changes import with_aside
+from slot_service.reply.changes import RULING_PREFIX, with_aside
 from slot_service.turn import Turn
 from tripgraph import keys, wording
 from tripgraph.trip import pick
@@ -19,13 +19,14 @@ CONFLICT_PREFIX = keys.conflict("")
 
 
 def of_changes(turn: Turn, before: TripState, changes: Sequence[Change]) -> str:
-    """Spending and conflicts are left out: they get sentences of their own."""
+    """Spending, conflicts and places that were ruled out are left out: they get sentences of their own."""
     if not changes:
         return ""
     state = turn.state
     phrases, told = _route_phrases(turn, before)
     grouped, in_groups = _group_phrases(turn, before, changes)
     told |= in_groups
+    told |= {change.key for change in changes if change.after and change.key.startswith(RULING_PREFIX)}
     aside = {*map(keys.venue, state.memory.set_aside_venues), *map(keys.key_day, state.memory.set_aside_key_days)}
     for change in changes:
         if change.key in aside and change.kind == state_pb2.CHANGE_KIND_REMOVED:

@@ -65,3 +65,25 @@ def test_a_list_of_places_puts_their_regions_in_brackets():
 @pytest.mark.parametrize("text", ["Where should we eat?", "有什么好吃的"])
 def test_a_question_about_eating_asks_for_food(text):
     assert [signal.inquiry.tags for signal in after("Kyoto", text).signals if signal.HasField("inquiry")] == [["food"]]
+
+
+def test_an_undo_takes_back_the_ruling_out_of_a_place_and_no_more():
+    chat = after("Rome for 3 days", "we are 2", "skip Pisa")
+    assert chat.reply.count("Pisa") == 1
+    state = chat.say("undo").state
+    assert (state.people, list(state.ruled_out_place_ids)) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "topic"),
+    [
+        ("行程发我看看", "itinerary"),
+        ("帮我规划一下", "itinerary"),
+        ("ok, plan my trip", "itinerary"),
+        ("how are we doing on money?", "money"),
+        ("钱都花在哪了", "money"),
+        ("我们定了哪些", "summary"),
+    ],
+)
+def test_a_request_for_the_plan_the_money_or_a_summary_is_told_apart(text, topic):
+    assert [signal.evidence.rule for signal in after("Kyoto for 3 days", text).signals] == [f"inquiry: {topic}"]
