@@ -76,6 +76,8 @@ class Generation:
             self.halt(Stop(run_pb2.RUN_STATE_FAILED, refusal.message))
         except Exception:
             _log.exception("a run failed", extra={"fields": {"run": self._row.id}})
+            # This stands over any earlier reason: left generating, the run would meet the same fault for ever.
+            self.halt()
             self._stop = Stop(run_pb2.RUN_STATE_FAILED, "Internal error. The server's log has the run's id.")
         finally:
             self.halt(abort=True)
@@ -157,12 +159,12 @@ class Generation:
 
     def _finish(self, item: Row, attempt: Attempt) -> None:
         failure = attempt.failure
-        if failure and failure.fatal:
-            self.halt(Stop(run_pb2.RUN_STATE_FAILED, failure.reason))
-            raise _HaltedError
         if failure and item.text:
             self._remark = f"Item {item.number} keeps its earlier answer, since asking again failed. {failure.reason}"
             attempt, failure = Attempt(item.number, item.text, item.output, cost=attempt.cost), None
+        if failure and failure.fatal:
+            self.halt(Stop(run_pb2.RUN_STATE_FAILED, failure.reason))
+            raise _HaltedError
         self._meter.succeeded += not failure
         self._meter.failed += bool(failure)
         self._results.append(self._columns(attempt))

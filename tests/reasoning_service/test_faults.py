@@ -12,6 +12,7 @@ import pytest
 from tests.reasoning_service.harness import Owner, wait_until, write_job
 from tests.support.deployment import TRIPGRAPH, Server, environment, run_command
 from tests.support.mock_model import Answer, MockModel, echo
+from tripgraph.model import ModelConnection, save_model
 from tripgraph.v1.run_pb2 import RUN_STATE_COMPLETED
 
 COUNT, CONCURRENCY = 300, 8
@@ -138,6 +139,13 @@ def test_ctrl_c_on_a_command_that_only_watches_leaves_the_run_going(command, mod
     watching.send_signal(signal.SIGINT)
     assert watching.wait(60) == 130
     assert "generating" in run_command(home, "runs", "list").stdout
+
+
+def test_an_unforeseen_fault_fails_the_run_instead_of_repeating_for_ever(settings, tmp_path):
+    save_model(settings, ModelConnection("local", "http://127.0.0.1:port/v1"))
+    job = write_job(tmp_path, 1, price={"input_per_million": 0, "output_per_million": 0})
+    failed = run_command(settings.home, "run", job)
+    assert (failed.returncode, failed.stderr.count("a run failed")) == (1, 1) and "Internal error" in failed.stderr
 
 
 def test_a_killed_worker_is_replaced_and_the_service_itself_loads_no_model_client(home, model):

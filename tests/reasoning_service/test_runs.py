@@ -148,9 +148,10 @@ def test_regenerating_asks_again_for_one_item(owner, mock):
     assert owner.lines(run)[1]["text"] == owner.lines(owner.run())[1]["text"] == "anew"
 
 
-def test_an_item_keeps_its_answer_when_asking_again_fails(owner, mock):
+@pytest.mark.parametrize("answer", [Answer(refusal="No."), Answer(status=401)], ids=["refusal", "bad key"])
+def test_an_item_keeps_its_answer_when_asking_again_fails(owner, mock, answer):
     owner.load_things(1)
-    run, mock.script = owner.run(), Answer(refusal="No.")
+    run, mock.script = owner.run(), answer
     run = owner.finish(owner.RegenerateItem(id=run.id, number=1))
     assert (run.state, run.metrics.succeeded, run.metrics.failed) == (RUN_STATE_COMPLETED, 1, 0)
     assert "keeps its earlier answer" in run.reason and "refused" in run.reason
