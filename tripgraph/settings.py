@@ -1,22 +1,50 @@
 """Settings, from the environment and then from settings.env in the data folder."""
 
+import io
 import os
 import re
 import secrets
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 from platformdirs import user_data_path
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, Json, SecretStr, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, Json, SecretStr, ValidationError
 
 from tripgraph.errors import InvalidArgumentError
 
 PREFIX = "TRIPGRAPH_"
 SETTINGS_FILE = "settings.env"
 _RATE_SETTING = re.compile(r"fx_([a-z]{3})_to_cny")
+_OPENAI_NAMES = ("OPENAI_BASE_URL", "OPENAI_API_KEY")
+_PRICES_FORM = 'Write it like {"NAME": {"input_per_million": 0.1, "output_per_million": 0.4}}'
 
+
+def is_web_address(address: str) -> bool:
+    try:
+        parts = urlsplit(address)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and address.isprintable()
+    except ValueError:
+        return False
+
+
+def _web_address(address: str) -> str:
+    if not is_web_address(address):
+        raise ValueError("It must be an http or https address, such as https://api.openai.com/v1")
+    return address
+
+
+def _fit_for_a_header(key: SecretStr) -> SecretStr:
+    if not (key.get_secret_value().isascii() and key.get_secret_value().isprintable()):
+        raise ValueError("It holds a character that is not printable ASCII")
+    return key
+
+
+_Key = Annotated[SecretStr, AfterValidator(_fit_for_a_header)]
+_File = Annotated[Path, BeforeValidator(os.path.expanduser)]
+_Seconds = Annotated[float, Field(gt=0, le=86_400)]
 _Names = Annotated[
     tuple[str, ...], BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value)
 ]
@@ -42,9 +70,9 @@ class Settings(BaseModel):
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "warning"
 
     model: str = ""
-    openai_base_url: str = "https://api.openai.com/v1"
-    openai_api_key: SecretStr = SecretStr("")
-    model_timeout_seconds: float = Field(default=20, gt=0)
+    openai_base_url: Annotated[str, AfterValidator(_web_address)] = "https://api.openai.com/v1"
+    openai_api_key: _Key = SecretStr("")
+    model_timeout_seconds: _Seconds = 20
     model_prices: dict[str, Price] | Json[dict[str, Price]] = {}
     allowed_models: _Names = ()
     graph_model: str = ""
@@ -53,18 +81,18 @@ class Settings(BaseModel):
     allow_delete: bool = True
     date_range_boundary_mode: Literal["auto", "inclusive", "exclusive"] = "auto"
     fx_to_cny: dict[str, Annotated[Decimal, Field(gt=0)]] = {}
-    pdf_font_path: Path | None = None
-    pdf_timeout_seconds: float = Field(default=60, gt=0)
+    pdf_font_path: _File | None = None
+    pdf_timeout_seconds: _Seconds = 60
 
     signal_address: str = "127.0.0.1:50052"
     slot_address: str = "127.0.0.1:50053"
     graph_address: str = "127.0.0.1:50054"
     reasoning_address: str = "127.0.0.1:50055"
-    secret: SecretStr | None = None
-    api_key: SecretStr | None = None
-    tls_cert_path: Path | None = None
-    tls_key_path: Path | None = None
-    tls_ca_path: Path | None = None
+    secret: _Key | None = None
+    api_key: _Key | None = None
+    tls_cert_path: _File | None = None
+    tls_key_path: _File | None = None
+    tls_ca_path: _File | None = None
     allowed_hosts: _Names = ()
     key_calls_per_minute: int = Field(default=120_000, gt=0)
     user_turns_per_minute: int = Field(default=30_000, gt=0)
@@ -104,13 +132,27 @@ def write_private(path: Path, text: str, *, replace: bool = True) -> None:
         draft.unlink(missing_ok=True)
 
 
+def _filed(path: Path) -> dict[str, str]:
+    try:
+        lines = list(parse_stream(io.StringIO(path.read_text("utf-8-sig") if path.is_file() else "")))
+    except UnicodeDecodeError:
+        raise InvalidArgumentError(f"{path} is not UTF-8 text.") from None
+    for line in lines:
+        if line.error:
+            # The parser counts the blank lines before a line as its own.
+            text, number = line.original
+            number += text[: -len(text.lstrip())].count("\n")
+            raise InvalidArgumentError(f"{path}, line {number}, is not NAME=value.")
+    return {line.key: line.value for line in lines if line.key and line.value}
+
+
 def _given(home: Path) -> dict[str, str]:
-    """The values that are set, by the name of their field."""
-    named = {**dotenv_values(home / SETTINGS_FILE, encoding="utf-8-sig", interpolate=False), **os.environ}
+    """The values that are set, by the name of their field. A secret that came from a file often ends in a newline."""
+    named = {**_filed(home / SETTINGS_FILE), **os.environ}
     return {
-        name.removeprefix(PREFIX).lower(): value
+        name.removeprefix(PREFIX).lower(): value.strip()
         for name, value in named.items()
-        if value and (name.startswith(PREFIX) or name in ("OPENAI_BASE_URL", "OPENAI_API_KEY"))
+        if value.strip() and (name.startswith(PREFIX) or name in _OPENAI_NAMES)
     }
 
 
@@ -134,4 +176,6 @@ def load_settings() -> Settings:
         error = invalid.errors()[-1]
         field, *inner = map(str, error["loc"])
         name = f"FX_{inner[0]}_TO_CNY" if field == "fx_to_cny" and inner else field.upper()
-        raise InvalidArgumentError(f"The setting {PREFIX}{name} is wrong: {error['msg']}.") from None
+        name = name if name in _OPENAI_NAMES else PREFIX + name
+        cause = _PRICES_FORM if field == "model_prices" else error["msg"].removeprefix("Value error, ")
+        raise InvalidArgumentError(f"The setting {name} is wrong: {cause}.") from None

@@ -9,7 +9,7 @@ from tripgraph.errors import InvalidArgumentError, PermissionDeniedError
 from tripgraph.model import ModelConnection, current_model, forget_model, save_model
 from tripgraph.model.probe import why_not_answering
 from tripgraph.serving.caller import Caller
-from tripgraph.settings import Settings
+from tripgraph.settings import Settings, is_web_address
 from tripgraph.v1 import setup_service_pb2 as api
 
 _MAX_KEY = 4096
@@ -65,10 +65,6 @@ class SetupServicer:
 
 def _address(typed: str) -> str:
     address = checks.name("base_url", typed.strip().rstrip("/"))
-    try:
-        parts = urlsplit(address)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and "@" not in parts.netloc:
-            return address
-    except ValueError:
-        pass
+    if is_web_address(address) and "@" not in urlsplit(address).netloc:
+        return address
     raise InvalidArgumentError("base_url must be an http or https address, such as https://api.openai.com/v1.")

@@ -31,11 +31,37 @@ def test_the_environment_wins_over_the_settings_file(variables, home):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("ALLOW_DELETE", "perhaps"), ("DATE_RANGE_BOUNDARY_MODE", "open"), ("FX_EUR_TO_CNY", "0"), ("MODEL_PRICES", "{")],
+    [
+        ("TRIPGRAPH_ALLOW_DELETE", "perhaps"),
+        ("TRIPGRAPH_DATE_RANGE_BOUNDARY_MODE", "open"),
+        ("TRIPGRAPH_FX_EUR_TO_CNY", "0"),
+        ("TRIPGRAPH_MODEL_PRICES", "{"),
+        ("TRIPGRAPH_MODEL_TIMEOUT_SECONDS", "inf"),
+        ("TRIPGRAPH_SECRET", "密钥"),
+        ("OPENAI_API_KEY", "sk-…"),
+        ("OPENAI_BASE_URL", "localhost:11434/v1"),
+        ("OPENAI_BASE_URL", "http://localhost:PORT/v1"),
+    ],
 )
 def test_a_wrong_setting_is_named(variables, name, value):
-    variables[f"TRIPGRAPH_{name}"] = value
-    with refused("INVALID_ARGUMENT", f"TRIPGRAPH_{name}"):
+    variables[name] = value
+    with refused("INVALID_ARGUMENT", f"The setting {name} is wrong"):
+        load_settings()
+
+
+def test_line_ends_around_a_value_are_dropped_and_a_path_may_start_at_home(variables):
+    variables |= {"TRIPGRAPH_SECRET": "abc\n", "TRIPGRAPH_MODEL": "\r", "TRIPGRAPH_TLS_CA_PATH": "~/a", "HOME": "/me"}
+    settings = load_settings()
+    assert (settings.shared_secret(), settings.model, settings.tls_ca_path) == ("abc", "", Path("/me/a"))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("# 设置".encode("gbk"), "settings.env is not UTF-8"), (b"A=1\n\nTRIPGRAPH_MODEL: gpt\n", "settings.env, line 3")],
+)
+def test_a_settings_file_that_cannot_be_read_is_named(variables, home, content, cause):
+    (home / "settings.env").write_bytes(content)
+    with refused("INVALID_ARGUMENT", cause):
         load_settings()
 
 
