@@ -77,7 +77,7 @@ class _Session:
         try:
             self._send(line, request_id)
         except TripgraphError as failure:
-            if failure.code != StatusCode.UNAVAILABLE:
+            if failure.code not in (StatusCode.UNAVAILABLE, StatusCode.CANCELLED):
                 raise
             # The process that held the data folder may have ended, and then this one takes over.
             self._client = self._connect()
