@@ -9,9 +9,8 @@ from tests.support.guides import JAPAN, import_guide
 from tests.support.mock_model import Answer, MockModel
 from tests.support.trips import trip_after
 from tripgraph import Client
+from tripgraph.serving.peer import DEADLINE_SECONDS
 from tripgraph.v1.conversation_service_pb2 import REPLY_MODE_RULES
-
-TIMEOUT_SECONDS = 3
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +24,7 @@ def clients(model, tmp_path_factory):
     """Two owners, of whom the first has guides."""
     home = tmp_path_factory.mktemp("replies") / "home"
     keys = [run_command(home, "keys", "create", name).stdout.strip() for name in ("ann", "bo")]
-    settings = {**model.settings, "graph_use_function_slots": False, "model_timeout_seconds": TIMEOUT_SECONDS}
+    settings = {**model.settings, "graph_use_function_slots": False}
     with (
         Server(home, **settings) as server,
         Client(server.address, api_key=keys[0]) as ann,
@@ -44,6 +43,13 @@ def ann(clients, model):
 
 def by_rule(client, trip, text):
     return client.say(trip, text, reply_mode=REPLY_MODE_RULES)
+
+
+def assert_the_rules_reply_stands(client, reason):
+    trip = client.create().id
+    turn = client.say(trip, "3 days in Rome")
+    assert turn.state.days == 3 and turn.reply == turn.rules_reply == next(client.history(trip)).reply
+    assert not turn.reply_model_use.used and reason in turn.reply_model_use.reason
 
 
 def test_a_reply_streams_and_is_stored_with_its_sources_and_cost(ann):
@@ -105,17 +111,21 @@ def test_only_the_owners_guides_are_read(ann, clients, model):
         (Answer(text="word " * 3000), "too long"),
         (Answer(text="Rome is a city of many hills", drop=True), "model"),
         (Answer(raw=b"<html>"), "model"),
-        (Answer(text="Rome is", hang=True), "in time"),
     ],
-    ids=["down", "bad key", "empty", "cut off", "endless", "dropped", "garbage", "slow"],
+    ids=["down", "bad key", "empty", "cut off", "endless", "dropped", "garbage"],
 )
 def test_when_the_model_fails_the_rules_reply_stands_and_the_turn_says_why(ann, model, answer, reason):
     model.script = [answer]
-    trip, started = ann.create().id, time.monotonic()
-    turn = ann.say(trip, "3 days in Rome")
-    assert time.monotonic() - started < 4 * TIMEOUT_SECONDS
-    assert turn.state.days == 3 and turn.reply == turn.rules_reply == next(ann.history(trip)).reply
-    assert not turn.reply_model_use.used and reason in turn.reply_model_use.reason
+    assert_the_rules_reply_stands(ann, reason)
+
+
+def test_a_model_that_stalls_is_given_up_at_the_time_limit(model, home):
+    model.script = [Answer(text="Rome is", hang=True)]
+    settings = {**model.settings, "graph_use_function_slots": False, "model_timeout_seconds": 1}
+    with Server(home, **settings) as server, Client(server.address) as client:
+        started = time.monotonic()
+        assert_the_rules_reply_stands(client, "in time")
+        assert time.monotonic() - started < DEADLINE_SECONDS
 
 
 def test_guides_answer_with_no_model_and_follow_their_collection(ann):

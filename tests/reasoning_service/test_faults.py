@@ -16,7 +16,8 @@ from tripgraph.model import ModelConnection, save_model
 from tripgraph.v1.run_pb2 import RUN_STATE_COMPLETED
 
 COUNT, CONCURRENCY = 300, 8
-LIMITS = {"concurrency": CONCURRENCY, "call_timeout_seconds": 1}
+# The call that hangs keeps a run going until it is killed. A timeout that a slow call could reach would add repeats.
+LIMITS = {"concurrency": CONCURRENCY, "call_timeout_seconds": 30}
 FAULTS = {
     "Thing 10": Answer(status=429, headers={"Retry-After": "0.2"}),
     "Thing 20": Answer(status=500),
@@ -111,9 +112,10 @@ def test_commands_beside_a_live_run_repeat_no_call_and_outlive_its_holder(comman
     model.script = echo
     first = command("run", job, "-o", tmp_path / "first.jsonl")
     model.wait_for_calls(2 * CONCURRENCY)
-    second = command("run", job, "-o", tmp_path / "second.jsonl")
-    assert "300 records" in run_command(home, "data", "list").stdout
-    assert "Going on with run" in second.stderr.readline()
+    with model.holding():
+        second = command("run", job, "-o", tmp_path / "second.jsonl")
+        assert "300 records" in run_command(home, "data", "list").stdout
+        assert "Going on with run" in second.stderr.readline()
     first.terminate()
     first.wait(60)
     model.latency = 0
@@ -135,7 +137,8 @@ def test_ctrl_c_on_a_command_that_only_watches_leaves_the_run_going(command, mod
     model.script = Answer(hang=True)
     run_id = command("run", write_job(tmp_path, 2)).stderr.readline().split()[1].rstrip(":")
     watching = command("runs", "watch", run_id)
-    assert run_id in watching.stderr.readline()
+    assert f"Watching run {run_id}" in watching.stderr.readline()
+    wait_until(lambda: psutil.Process(watching.pid).status() == psutil.STATUS_SLEEPING)
     watching.send_signal(signal.SIGINT)
     assert watching.wait(60) == 130
     assert "generating" in run_command(home, "runs", "list").stdout

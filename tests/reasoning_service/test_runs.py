@@ -24,7 +24,10 @@ def longest(call):
 def test_a_run_gives_each_combination_its_output_and_counts_the_cost(owner_on_each, mock):
     mock.latency = 0.01
     owner_on_each.load_things(40)
-    run = owner_on_each.run(system="Be brief.", temperature=0, limits={"concurrency": 4})
+    with mock.holding():
+        run = owner_on_each.start(system="Be brief.", temperature=0, limits={"concurrency": 4})
+        mock.wait_for_calls(4)
+    run = owner_on_each.finish(run)
     assert (run.state, run.metrics.succeeded, run.metrics.calls, mock.most_in_flight) == (
         RUN_STATE_COMPLETED,
         40,
@@ -88,24 +91,25 @@ def test_failures_that_may_pass_are_retried_and_retry_after_is_honoured(owner, m
     faults = {
         "Thing 1": Answer(status=429, headers={"Retry-After": "1"}),
         "Thing 2": Answer(status=500),
-        "Thing 3": Answer(hang=True),
+        "Thing 3": Answer(raw=b"{}"),
         "Thing 4": Answer(raw=b'{"choices": [{"mess'),
         "Thing 5": Answer("half", drop=True),
-        "Thing 6": Answer(raw=b"{}"),
     }
     mock.script = lambda call: faults[call.prompt] if call.attempt == 1 else echo(call)
-    owner.load_things(6)
-    run = owner.run(limits={"call_timeout_seconds": 1, "concurrency": 6})
-    assert (run.state, run.metrics.succeeded, run.metrics.calls) == (RUN_STATE_COMPLETED, 6, 12)
-    assert {error.type for error in run.errors} == {
-        "rate_limit",
-        "server_error",
-        "timeout",
-        "broken_answer",
-        "connection",
-    }
+    owner.load_things(5)
+    run = owner.run()
+    assert (run.state, run.metrics.succeeded, run.metrics.calls) == (RUN_STATE_COMPLETED, 5, 10)
+    assert {error.type for error in run.errors} == {"rate_limit", "server_error", "broken_answer", "connection"}
     first, second = (call.time for call in mock.calls if call.prompt == "Thing 1")
     assert second - first >= 1 and Decimal(run.metrics.unconfirmed_cost_usd) > 0
+
+
+def test_a_call_that_hangs_is_retried_and_counts_as_maybe_billed(owner, mock):
+    mock.script = [Answer(hang=True), "fine"]
+    owner.load_things(1)
+    run = owner.run(limits={"call_timeout_seconds": 0.5, "max_attempts": 20})
+    assert (run.metrics.succeeded, {error.type for error in run.errors}) == (1, {"timeout"})
+    assert run.metrics.calls == len(run.errors) + 1 and Decimal(run.metrics.unconfirmed_cost_usd) > 0
 
 
 @pytest.mark.parametrize(
@@ -161,9 +165,11 @@ def test_an_item_keeps_its_answer_when_asking_again_fails(owner, mock, answer):
 def test_a_paused_run_keeps_its_calls_and_resumes_on_the_data_it_began_with(owner_on_each, mock):
     owner, mock.latency = owner_on_each, 0.2
     owner.load_things(100)
-    run = owner.start()
-    mock.wait_for_calls(6)
-    run = owner.finish(owner.PauseRun(id=run.id))
+    with mock.holding():
+        run = owner.start()
+        mock.wait_for_calls(5)
+        owner.PauseRun(id=run.id)
+    run = owner.finish(run)
     assert run.state == RUN_STATE_PAUSED and run.metrics.succeeded == mock.count < 100
     owner.DeleteCollection(name="things")
     mock.latency = 0

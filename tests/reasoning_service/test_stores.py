@@ -129,14 +129,18 @@ def test_charges_stop_at_the_ceiling(new_owner_on_each):
     assert owner.Charge(amount_usd="-5").spent_usd == "0"
 
 
+def files_holding(words, folder):
+    """In a process of its own, since closing an SQLite file here would drop this process's locks on it."""
+    return subprocess.run(["grep", "-rl", words, folder], capture_output=True).stdout.splitlines()
+
+
 def test_purging_a_trip_leaves_none_of_its_words_on_disk(new_owner, owner, mock):
     words = "a rare allergy to quinces"
     sources = {"records_json": {"trip.limits": json.dumps([{"n": words}])}, "conversation_ids": ["trip-1"]}
     run = owner.run({"trip_sources": sources}, queries=[{"view": "thing", "collection": "trip.limits"}])
     assert run.state == RUN_STATE_COMPLETED
     new_owner().PurgeTrips(conversation_ids=["trip-1"])
-    assert words in owner.export(run)
+    assert words in owner.export(run) and files_holding(words, new_owner.home)
     owner.PurgeTrips(conversation_ids=["trip-1"])
     assert refusal(owner.GetRun, id=run.id) == StatusCode.NOT_FOUND
-    # In a process of its own, since closing an SQLite file here would drop this process's locks on it.
-    assert subprocess.run(["grep", "-rq", words, new_owner.home]).returncode == 1
+    assert not files_holding(words, new_owner.home)

@@ -15,7 +15,7 @@ import sys
 import threading
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 MODEL = "mock"
@@ -60,7 +60,7 @@ def echo(call):
 class MockModel:
     def __init__(self, script=echo, *, latency=0, record=True):
         self.script, self.latency, self._record = script, latency, record
-        self.in_flight = 0
+        self.in_flight, self._holding = 0, False
         self.forget()
 
     def forget(self):
@@ -83,6 +83,15 @@ class MockModel:
     def settings(self):
         """Settings that point Tripgraph here, at $1 and $2 for a million tokens."""
         return {"model": MODEL, "openai_base_url": self.url, "openai_api_key": API_KEY, "model_prices": PRICES}
+
+    @contextmanager
+    def holding(self):
+        """Calls that come within the block are answered after it, so a slow test finds them still in flight."""
+        self._holding = True
+        try:
+            yield
+        finally:
+            self._holding = False
 
     def wait_for_calls(self, count, seconds=120):
         deadline = time.monotonic() + seconds
@@ -129,6 +138,8 @@ class MockModel:
         answer = answer(call) if callable(answer) else answer
         answer = Answer(answer) if isinstance(answer, str) else answer
         usage = self._billed(call, answer) if answer.status == 200 else None
+        while self._holding:  # noqa: ASYNC110 (another thread ends it)
+            await asyncio.sleep(0.005)
         if self.latency or answer.latency:
             await asyncio.sleep(self.latency + answer.latency)
         if call.body.get("stream") and answer.status == 200 and answer.raw is None:
@@ -201,8 +212,9 @@ async def _stream(call, answer, usage, writer):
 
     writer.write(_head(answer, {"content-type": "text/event-stream", "transfer-encoding": "chunked"}))
     text = answer.text or ""
-    for start in range(0, len(text), 8):
-        send_delta({"role": "assistant", "content": text[start : start + 8]})
+    size = max(8, len(text) // 50)
+    for start in range(0, len(text), size):
+        send_delta({"role": "assistant", "content": text[start : start + size]})
         await asyncio.sleep(answer.piece_latency)
     if answer.refusal:
         send_delta({"refusal": answer.refusal})

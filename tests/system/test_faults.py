@@ -15,6 +15,7 @@ import psutil
 import pytest
 
 from gateway.storage.schema import open_database
+from tests.reasoning_service.harness import wait_until
 from tests.support.deployment import Cluster, Server
 from tests.support.postgres import Postgres
 from tests.support.trips import ledger_adds_up, refused, trip_after
@@ -110,10 +111,16 @@ def test_twenty_clients_through_two_gateways_add_up_exactly(home, database_url):
 
 def test_replicas_share_the_calls_and_one_may_stop_or_die_unnoticed(home):
     with Cluster(home, replicas=["signal", "slot"]) as cluster, Client(cluster.gateways[0].address) as client:
+        # A replica gets calls only once the gateway has connected to it.
+        signals = cluster.services["signal"]
+        wait_until(
+            lambda: (
+                trip_after(client, "Hello")
+                and all('method="Extract"' in replica.http.get("/metrics").text for replica in signals)
+            )
+        )
         trip = trip_after(client, *["Spent $1 on snacks"] * 10)
-        for replica in cluster.services["signal"]:
-            assert 'method="Extract"' in replica.http.get("/metrics").text
-        cluster.services["signal"][0].kill()
+        signals[0].kill()
         cluster.services["slot"][1].process.terminate()
         for _ in range(30):
             turn = client.say(trip, "Spent $1 on snacks")
