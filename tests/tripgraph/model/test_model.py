@@ -14,10 +14,10 @@ from tripgraph.settings import Price, Settings
 PROMPT = "my private plans"
 
 
-async def ask(connection, seconds=30, **options):
+async def ask(connection, **options):
     client = await model.shared_client(connection)
     try:
-        async with asyncio.timeout(seconds):
+        async with asyncio.timeout(60):
             answer = await client.chat.completions.create(
                 model=connection.name, messages=[{"role": "user", "content": PROMPT}], **options
             )
@@ -77,8 +77,16 @@ async def test_a_stream_gives_the_text_and_its_usage():
     ],
 )
 async def test_a_failed_call_is_made_once_and_named_without_secrets(answer, kind, retriable, fatal):
-    with MockModel(answer) as mock, pytest.raises(Exception) as raised:
-        await ask(ModelConnection("m", mock.url, API_KEY), seconds=0.5 if answer.hang else 30)
+    loop, patience = asyncio.get_running_loop(), asyncio.timeout(None)
+
+    def script(_):
+        if answer.hang:
+            loop.call_soon_threadsafe(patience.reschedule, loop.time())
+        return answer
+
+    with MockModel(script) as mock, pytest.raises(Exception) as raised:
+        async with patience:
+            await ask(ModelConnection("m", mock.url, API_KEY))
     failure = model.classify(raised.value)
     assert (failure.kind, failure.retriable, failure.fatal, mock.count) == (kind, retriable, fatal, 1)
     assert API_KEY not in failure.reason and PROMPT not in failure.reason
