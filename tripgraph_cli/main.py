@@ -1,5 +1,6 @@
 """The command's entry point. Command modules import what is heavy inside their functions, so that --help is quick."""
 
+import io
 import os
 import signal
 import sys
@@ -50,6 +51,9 @@ def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal's encoding may lack Chinese.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="tripgraph")
     except Exception as failure:
@@ -68,4 +72,6 @@ def _cause(failure: Exception) -> str:
         return str(failure.details())
     if isinstance(failure, OSError) and failure.strerror:
         return f"{failure.filename}: {failure.strerror}." if failure.filename else f"{failure.strerror}."
+    if isinstance(failure, UnicodeEncodeError) and any(failure.object in argument for argument in sys.argv):
+        return f"{failure.object[:80]!r} is not UTF-8 text."
     raise failure

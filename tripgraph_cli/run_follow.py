@@ -40,7 +40,7 @@ def follow(
         try:
             with named_errors(), connected(server) as client:
                 give_up_at = give_up_at or time.monotonic() + _PATIENCE_SECONDS
-                run = run or _announced(begin(client))
+                run = run or _announced(begin(client), steers)
                 with _paused_on_interrupt(client, run) if steers else nullcontext(), progress_bar() as show:
                     for latest in client.stub(RunServiceStub).WatchRun(api.GetRunRequest(id=run.id)):
                         run, give_up_at = latest, time.monotonic() + _PATIENCE_SECONDS
@@ -71,10 +71,12 @@ def _check_suffix(output: Path | None) -> None:
         raise InvalidArgumentError(f"{output}: items are written as .jsonl, or as .csv, which a spreadsheet opens.")
 
 
-def _announced(run: Run) -> Run:
+def _announced(run: Run, steers: bool) -> Run:
     metrics = run.metrics
     size = f"a sample of {run.sampling} combinations" if run.sampling else f"{metrics.total:,} items"
-    if metrics.calls or metrics.elapsed_seconds:
+    if not steers:
+        print(f"Watching run {run.id}: {size}.", file=sys.stderr)
+    elif metrics.calls or metrics.elapsed_seconds:
         print(f"Going on with run {run.id}, on the data that it began with: {size}.", file=sys.stderr)
     else:
         print(

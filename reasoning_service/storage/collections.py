@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from reasoning_service.records.values import MAX_RECORDS, check_field_count
 from reasoning_service.storage.schema import Row, collections, holds, now, records, take_turn
 from tripgraph.errors import InvalidArgumentError, NotFoundError
+from tripgraph.sources import TRIP_PREFIX
 from tripgraph.v1.collection_service_pb2 import Collection
 
 
@@ -17,7 +18,8 @@ def _named(owner: str, name: str) -> sa.ColumnElement[bool]:
 
 
 def _missing(name: str) -> NotFoundError:
-    return NotFoundError(f"There is no collection {name[:200]!r}.")
+    hint = " Trips are sources only in a definition's queries." if name.startswith(TRIP_PREFIX) else ""
+    return NotFoundError(f"There is no collection {name[:200]!r}.{hint}")
 
 
 def as_message(row: Row) -> Collection:

@@ -12,6 +12,7 @@ from reasoning_service.transactions.checks import templates_of
 from reasoning_service.transactions.combining import choose, rows_at
 from reasoning_service.transactions.views import Fetch, View, find_subject, make_view
 from tripgraph.errors import InvalidArgumentError
+from tripgraph.sources import TRIP_PREFIX
 from tripgraph.v1 import definition_pb2
 from tripgraph.v1.definition_pb2 import Definition
 
@@ -66,7 +67,14 @@ class Plan:
 
     def why_empty(self) -> str:
         empty = next(view.name for view in self.views if not view.rows)
-        return f"The view {empty!r} has no rows, so there is nothing to run."
+        query = next(query for query in self._definition.queries if query.view == empty)
+        if tests := ["filter"] * bool(query.filter.strip()) + ["joins"] * bool(query.joins):
+            cause = f"No record of {query.collection!r} passes its {' and '.join(tests)}"
+        elif query.collection.startswith(TRIP_PREFIX):
+            cause = f"It reads {query.collection} from your trips, so tell of one in the chat first"
+        else:
+            cause = f"The collection {query.collection!r} is empty"
+        return f"The view {empty!r} has no rows, so there is nothing to run. {cause}."
 
     def inputs(self, prompt: Prompt) -> list[tuple[str, str]]:
         return [(view.name, view.rows[row]) for view, row in zip(self.views, prompt.rows, strict=True)]

@@ -277,7 +277,15 @@ def test_a_schema_whose_pattern_runs_away_fails_the_item_and_not_the_worker(owne
         (
             {"queries": [{"view": "thing", "collection": "things", "filter": "n < 0"}]},
             StatusCode.INVALID_ARGUMENT,
-            "no rows",
+            "No record of 'things' passes its filter.",
+        ),
+        (
+            {
+                "request": {"trip_sources": {"records_json": {"trip.summary": "[]"}}},
+                "queries": [{"view": "thing", "collection": "trip.summary"}],
+            },
+            StatusCode.INVALID_ARGUMENT,
+            "from your trips",
         ),
         (
             {"template": "{% set s = namespace(x=1) %}{% for i in range(99) %}{% set s.x = s.x ~ s.x %}{% endfor %}"},

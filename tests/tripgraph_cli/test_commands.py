@@ -36,6 +36,12 @@ def test_beside_a_server_commands_use_its_data(server, client, home):
     assert "lunch" in run_command(home, "export", trip, "--format", "csv", "-o", "-", "--server", server.address).stdout
 
 
+def test_a_terminal_that_lacks_chinese_gets_escapes(server, client, monkeypatch):
+    client.create(title="京都 in Latin-1")
+    monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
+    assert "\\u4eac\\u90fd in Latin-1" in run_command(server.home, "list", "Latin-1").stdout
+
+
 def test_a_chat_goes_on_when_the_folders_holder_ends(home):
     def start_chat():
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -66,6 +72,8 @@ def test_a_models_reply_cannot_steer_the_terminal(home):
         (["import", __file__], "not a trip's JSON export"),
         (["replay", "missing.jsonl"], "missing.jsonl: No such file"),
         (["replay", __file__], "line 1"),
+        (["data", "show", "caf\udce9"], "is not UTF-8 text"),
+        (["data", "show", "trip.days"], "only in a definition"),
         (["keys", "revoke", "nobody"], "no key named 'nobody'"),
     ],
 )
