@@ -33,7 +33,16 @@ def _is_worded_as_question(message: Message, clause: Clause) -> bool:
     """The label of a form's field asks nothing: 去哪：西安, 【去哪】西安."""
     if clause.closer == "»" or (clause.has("field") and clause.closer != "?"):
         return False
+    if _is_relative(message, clause):
+        return False
     return clause.has("mood", "question", "tag") or _offers_yes_or_no(message, clause)
+
+
+def _is_relative(message: Message, clause: Clause) -> bool:
+    """ "Who" after a person and a comma tells more of that person."""
+    before = message.beside(clause, -1)
+    is_about_them = before is not None and any(hit.end == before.end for hit in before.of("member"))
+    return is_about_them and message.tokens[clause.start].word == "who" and clause.closer != "?"
 
 
 def _is_request(reading: Reading, clause: Clause) -> bool:

@@ -6,9 +6,11 @@ from signal_service.assent import Assent, agrees, assent_in
 from signal_service.mentions.amounts import Amount, Currency
 from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import Named
+from signal_service.message import Clause, Message
 from signal_service.reading import IMPLIED, Reading
 from signal_service.rules.money.figures import currency_code
 from signal_service.text.tokens import Token
+from tripgraph import keys
 from tripgraph.atlas import fold
 from tripgraph.v1.signal_pb2 import Answer
 from tripgraph.v1.state_pb2 import QUESTION_KIND_PROPOSAL, Choice
@@ -52,24 +54,39 @@ def _picked(reading: Reading, index: int, choices: Sequence[Choice]) -> str | No
     said = fold(message.said(clause.start, clause.end))
     if len(said) > 3 and len(quoted := [each.id for each in choices if said in fold(each.text)]) == 1:
         return quoted[0]
-    if clause.question or message.loose_words(clause, "answer", "glue", "place") > 1:
+    if clause.question or message.loose_words(clause, "answer", "choice", "glue", "place") > 1:
         return None
     ids = [choice.id for choice in choices]
-    # "Great news" and "no kids" answer nothing.
-    cues = clause.keys("answer") - (
-        {"yes", "no"} if message.loose_words(clause, "answer", "assent_word", "glue") else set()
-    )
-    if named := _named(reading, index, choices):
+    is_denied = any(0 <= hit.start - denial.end <= 1 for hit in clause.of("choice") for denial in clause.of("negation"))
+    if not is_denied and (named := _named(reading, index, choices)):
         return named
     if any(_is_value(token, len(ids)) for token in message.tokens[clause.start : clause.end]):
         return None
+    wanted = [id for id in ids if _kind_of_choice(reading, id) in clause.keys("choice")]
+    if not is_denied and (len(wanted) == 1 or "replace_all" in wanted):
+        return wanted[-1]
+    # "Great news", "no kids" and 第一次去 answer nothing.
+    return (
+        None if message.loose_words(clause, "answer", "choice", "assent_word", "glue") else _plain(message, clause, ids)
+    )
+
+
+def _kind_of_choice(reading: Reading, choice_id: str) -> str:
+    """A conflict's only way out is offered as a yes."""
+    state = reading.state
+    ways = (each.ways_out for each in state.conflicts if keys.conflict(each.id) == state.asked.key)
+    only = next((each[0].id for each in ways if len(each) == 1), choice_id)
+    return only.partition(":")[0]
+
+
+def _plain(message: Message, clause: Clause, ids: list[str]) -> str | None:
+    """The choice of a position, a yes or a no."""
     for hit in clause.of("answer", "nth", "first", "last"):
         position = {"first": 1, "last": len(ids)}.get(hit.key) or message.number_in(hit) or 1
         return ids[position - 1] if position <= len(ids) else None
-    wanted = [id for cue in sorted(cues) for id in ids if id == cue or id.startswith(f"{cue}:")]
-    if len(wanted) == 1 or "replace_all" in wanted:
-        return wanted[-1]
-    return "" if "no" in cues else None
+    if clause.has("answer", "no"):
+        return ""
+    return "yes" if clause.has("answer", "yes") and "yes" in ids else None
 
 
 def _is_value(token: Token, choices: int) -> bool:
@@ -86,7 +103,7 @@ def _named(reading: Reading, index: int, choices: Sequence[Choice]) -> str | Non
     signs = reading.topics["currency_signs"]
     marks += [code for mark in marks for code in signs.get(mark, ())]
     places = [reading.place(named).id for _, named in message.mentions(Named, clause)]
-    gives_way = clause.has("answer", "replace") or not clause.has("place", "add", "remove", "keep_only")
+    gives_way = clause.has("choice", "replace") or not clause.has("place", "add", "remove", "keep_only")
     if len(places) == 1 and gives_way:
         marks += [places[0], f"replace:{places[0]}"]
     days = [length.days for _, length in message.mentions(Length, clause)]
