@@ -11,6 +11,14 @@ from tripgraph.v1.run_pb2 import Estimate, Item, Run
 from tripgraph.v1.run_service_pb2 import ItemPair
 from tripgraph_cli.chat import printable
 
+# By the limit that a run's reason names.
+_WAYS_PAST = {
+    "(max_cost_usd)": " --max-cost USD",
+    "(total_cost_usd)": " --total-cost USD",
+    "(max_minutes)": " --max-minutes N",
+    "key's ceiling": ", after tripgraph keys ceiling NAME USD",
+}
+
 
 def duration(seconds: float) -> str:
     if seconds < 100:
@@ -37,10 +45,9 @@ def run_text(run: Run) -> str:
     lines = [run_line(run), run.reason]
     if Decimal(run.metrics.unconfirmed_cost_usd):
         lines.append(f"Calls whose cost went unreported may add up to {usd(run.metrics.unconfirmed_cost_usd)}.")
-    if run.state == run_pb2.RUN_STATE_PAUSED:
-        lines.append(f"To go on: tripgraph runs resume {run.id} [--max-cost USD] [--max-minutes N]")
-    elif run.state == run_pb2.RUN_STATE_FAILED:
-        lines.append(f"To go on: tripgraph runs resume {run.id}")
+    if run.state in (run_pb2.RUN_STATE_PAUSED, run_pb2.RUN_STATE_FAILED):
+        way = next((way for limit, way in _WAYS_PAST.items() if limit in run.reason), "")
+        lines.append(f"To go on: tripgraph runs resume {run.id}{way}")
     elif run.state == run_pb2.RUN_STATE_COMPLETED and run.metrics.failed:
         lines += [f"Latest error: {error.message}" for error in run.errors[:1]]
         lines.append(f"To try the failed again: tripgraph runs retry {run.id}")

@@ -59,7 +59,8 @@ def test_a_definition_file_runs_with_its_parameters_and_two_runs_compare(tripgra
 
 
 def test_a_run_that_paused_before_its_first_call_says_that_it_goes_on_with_its_old_data(tripgraph, tmp_path):
-    tripgraph("run", write_job(tmp_path, 2, name="tight", limits={"max_cost_usd": "0.00001"}), "--fresh", status=1)
+    job = write_job(tmp_path, 2, name="tight", limits={"total_cost_usd": "0.00001"})
+    assert tripgraph("run", job, "--fresh", status=1).stderr.endswith(" --total-cost USD\n")
     again = tripgraph("run", write_job(tmp_path, 3, name="tight"), "--fresh")
     assert "on the data that it began with: 2 items" in again.stderr
 

@@ -2,14 +2,18 @@ import json
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 
+import grpc
 import pytest
 
 from tests.support.deployment import TRIPGRAPH, environment, run_command
 from tests.support.mock_model import Answer, MockModel
 from tests.support.programs import free_port
 from tests.support.trips import trip_after
+from tripgraph.v1 import conversation_service_pb2_grpc as trips_grpc
+from tripgraph.v1.conversation_pb2 import Conversation
 
 
 def saved_id(chat_output):
@@ -54,6 +58,22 @@ def test_a_chat_goes_on_when_the_folders_holder_ends(home):
     holder.communicate("", timeout=60)
     assert "$12" in guest.communicate("Spent $12 on lunch\n", timeout=60)[0]
     assert (holder.returncode, guest.returncode) == (0, 0)
+
+
+def test_a_chat_sends_again_what_a_stopping_gateway_cancelled(home):
+    refusals = [grpc.StatusCode.CANCELLED]
+
+    class Stopping(trips_grpc.ConversationServiceServicer):
+        def GetConversation(self, request, context):  # noqa: N802
+            return context.abort(refusals.pop(), "") if refusals else Conversation(summary="3 days in Rome")
+
+    gateway = grpc.server(ThreadPoolExecutor(1))
+    trips_grpc.add_ConversationServiceServicer_to_server(Stopping(), gateway)
+    address = f"127.0.0.1:{gateway.add_insecure_port('127.0.0.1:0')}"
+    gateway.start()
+    chat = run_command(home, "chat", "trip", "--server", address, stdin="")
+    gateway.stop(None)
+    assert ("3 days in Rome" in chat.stdout, chat.stderr, refusals) == (True, "", [])
 
 
 def test_a_models_reply_cannot_steer_the_terminal(home):
