@@ -26,7 +26,7 @@ def printable(text: str) -> str:
 
 
 def chat(
-    conversation_id: Annotated[str, typer.Argument(metavar="[ID]", help="A trip to go on with.")] = "",
+    conversation_id: Annotated[str, typer.Argument(metavar="ID", help="A trip to go on with.")] = "",
     server: Server = "",
 ) -> None:
     """Talk about a trip in the terminal."""

@@ -15,7 +15,7 @@ class Service(StrEnum):
 
 
 def serve(
-    services: Annotated[list[Service] | None, typer.Argument(metavar="[SERVICE]...", help=", ".join(Service))] = None,
+    services: Annotated[list[Service] | None, typer.Argument(metavar="SERVICE", help=", ".join(Service))] = None,
     host: Annotated[str, typer.Option(help="The address to listen on. Off loopback, a key is needed.")] = "127.0.0.1",
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="The HTTP port: 8080 for the gateway; for others, of metrics.")

@@ -16,6 +16,7 @@ from tripgraph.v1.definition_pb2 import Definition, Query, Strategy
 MAX_DEFINITION_BYTES = 512 * 1024
 MAX_VIEWS = 16
 _NAME = re.compile(r"\w(?:[\w .-]*[\w.-])?")
+_IN_SINGLE_BRACES = re.compile(r"(?<!\{)\{ ?(?P<view>\w{1,60})\.[\w.]{1,100} ?\}")
 _RESERVED = {"params", "subject", "loop", "self", "true", "false", "none", "not", "in", "is", "and", "or", "if"}
 
 
@@ -48,10 +49,16 @@ def check_definition(definition: Definition) -> None:
         OutputSchema(definition.output_schema_json)
     names = [query.view for query in definition.queries] + ["subject"] * bool(definition.subject)
     parameters = parse_object(definition.parameters_json, "parameters")
-    for template in templates_of(definition):
+    templates = templates_of(definition)
+    for template in templates:
         template.check_fields(
             {name: {} for name in names} | ({"params": {key: {} for key in parameters}} if parameters else {})
         )
+    # Single braces print as they stand, so every row of the view would pay for the same prompt.
+    unread = set(names) - {path[0] for template in templates for path in template.paths}
+    for found in _IN_SINGLE_BRACES.finditer(f"{definition.system} {definition.template}"):
+        if found["view"] in unread:
+            raise InvalidArgumentError(f"A field needs double braces: write {{{found[0]}}}, not {found[0]}.")
 
 
 def templates_of(definition: Definition) -> tuple[Template, Template]:

@@ -47,6 +47,8 @@ def read_definition(content: bytes, encoding: str = "") -> tuple[Definition, dic
         raise InvalidArgumentError(f"Line {line} is not YAML: {error.problem}.{advice}") from None
     except (yaml.YAMLError, RecursionError):
         raise InvalidArgumentError("The definition holds control characters, or is nested too deeply.") from None
+    if not definition.name:
+        raise InvalidArgumentError("The definition needs a name.")
     files: dict[str, str] = {}
     for part, path in reader.files:
         stem = re.sub(r"[^\w.-]+", "-", path).strip(".-")[-90:]

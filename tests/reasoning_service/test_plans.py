@@ -130,6 +130,7 @@ def test_data_is_printed_as_it_is_and_an_empty_field_as_nothing():
         ([npcs(joins=[GUILD | {"keep_unmatched": True}])], {"template": "{{ npc.g.title }}"}, "no npc.g.title."),
         ([WORLDS | {"filter": "founded-at > 1"}], {"template": "x"}, 'as row["founded-at"]'),
         ([WORLDS], {"template": "{{ world.founded-1 }}"}, 'as world["founded-at"]'),
+        ([npcs()], {"template": "Greet {npc.name}"}, "write {{npc.name}}, not {npc.name}"),
         ([npcs()], {"template": "{{ npc.name "}, "line 1"),
         (
             [npcs()],
@@ -210,6 +211,7 @@ def test_a_definition_file_keeps_its_values_as_they_were_typed():
         ("limits:\n\tconcurrency: 1", "Indent with spaces"),
         ("limits: {concurrency: many}", "a whole number"),
         ("", "empty"),
+        ("queries: [{view: a, file: a.csv}]", "needs a name"),
         ("parameters: &a {x: *a}", "too"),
     ],
 )
