@@ -92,8 +92,8 @@ def _pointers(words: Words, days: _Days) -> Iterator[Claim]:
         earlier = bisect_left(starts, hit.end)
         if earlier and (words.ending("before_pointer", hit.start) or words.starting("after_pointer", hit.end)):
             end, day = days[starts[earlier - 1]]
-            offset = words.numbers(hit)[0].count if hit.key == "counted" else int(hit.key)
-            if end <= hit.start:
+            offset = words.numbers(hit)[0].count if hit.key == "counted" else int(hit.key.removeprefix("in_full."))
+            if end <= hit.start and (day.month or not hit.key.startswith("in_full")):
                 yield Claim(hit.start, hit.end, "date", Dates(replace(day, offset=day.offset + offset)))
 
 

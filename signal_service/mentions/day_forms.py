@@ -118,6 +118,7 @@ def _in_figures(words: Words, hit: Hit, year: int, figures: list[int]) -> Day | 
     if not year_first and (month > 12 or words.tokens[hit.start + 1].word == "."):
         month, day = day, month
     counts = not year and words.starting("unit", hit.end) and not words.starting("after_date", hit.end)
-    if month > 12 or counts or (short_year and short_year[0] > 99):
+    is_range = not year and words.starting("month_after", hit.end)
+    if month > 12 or counts or is_range or (short_year and short_year[0] > 99):
         return None
     return Day(year or (2000 + short_year[0] if short_year else 0), month, day, weak=not (year or short_year))

@@ -54,6 +54,8 @@ def _cue(reading: Reading, clause: Clause, at: int, used: set[int]) -> Hit | Non
     last = min((other for other in others if other > at), default=clause.end)
     near = [hit for hit in reversed(clause.of("when")) if first < hit.end <= at and hit.start not in used]
     near = [hit for hit in near if message.weight(range(hit.end, at)) <= _CUE_REACH]
+    if "move" in message.roles("date", at):
+        near = [hit for hit in near if all(each.start != hit.start for each in clause.of("particle"))]
     after = [hit for hit in clause.of("then") if at < hit.start < last]
     is_chinese = bool(after) and message.tokens[after[0].start].is_chinese
     if not is_chinese and last < clause.end:
@@ -70,13 +72,13 @@ def _cue_key(reading: Reading, clause: Clause, at: int, hit: Hit | None) -> str:
     phrases = reading.message.roles("date", at)
     if hit and hit.key == "end" and "start" in phrases and hit.end == at:
         return "start"
-    is_particle = hit and "move" in phrases and any(each.start == hit.start for each in clause.of("particle"))
     if hit and hit.key == "end" and hit.start > at and _returns_to_destination(reading, clause, hit):
         return "going"
-    if hit and hit.key in SPECIFIC and not is_particle:
-        return "end" if hit.key == "leave" and _leaves_destination(reading, hit, at) else hit.key
+    if hit and hit.key in SPECIFIC:
+        return "end" if hit.key == "leave" and leaves_destination(reading, hit, at) else hit.key
     for other, day in reading.message.mentions(TripDay, clause):
-        if abs(other - at) <= 3 and day.number in (1, -1) and not other_words(reading.message, clause, "date"):
+        is_its_day = abs(other - at) <= 3 or len(list(reading.message.mentions(Dates, clause))) == 1
+        if is_its_day and day.number in (1, -1) and not other_words(reading.message, clause, "date"):
             return "start" if day.number == 1 else "end"
     if not hit and "start" in phrases:
         return "start"
@@ -89,7 +91,8 @@ def _returns_to_destination(reading: Reading, clause: Clause, hit: Hit) -> bool:
     return not reading.destinations and any(reading.place(named).id in reading.places for named in places)
 
 
-def _leaves_destination(reading: Reading, hit: Hit, at: int) -> bool:
+def leaves_destination(reading: Reading, hit: Hit, at: int) -> bool:
+    """Whether a word for leaving, before the figure at `at`, has one of the trip's places as its object."""
     named = reading.message.tokens[hit.end].value
     is_ours = isinstance(named, Named) and reading.place(named).id in reading.destinations
     return is_ours and hit.end < at and reading.state.HasField("start_date") and not reading.has_signal("origin")

@@ -9,6 +9,7 @@ from signal_service.message import Clause
 from signal_service.reading import Reading
 from signal_service.rules.date_cues import SPECIFIC, CuedDate, cued_dates
 from signal_service.rules.surroundings import is_refused, other_words
+from signal_service.rules.time_links import is_for_way_home, is_let_go, is_taken_up
 
 _ENOUGH = 2
 # Past this, more strange words only show that the speaker is wordy.
@@ -24,36 +25,54 @@ class Dated:
     cue: str = ""
     # Whether its clause is about something else, as "my last exam is on the 17th", so that a later date stands over it.
     is_indirect: bool = False
+    # Whether its clause only tells why, so that any other date stands over it.
+    is_reason: bool = False
 
 
 def candidate_dates(reading: Reading) -> Iterator[Dated]:
+    outings: set[int] = set()
     for each in cued_dates(reading):
-        if not _is_affirmed(reading, each):
+        # In "we drive to the coast on the 7th and come back on the 8th", the return is the outing's.
+        if not _is_affirmed(reading, each) or (each.cue == "end" and each.clause.sentence in outings):
             continue
         by_cue = _by_cue(reading, each)
         points = _by_form(each.dates) + by_cue + _by_context(reading, each)
         if points - _against(reading, each) >= _ENOUGH:
             around, clause = each.around, each.clause
-            cue = (
-                each.cue
-                if by_cue or each.cue == "end"
-                else _cue_from_last_clause(reading, clause)
-                if around.is_plain
-                else ""
-            )
+            cue = _final_cue(reading, each, is_cued=bool(by_cue))
             is_of_another = around.has_other_subject or bool(around.after and not cue)
             is_indirect = is_of_another and not (clause.has("mood", "request") or each.is_firm)
-            yield Dated(each.at, each.dates, cue, is_indirect)
+            is_reason = clause.has("reason") and not each.is_firm and each.cue != "end"
+            yield Dated(each.at, each.dates, cue, is_indirect, is_reason)
+        elif each.cue == "going" and reading.state.start_date and each.around.is_ours and not reading.foreign:
+            outings.add(each.clause.sentence)
+
+
+def _final_cue(reading: Reading, each: CuedDate, *, is_cued: bool) -> str:
+    """A date whose own clause doesn't tell which end it is may learn that from the clause before."""
+    message, clause = reading.message, each.clause
+    is_open = each.cue not in SPECIFIC and not each.dates.last and reading.state.HasField("start_date")
+    if is_open and not _has_rival(reading) and is_for_way_home(message, clause):
+        return "end"
+    if each.cue not in SPECIFIC and (after := message.beside(clause, 1)) and after.has("redating", "home_then"):
+        return "end"
+    if is_cued or each.cue == "end":
+        return each.cue
+    return _cue_from_last_clause(reading, clause) if each.around.is_plain else ""
 
 
 def _is_affirmed(reading: Reading, each: CuedDate) -> bool:
     message, clause = reading.message, each.clause
     roles = message.roles("date", each.at)
-    if roles & {"unrelated", "former"} or _is_refused(reading, each):
+    if roles & {"unrelated", "former"} or _is_refused(reading, each) or is_let_go(message, clause):
+        return False
+    if 0 < each.dates.first.year < reading.today.year and not each.cue:
         return False
     # "And back on the 26th?" asks a booking assistant to search again.
     is_prompt = reading.foreign and not (clause.has("mood", "question") or other_words(message, clause, "date"))
     is_ours = each.around.is_ours and each.cue in SPECIFIC
+    if _is_fare_taken(reading, each):
+        return True
     match clause.aside:
         case "":
             return reading.tells_of_trip(clause) or is_prompt or (is_ours and "instead" in roles)
@@ -69,7 +88,9 @@ def _is_asked_by_another(reading: Reading) -> bool:
 
 
 def _is_refused(reading: Reading, each: CuedDate) -> bool:
-    is_near = any(0 <= each.at - hit.end <= 2 for hit in each.clause.of("negation"))
+    """The "not" of "can't stay past the 8th" belongs to the cue."""
+    cue = range(each.hit.start, each.hit.end) if each.hit else ()
+    is_near = any(0 <= each.at - hit.end <= 2 and hit.start not in cue for hit in each.clause.of("negation"))
     return is_near and is_refused(reading.message, each.at, each.around, "date")
 
 
@@ -116,7 +137,7 @@ def _by_context(reading: Reading, each: CuedDate) -> int:
         + 2 * (clause.sentence in reading.trip_sentences and not reading.destinations)
         + 2 * _opens_trip(reading, clause)
         + 2 * clause.has("settling")
-        + 5 * _is_pointed_to(reading, clause)
+        + 5 * _is_pointed_to(reading, each)
         + 3 * (not each.cue and _has_return(reading, clause))
         + each.around.is_plain * (1 + corrects)
     )
@@ -140,7 +161,8 @@ def _against(reading: Reading, each: CuedDate) -> float:
         + 4 * (is_of_an_expense and not each.is_firm)
         + 4 * (is_vague and (clause.has("bygone", "deed") or clause.has("length", "more", "former")))
         + 4 * is_early_return
-        + 4 * (has_start and _is_outing(reading, each))
+        + 4 * (has_start and _is_outing(reading, each) and not _is_fare_taken(reading, each))
+        + (around.has_other_subject and not (each.cue or is_request or reading.foreign) and bool(reading.destinations))
         + 4 * (around.is_plain and not each.cue and _is_apposition(reading, clause))
     )
 
@@ -180,10 +202,16 @@ def _is_outing(reading: Reading, each: CuedDate) -> bool:
     return names_a_stop or each.clause.has("outing") or bool(each.around.rest and not each.clause.has("settling"))
 
 
-def _is_pointed_to(reading: Reading, clause: Clause) -> bool:
+def _is_pointed_to(reading: Reading, each: CuedDate) -> bool:
     """Whether the next clause makes a date the trip's: "fares drop on May 3, so let's go then"."""
-    after = reading.message.beside(clause, 1)
-    return bool(after and after.has("redating", "go_then") and after.is_statement)
+    after = reading.message.beside(each.clause, 1)
+    is_then = after and after.has("redating", "go_then", "home_then") and after.is_statement
+    return bool(is_then) or _is_fare_taken(reading, each)
+
+
+def _is_fare_taken(reading: Reading, each: CuedDate) -> bool:
+    """As in "flights are cheaper on the 12th, so let's take that one"."""
+    return each.clause.has("fare") and not each.around.before and is_taken_up(reading.message, each.clause)
 
 
 def _has_return(reading: Reading, clause: Clause) -> bool:

@@ -57,6 +57,7 @@ def _is_standing_start(reading: Reading, dates: Dates) -> bool:
 
 
 def _direct(candidates: list[Dated]) -> list[Dated]:
+    candidates = [each for each in candidates if not each.is_reason] or candidates
     last_direct = max((each.at for each in candidates if not each.is_indirect and each.cue != "end"), default=0)
     return [each for each in candidates if not each.is_indirect or each.at > last_direct]
 
@@ -128,6 +129,8 @@ def _is_taken_back(reading: Reading, first: Dated, later: Dated) -> bool:
     """Whether the speaker thinks again between two dates, so that they are rivals rather than a pair."""
     message = reading.message
     turns = (*message.of("mood", "correction"), *message.of("date", "former"), *message.of("settling", "choice"))
+    if not later.cue and _is_standing_start(reading, first.dates):
+        turns += tuple(message.of("mood", "contrast"))
     repeats_cue = first.cue == later.cue == "leave" and message.clause_at(later.at).has("upshot")
     return repeats_cue or any(first.at < hit.start <= later.at + 1 for hit in turns)
 

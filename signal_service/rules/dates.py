@@ -45,7 +45,8 @@ def read_dates(reading: Reading) -> None:
 
 def _read_forgetting(reading: Reading) -> None:
     message = reading.message
-    for hit in message.of("redating", "forget")[:1]:
+    keys = ("forget", "forget_them") if message.of("slot", "dates") else ("forget",)
+    for hit in message.of("redating", *keys)[:1]:
         if message.clause_at(hit.start).is_statement and not message.is_denied(hit.start):
             reading.emit("dates forgotten", hit.start, hit.end, dates=pb.DatesCommand(clear=True))
 
@@ -98,7 +99,8 @@ def _command(reading: Reading, roles: dict[str, Dated]) -> pb.DatesCommand:
             lent = _start(reading, replace(dates, last=roles["end"].dates.first))
             start, end = lent if lent[0] and lent[0] >= reading.today else (start, end)
     first = start or _parsed(state.start_date)
-    if "end" in roles and not end:
+    # A last day that is named after a range stays on beyond it.
+    if "end" in roles and (not end or (roles["end"].cue == "end" and roles["end"].at > roles["start"].at)):
         end = _end(reading, roles["end"].dates.first, first, is_new_start=start is not None)
         if start and end and end - start > _NEARLY_A_YEAR:
             # The last day falls just before the first, so the vaguer of the two was misread.

@@ -7,8 +7,9 @@ from signal_service.mentions.places import Named
 from signal_service.message import Clause
 from signal_service.reading import Reading
 from signal_service.rules.surroundings import Surroundings, is_refused, surroundings
+from signal_service.rules.time_links import is_let_go, is_taken_up
 
-ENOUGH = 2
+ENOUGH, SURE = 2, 5
 # Longer spans are mostly ages, pregnancies and waits; longer time off is a year's allowance.
 LONGEST_UNCUED = 45
 _LONGEST_LIKELY = 120
@@ -16,6 +17,7 @@ _LONGEST_TIME_OFF = 16
 # Past this, more strange words only show that the speaker is wordy.
 _MOST_STRANGE = 3
 _NO_LENGTH = frozenset({"unrelated", "later", "earlier", "former"})
+_OFFERED = frozenset({"total", "correct", "enough", "at_most", "time_off"})
 _CUE_POINTS = {"total": 6, "field": 6, "correct": 5, "trip": 3, "stay": 2, "at_most": 2, "enough": 2}
 
 
@@ -28,16 +30,26 @@ class CuedLength:
     clause: Clause
     roles: set[str]
     around: Surroundings
+    # Whether a later clause adopts it: "…, so let's do that".
+    is_adopted: bool
 
 
 def possible_lengths(reading: Reading) -> list[CuedLength]:
     """The lengths that the speaker states, and that neither a phrase nor another rule ties to something else."""
-    message = reading.message
-    found = (
-        CuedLength(at, length, message.clause_at(at), message.roles("length", at), surroundings(reading, at, "length"))
-        for at, length in message.mentions(Length)
-    )
+    found = (_cued(reading, at, length) for at, length in reading.message.mentions(Length))
     return [each for each in found if _is_affirmed(reading, each) and not _is_spoken_for(reading, each)]
+
+
+def _cued(reading: Reading, at: int, length: Length) -> CuedLength:
+    """In "the trek takes two days, so let's do that", what is adopted is the trek."""
+    message = reading.message
+    clause, roles, around = message.clause_at(at), message.roles("length", at), surroundings(reading, at, "length")
+    is_a_change = bool(length.change or roles & {"more", "fewer"})
+    could_be_ours = (
+        is_a_change or bool(roles & _OFFERED) or ("stay" in roles and not (around.is_a_things or around.rest))
+    )
+    is_adopted = could_be_ours and (is_a_change or not around.after) and is_taken_up(message, clause)
+    return CuedLength(at, length, clause, roles, around, is_adopted)
 
 
 def _is_affirmed(reading: Reading, each: CuedLength) -> bool:
@@ -46,7 +58,8 @@ def _is_affirmed(reading: Reading, each: CuedLength) -> bool:
     is_denied = each.roles.isdisjoint({"at_most", "enough"}) and is_refused(
         reading.message, each.at, each.around, "length"
     )
-    return (reading.tells_of_trip(clause) or is_ruling or "field" in each.roles) and not is_denied
+    is_told = reading.tells_of_trip(clause) or is_ruling or each.is_adopted or "field" in each.roles
+    return is_told and not (is_denied or is_let_go(reading.message, clause))
 
 
 def _is_spoken_for(reading: Reading, each: CuedLength) -> bool:
@@ -69,6 +82,8 @@ def _opens_trip(reading: Reading, clause: Clause) -> bool:
 
 def points(reading: Reading, each: CuedLength) -> float:
     """At `ENOUGH` a length is the trip's. Changing a known length takes more than giving the first."""
+    if each.is_adopted and not reading.has_signal("duration"):
+        return SURE
     is_cut = reading.state.days > each.length.days > 1 and each.clause.has("settling", "ruling")
     if "time_off" in each.roles and not (reading.foreign or "total" in each.roles or is_cut):
         return ENOUGH * _is_all_there_is(reading, each)
@@ -138,7 +153,7 @@ def _against(reading: Reading, each: CuedLength) -> float:
     strange = min(around.before + (around.rest if is_among_ours else around.after), _MOST_STRANGE)
     return (
         strange * (4 if is_among_ours and not is_in_request else 0.6 if is_in_request and not is_known else 1.5)
-        + 4 * (around.is_everyday and not (is_in_request and "stay" in each.roles))
+        + 4 * (around.is_everyday and not (is_in_request and "stay" in each.roles) and not _is_errand(reading, each))
         + 4 * around.is_a_things
         + 4 * is_a_companions
         + 5 * (clause.has("bygone", "span") and not each.roles & {"total", "correct"})
@@ -147,6 +162,13 @@ def _against(reading: Reading, each: CuedLength) -> float:
         + 4 * _is_daily(each)
         + 3 * (is_known and each.length.is_vague)
     )
+
+
+def _is_errand(reading: Reading, each: CuedLength) -> bool:
+    """Whether work or a cure is what the trip is for: 去成都培训两周."""
+    named = reading.message.mentions(Named, each.clause)
+    is_there = any(at < each.at and reading.place(name).id in reading.places for at, name in named)
+    return is_there and _opens_trip(reading, each.clause)
 
 
 def _is_daily(each: CuedLength) -> bool:

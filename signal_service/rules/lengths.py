@@ -4,14 +4,22 @@ from signal_service.mentions.dates import Dates
 from signal_service.mentions.lengths import Length
 from signal_service.message import Message
 from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
-from signal_service.rules.length_evidence import ENOUGH, LONGEST_UNCUED, CuedLength, corrects, points, possible_lengths
+from signal_service.rules.length_evidence import (
+    ENOUGH,
+    LONGEST_UNCUED,
+    SURE,
+    CuedLength,
+    corrects,
+    points,
+    possible_lengths,
+)
+from signal_service.rules.length_steps import last_set, read_length_step
 from signal_service.rules.surroundings import surroundings
 from tripgraph import keys
 from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Place
 
 _LONGEST_BARE_ANSWER = 120
-_SURE = 5
 _NEAR = 3
 _RESTATING = frozenset({"total", "correct"})
 _OPERATIONS = {"total": pb.DURATION_OPERATION_TOTAL, "correct": pb.DURATION_OPERATION_CORRECT}
@@ -33,23 +41,42 @@ def read_length(reading: Reading) -> None:
     is_request = not reading.destinations and bool(reading.trip_sentences)
     is_first = not reading.state.days and (is_request or any(reading.message.mentions(Dates)))
     is_first = is_first and not reading.state.end_date
-    for each in possible_lengths(reading):
+    possible = possible_lengths(reading)
+    extension = _extension(reading, possible)
+    for each in possible:
+        if each is extension:
+            continue
         if (change := adjustment(each.length, each.roles)) and not (is_first and change > 0):
             changes += [(each.at, change)] * _is_our_change(each)
         elif (earned := points(reading, each)) >= ENOUGH and not _yields_to_dates(reading.message, each, earned):
             stated.append((earned, each))
-    earned, best = max(stated, key=_rank, default=(0, None))
+    earned, best = max(_wholes(reading, stated), key=_rank, default=(0, None))
     if changes and _can_adjust(reading) and not (best and best.roles & _RESTATING and best.at > changes[0][0]):
         _adjust(reading, *changes[-1])
     elif not _read_bare_correction(reading) and best:
-        _emit(reading, best.at, _cue(reading, best), best.length, CUED if earned >= _SURE else IMPLIED)
-    elif not reading.has_signal("duration", "answer"):
+        _emit(reading, best.at, _cue(reading, best), best.length, CUED if earned >= SURE else IMPLIED)
+    elif not (reading.has_signal("duration", "answer") or read_length_step(reading)):
         _read_bare_answer(reading)
+    if extension and reading.has_signal("duration"):
+        _adjust(reading, extension.at, extension.length.count)
+
+
+def _extension(reading: Reading, possible: list[CuedLength]) -> CuedLength | None:
+    """The days that follow a trip's first length: "three days for work, then two more days for myself"."""
+    if reading.state.days or not possible or len(reading.places) > 1:
+        return None
+    *earlier, last = possible
+    has_base = reading.has_signal("duration") or any(points(reading, each) >= ENOUGH for each in earlier)
+    is_summed = any(_RESTATING & reading.message.roles("length", at) for at, _ in reading.message.mentions(Length))
+    is_more = adjustment(last.length, last.roles) > 0 and not (last.length.fewest or last.around.is_everyday)
+    return last if has_base and is_more and not is_summed else None
 
 
 def _is_our_change(each: CuedLength) -> bool:
     """ "Two more days" needs a clause about nothing else; "add two days" only a subject that is none."""
     around = each.around
+    if each.is_adopted and not each.length.fewest:
+        return True
     if each.length.fewest or around.is_everyday or around.is_a_things:
         return False
     if each.roles & {"more", "fewer"}:
@@ -60,7 +87,18 @@ def _is_our_change(each: CuedLength) -> bool:
 def _yields_to_dates(message: Message, each: CuedLength, earned: float) -> bool:
     """A doubtful length doesn't contest the first and the last day."""
     ends = sum(2 if dates.last else 1 for _, dates in message.mentions(Dates))
-    return ends > 1 and (earned < _SURE or each.around.has_other_subject)
+    return ends > 1 and (earned < SURE or each.around.has_other_subject or adjustment(each.length, each.roles) > 0)
+
+
+def _wholes(reading: Reading, stated: list[tuple[float, CuedLength]]) -> list[tuple[float, CuedLength]]:
+    """After 四天三晚, the shorter 森林公园玩两天 is a part of the trip."""
+    first = next((each for _, each in stated if "time_off" not in each.roles), None)
+
+    def is_part(each: CuedLength) -> bool:
+        is_within = first is not None and first.at < each.at and each.length.days < first.length.days
+        return is_within and each.around.has_other_subject and not (each.roles & _RESTATING or corrects(reading, each))
+
+    return [(earned, each) for earned, each in stated if not is_part(each)]
 
 
 def _rank(stated: tuple[float, CuedLength]) -> tuple[bool, bool, bool, float, int]:
@@ -75,7 +113,7 @@ def _cue(reading: Reading, each: CuedLength) -> str:
     """The name of the rule that a length is cited under."""
     if "total" in each.roles:
         return "total"
-    if "correct" in each.roles or corrects(reading, each) or each.clause.has("settling", "ruling"):
+    if "correct" in each.roles or each.is_adopted or corrects(reading, each) or each.clause.has("settling", "ruling"):
         return "correct"
     if "days" in reading.asked:
         return "answer"
@@ -143,8 +181,7 @@ def _is_about_length(reading: Reading, figure: int) -> bool:
     state = reading.state
     if any(reading.message.mentions(Length)):
         return True
-    turns = {name: evidence.turn for name, evidence in state.evidence.items()}
-    latest = {name for name, turn in turns.items() if turn == max(turns.values())}
+    latest = last_set(reading)
     if reading.signals or figure > LONGEST_UNCUED or len(reading.destinations) > 1:
         return False
     is_nearer_party = abs(figure - state.people) <= abs(figure - state.days)

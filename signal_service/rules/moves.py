@@ -8,10 +8,12 @@ from signal_service.mentions.dates import Day, months_on
 from signal_service.mentions.lengths import Length
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
+from signal_service.rules.date_cues import leaves_destination
 from signal_service.rules.date_evidence import Dated
 from signal_service.rules.date_roles import has_arrived
 from signal_service.rules.lengths import adjustment
-from signal_service.rules.surroundings import is_refused, other_words, surroundings
+from signal_service.rules.surroundings import Surroundings, is_refused, other_words, surroundings
+from signal_service.rules.time_links import is_for_way_home, is_let_go, is_taken_up
 from tripgraph.v1 import signal_pb2 as pb
 
 _WEEKS = {"week_later": 7, "week_earlier": -7}
@@ -88,13 +90,24 @@ def _moves(reading: Reading) -> Iterator[_Move]:
         else:
             continue
         around = surroundings(reading, at, "date")
-        is_ours = not (around.before or around.after or is_refused(message, at, around, "length"))
-        if days and is_ours and clause.is_statement and at not in reading.claimed:
+        if days and _is_ours(message, at, around) and at not in reading.claimed:
             yield _Move(clause, days, _end_moved(reading, clause, _share_of(message, at, around.stretch)))
     for hit in message.of("redating", *_WEEKS):
         clause = message.clause_at(hit.start)
         if clause.is_statement and not other_words(message, clause, "date") and not message.is_denied(hit.start):
             yield _Move(clause, _WEEKS[hit.key], _end_moved(reading, clause, range(clause.start, clause.end)))
+
+
+def _is_ours(message: Message, at: int, around: Surroundings) -> bool:
+    """What follows the verb in 提前一天回来开会 is only the reason."""
+    clause = message.clause_at(at)
+    if is_refused(message, at, around, "length") or is_let_go(message, clause):
+        return False
+    has_verb = any(hit.start == at + 1 for hit in clause.of("then", "start", "end"))
+    if clause.is_statement and not around.before and (has_verb or not around.after):
+        return True
+    could_be_ours = clause.has("when") or clause.has("then") or bool(message.of("uptake", "following"))
+    return could_be_ours and is_taken_up(message, clause)
 
 
 def _share_of(message: Message, at: int, stretch: range) -> range:
@@ -121,9 +134,12 @@ def _end_moved(reading: Reading, clause: Clause, stretch: range) -> str:
     particles = {hit.start for hit in clause.of("particle")} & moving
     cues = (*(hit for hit in clause.of("when") if hit.end - 1 not in particles), *clause.of("then"))
     keys = {hit.key for hit in cues if hit.start in stretch}
-    if "end" in keys or ("leave" in keys and (has_arrived(reading) or "arrive" in keys)):
+    goes_home = any(leaves_destination(reading, hit, stretch.stop) for hit in clause.of("when", "leave"))
+    if "end" in keys or goes_home or ("leave" in keys and (has_arrived(reading) or "arrive" in keys)):
         return "end"
-    return "start" if keys & {"start", "leave"} or clause.has("then", "going") else ""
+    if keys & {"start", "leave"} or clause.has("then", "going"):
+        return "start"
+    return "end" if reading.message.of("redating", "keep_start") or is_for_way_home(reading.message, clause) else ""
 
 
 def _command(reading: Reading, move: _Move, *, keeps_end: bool) -> pb.DatesCommand | None:
