@@ -53,7 +53,8 @@ def _stands_alone(words: Words, hit: Hit, follows_date: bool) -> bool:
 def _with_offset(words: Words, hit: Hit) -> tuple[int, int, int]:
     """A date's span with words such as "the day after" or 第二天, and the days that they add."""
     phrase = words.ending("offset_before", hit.start) or words.starting("offset_after", hit.end)
-    if phrase is None:
+    # "A week from Friday" is a day, while "a week from 1 August" is a length and its start.
+    if phrase is None or (words.tokens[phrase.end - 1].word == "from" and hit.key == "named_month"):
         return hit.start, hit.end, 0
     count = next((min(token.count, 31) for token in words.numbers(phrase)), 1)
     offset = count - 1 if phrase.key == "nth" else count * int(phrase.key)
@@ -144,6 +145,8 @@ def _day_after(words: Words, days: _Days, end: int, first: Day) -> tuple[int, Da
         at = link.end if link else end
         following = days.get(at) or (_bare_day(words, at) if link and link.key == "and" else None)
         if following is None or not _is_next(previous, following[1]):
+            return last
+        if link and words.tokens[link.start].word == "," and words.starting("new_thought", following[0]):
             return last
         last, (end, previous) = following, following
 

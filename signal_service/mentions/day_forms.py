@@ -10,6 +10,7 @@ from signal_service.mentions.spans import Words
 from signal_service.text.phrases import Hit
 
 _SATURDAY = 5
+_MOST_COUNTED = 4
 _COMPACT = re.compile("(?:(20[2-4][0-9])|(?=0))(0[1-9]|1[0-2])([0-3][0-9])")
 _DAY_DOT_MONTH = re.compile(r"([0-3]?[0-9])\.(0?[1-9]|1[0-2])")
 
@@ -35,7 +36,9 @@ def read_day(words: Words, hit: Hit) -> Day | None:
         case "day":
             return _day_of_month(words, hit, figures[0], ahead.get("month"))
         case "cued_day":
-            return Day(day=figures[0]) if is_cued(words, hit) and is_free(words, hit.end - 1) else None
+            # "The two" and "the one" are people or things.
+            is_day = words.tokens[hit.end - 1].word.isdigit() or figures[0] > _MOST_COUNTED
+            return Day(day=figures[0]) if is_day and is_cued(words, hit) and is_free(words, hit.end - 1) else None
         case "within_month":
             return _within_month(words, hit, ahead.get("month"))
         case "weekday":

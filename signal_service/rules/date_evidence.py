@@ -54,7 +54,7 @@ def _final_cue(reading: Reading, each: CuedDate, *, is_cued: bool) -> str:
     is_open = each.cue not in SPECIFIC and not each.dates.last and reading.state.HasField("start_date")
     if is_open and not _has_rival(reading) and is_for_way_home(message, clause):
         return "end"
-    if each.cue not in SPECIFIC and (after := message.beside(clause, 1)) and after.has("redating", "home_then"):
+    if not each.is_firm and (after := message.beside(clause, 1)) and after.has("redating", "home_then"):
         return "end"
     if is_cued or each.cue == "end":
         return each.cue
@@ -170,7 +170,7 @@ def _against(reading: Reading, each: CuedDate) -> float:
 def _is_a_companions(reading: Reading, each: CuedDate) -> bool:
     """What a companion does on a day is their own affair, but what they wish or settle is the trip's."""
     clause = each.clause
-    is_for_all = clause.has("settling") or (clause.has("wishing") and not reading.state.start_date)
+    is_for_all = clause.has("settling") or clause.has("wishing")
     return clause.subject == "companion" and bool(each.around.before) and not (is_for_all or each.around.is_ours)
 
 
@@ -232,7 +232,7 @@ def _cue_from_last_clause(reading: Reading, clause: Clause) -> str:
     """In "we'll come back later, the 19th" a bare date is the end."""
     message = reading.message
     before = message.beside(clause, -1)
-    if before is None or other_words(message, before, "date"):
+    if before is None or (other_words(message, before, "date") and not before.has("length", "later", "earlier")):
         return ""
     is_spent = any(not message.is_denied(at) for at, _ in message.mentions(Dates, before))
     is_spent = is_spent and not (before.has("date", "former") or clause.has("mood", "correction"))

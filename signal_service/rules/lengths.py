@@ -197,7 +197,9 @@ def _read_bare_answer(reading: Reading) -> None:
     refused = any(message.is_denied(at) or "former" in message.roles("length", at) for at in lengths)
     old = [hit.end - 1 for hit in message.of("bare_length", "old")]
     refused = refused or any(message.tokens[at].count == reading.state.days != reading.state.people for at in old)
-    if (refused or "days" in reading.asked) and not message.of("bare_date"):
+    # "Sorry, eight" mends the figure that was given last, whatever we have asked since.
+    mends_another = bool(message.of("mood", "correction")) and "people" in last_set(reading) and not reading.foreign
+    if (refused or ("days" in reading.asked and not mends_another)) and not message.of("bare_date"):
         figures = [at for at in reading.bare_figures(_LONGEST_BARE_ANSWER) if at not in old]
         for at in figures if reading.foreign else _sole_plain_figure(reading, figures, len(old)):
             reading.claimed.add(at)
