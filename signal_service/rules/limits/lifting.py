@@ -11,13 +11,24 @@ from tripgraph.v1.facts_pb2 import Constraint
 
 _KIND_NAMES = {number: kind for kind, number in KINDS.items()}
 _CURABLE = frozenset({"surgery", "exertion", "stomach", "lungs", "chronic"})
+_EFFECTS = frozenset({"stairs", "walking", "lift"})
 
 
 def lift(reading: Reading, ended: Sequence[Limit]) -> None:
     distinct = {(limit.kind, limit.topic): limit for limit in ended}.values()
-    for held in reading.state.constraints:
-        if limit := next((each for each in distinct if _ends(reading, each, held)), None):
+    standing = reading.state.constraints
+    for held in standing:
+        causes = [held, *(each for each in standing if _follows_from(held, each))]
+        if limit := next((each for each in distinct for cause in causes if _ends(reading, each, cause)), None):
             _remove(reading, "limit lifted", reading.message.clause_at(limit.phrase.start), held, CUED)
+
+
+def _follows_from(held: Constraint, cause: Constraint) -> bool:
+    """The stairs of "I have a bad knee, so no stairs" are no trouble once the knee has healed."""
+    is_told_with = held.kind == cause.kind and held.evidence.turn == cause.evidence.turn
+    if not is_told_with or held.topic not in _EFFECTS or cause.topic in _EFFECTS:
+        return False
+    return keys_in("generation", held.text) <= keys_in("generation", cause.text)
 
 
 def lift_unnamed(reading: Reading) -> None:
@@ -58,10 +69,11 @@ def _cleared(reading: Reading) -> Iterator[tuple[Clause, Constraint]]:
         kinds = ("health", "mobility") if hit.key == "body" else (hit.key,)
         held = [each for each in reading.state.constraints if _KIND_NAMES[each.kind] in kinds]
         held = [each for each in held if _KIND_NAMES[each.kind] != "health" or each.topic in _CURABLE]
+        causes = [each for each in held if not any(_follows_from(each, other) for other in held)]
         is_told = not (clause.question or clause.aside == "hypothetical" or clause.has("stance", "lasting"))
         is_of_a_thing = clause.has("item") or clause.has("matter")
-        if len(held) == 1 and is_told and not (message.is_denied(hit.start) or is_of_a_thing):
-            yield from [] if _has_other_bearer(clause, held[0]) else [(clause, held[0])]
+        if len(causes) == 1 and is_told and not (message.is_denied(hit.start) or is_of_a_thing):
+            yield from [] if _has_other_bearer(clause, causes[0]) else [(clause, each) for each in held]
 
 
 def _left_with_bearer(reading: Reading) -> Iterator[tuple[Clause, Constraint]]:

@@ -142,6 +142,16 @@ def _goes_on(message: Message, ending: Hit) -> bool:
     return rest >= 1 and bool(message.roles("judged", ending.end - 1))
 
 
+def _judges_a_deed(message: Message, matter: Hit, ending: Hit) -> bool:
+    """孕妇坐高铁没事 says that the train is fine, and with no 了 tells of no change."""
+    clause = message.clause_at(ending.start)
+    if matter.table != "limit" or not message.tokens[ending.start].is_chinese or clause.has("stance", "changed"):
+        return False
+    idle = clause.covered_by("glue", "filler", "mood", "limit", "member")
+    deed = message.weight(at for at in range(matter.end, ending.start) if at not in idle)
+    return deed >= 1 and bool(message.roles("judged", ending.end - 1))
+
+
 def _bears_on(message: Message, ending: Hit, matter: Hit, stated: list[Hit]) -> bool:
     """ "Can't walk far anymore" states a limit, and an ending does not reach over "and"."""
     is_refusal = any(
@@ -149,7 +159,7 @@ def _bears_on(message: Message, ending: Hit, matter: Hit, stated: list[Hit]) -> 
     )
     if is_refusal and ending.start >= matter.end and message.roles("stance", ending.start) & {"since"}:
         return False
-    if ending.start >= matter.end and _goes_on(message, ending):
+    if ending.start >= matter.end and (_goes_on(message, ending) or _judges_a_deed(message, matter, ending)):
         return False
     between = range(min(ending.end, matter.end), max(ending.start, matter.start))
     return not _lists_after(message.clause_at(matter.start), between) or not stated

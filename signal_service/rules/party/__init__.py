@@ -8,7 +8,7 @@ from signal_service.rules.party.changes import find_changes
 from signal_service.rules.party.changes.change import Change
 from signal_service.rules.party.counts import LARGEST_PARTY, Count, head_count
 from signal_service.rules.party.relevance import tells_of_party
-from signal_service.rules.party.standing import DROP_OUT, RELATIONS
+from signal_service.rules.party.standing import DROP_OUT, JOIN, RELATIONS
 from signal_service.rules.party.who.listing import find_rolls
 from signal_service.rules.party.who.rolls import Roll
 from tripgraph.v1.signal_pb2 import PartyCommand
@@ -126,6 +126,6 @@ def _set(reading: Reading, count: Count) -> None:
 
 
 def _change(reading: Reading, change: Change) -> None:
-    clause, rule = change.clause, "party: joins" if change.people > 0 else DROP_OUT
+    clause, rule = change.clause, JOIN if change.people > 0 else DROP_OUT
     reading.claimed.update(range(clause.start, clause.end))
     reading.emit(rule, clause.start, clause.end, party=PartyCommand(joined=change.people))

@@ -140,8 +140,11 @@ def _by_generation(message: Message, rolls: Sequence[Roll]) -> dict[str, int]:
     """Those in one list are different people. Across lists, only singles with different nouns are."""
     sizes: dict[str, int] = defaultdict(int)
     singles: dict[str, set[str]] = defaultdict(set)
-    for roll in rolls:
-        listed: dict[str, int] = defaultdict(int)
+    listed: dict[str, int] = defaultdict(int)
+    for roll, before in zip(rolls, [None, *rolls], strict=False):
+        # In "taking 24 students to Berlin with two teachers", the second list goes on with the first.
+        if not (before and before.clause is roll.clause and roll.is_english and roll.lead == "with"):
+            listed.clear()
         for member in roll.others:
             listed[member.generation] += member.size * (member.key != "adults")
             if member.key == "one" and member.generation != "partner":

@@ -40,7 +40,8 @@ def _counts_others(reading: Reading, roll: Roll, clause: Clause) -> bool:
     message = reading.message
     is_theirs = clause.subject == "companion" and not (roll.has_speaker or says_little_else(message, clause, 0))
     does_more = roll.has("ours") and roll.start == clause.start and not says_little_else(message, clause, 1)
-    is_some = roll.size() < reading.state.people and (does_more or _is_split(message))
+    is_of_a_kind = roll.has("total") and all(member.generation for member in roll.members)  # 两个孩子想去威海
+    is_some = roll.size() < reading.state.people and (does_more or is_of_a_kind or _is_split(message))
     return is_theirs or is_some or _may_count_days(reading, roll)
 
 

@@ -62,11 +62,14 @@ def _is_other_matter(reading: Reading, roll: Roll) -> bool:
         return False
     if _is_a_share(message, roll):
         return not is_opening or bool(message.of("plural"))
-    if clause.index in reading.expense_clauses and (reading.places or reading.state.people):
+    is_introduced = is_opening and roll.has("ours")
+    if clause.index in reading.expense_clauses and (reading.places or reading.state.people) and not is_introduced:
         return True
     if roll.end - 1 in reading.claimed and not roll.has("ours", "alone"):
         return True
     matters = clause.of("party_clause", "other_matter")
+    if is_opening and (roll.is_ours or roll.has("alone")):
+        matters = [hit for hit in matters if hit.start < roll.end or message.number_in(hit) is None]
     gaps = (range(min(hit.end, roll.end), max(hit.start, roll.start)) for hit in matters)
     return any(not is_opening or message.weight(gap) <= _OTHER_MATTERS_REACH for gap in gaps)
 

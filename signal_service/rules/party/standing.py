@@ -9,7 +9,7 @@ from tripgraph.atlas import fold
 
 # The rule of a head count whose words say what each person is to the speaker.
 RELATIONS = "party: who comes"
-DROP_OUT = "party: drops out"
+JOIN, DROP_OUT = "party: joins", "party: drops out"
 _GENERATIONS = frozenset({"partner", "elder", "young", "peer"})
 
 
@@ -29,6 +29,17 @@ def is_stranger(reading: Reading, member: Member) -> bool:
     leaving = keys_in("parent", reading.message.said(member.start, member.end))
     is_other_parent = reading.state.people == 2 and bool(counted and leaving - counted)
     return is_other_parent or (member.generation in _GENERATIONS and lacks(reading, member.generation))
+
+
+def was_just_told(reading: Reading, member: Member, sign: int) -> bool:
+    """Whether the last news of the party was this very change, which "since my brother is coming" only recalls."""
+    evidence, message = reading.state.evidence.get("people"), reading.message
+    if evidence is None or evidence.rule != (JOIN if sign > 0 else DROP_OUT) or member.key not in ("one", "two"):
+        return False
+    said = fold(message.said(member.start, member.end))
+    is_definite = not message.clause_at(member.start).has("person", "some", "further")
+    told = _read(evidence.words)
+    return is_definite and any(said == fold(told.said(each.start, each.end)) for each in find_members(told))
 
 
 def has_vacancy(reading: Reading) -> bool:

@@ -58,7 +58,8 @@ def _is_part_of_a_word(message: Message, roll: Roll) -> bool:
     """As 三大 is of 三大殿, and 一人 of 一人食."""
     first, following = roll.members[0], message.tokens[roll.end]
     is_one = (first.key, first.size) == ("people", 1)
-    is_clipped = roll.end - roll.start == 2 and (first.key in ("adults", "couple") or is_one)
+    is_noun = first.key == "adults" or (first.key == "couple" and first.generation == "partner")
+    is_clipped = roll.end - roll.start == 2 and (is_noun or is_one)
     is_known = following.kinds or any(message.roles(table, roll.end) for table in ("party_clause", "listing", "glue"))
     return is_clipped and following.is_chinese and not is_known
 

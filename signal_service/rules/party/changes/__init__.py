@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from signal_service.message import Message
+from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.party.changes.change import JOINING, LEAVING, Change
 from signal_service.rules.party.changes.guests import brought, is_guest
 from signal_service.rules.party.changes.objects import is_of_trip
-from signal_service.rules.party.changes.settled import is_settled
+from signal_service.rules.party.changes.settled import is_for_a_while, is_settled
 from signal_service.rules.party.changes.subjects import subject_of
 from signal_service.rules.party.changes.unlisted import may_be_an_excuse, unlisted_subjects
-from signal_service.rules.party.standing import has_vacancy, is_counted, is_stranger
+from signal_service.rules.party.standing import has_vacancy, is_counted, is_stranger, was_just_told
 from signal_service.rules.party.who.members import Member, figure_in
 from signal_service.rules.party.who.rolls import Roll
 from signal_service.text.phrases import Hit
@@ -72,6 +72,8 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
     is_denied = any(0 <= cue.start - hit.end <= 1 for hit in clause.of("negation"))
     if (is_denied and cue.key not in ("joins", "in")) or not is_of_trip(reading, cue):
         return None
+    if is_for_a_while(message, cue):
+        return None
     sign = -1 if cue.key in LEAVING or is_denied else 1
     if cue.key in _FIGURED:
         return Change(clause, sign * (figure_in(message, cue.start, cue.end) or 1), None, is_echo=True)
@@ -82,14 +84,30 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
     else:
         people = unlisted_subjects(reading, cue)
         is_echo = may_be_an_excuse(message, cue)
+    if sign > 0 and (group := _counted_afterwards(message, clause, rolls)):
+        return Change(group.clause, group.size(), group)
     return Change(clause, sign * people, who, is_echo, cue.key == "likewise") if people else None
+
+
+def _counted_afterwards(message: Message, clause: Clause, rolls: dict[int, list[Roll]]) -> Roll | None:
+    """The figures in "our neighbours are coming, and they are two adults and a child"."""
+    after = message.clauses[clause.index + 1 : clause.index + 2]
+    for hit in after[0].of("description", "they_are") if after else ():
+        group = next((roll for roll in rolls.get(clause.index + 1, ()) if roll.start == hit.end), None)
+        return group if group and group.size() > 1 and group.opens_with_figure else None
+    return None
 
 
 def _number_changing(reading: Reading, cue: Hit, who: Roll, sign: int) -> int:
     if cue.key == "in" and who.has_figure and not reading.message.clause_at(cue.start).has("adding"):
         return 0  # 只有四个人能去 is a head count.
     is_no_news = is_counted if sign > 0 else is_stranger
-    return sum(member.size for member in _changing(reading.message, who, sign) if not is_no_news(reading, member))
+    named = _changing(reading.message, who, sign)
+    objects = [member for member in named if member.start > cue.start]
+    if objects and objects[0].start < cue.end and "bring" in who.links:
+        named = objects  # 同事还要带上她男朋友: the colleague was coming already.
+    named = [member for member in named if not (is_no_news(reading, member) or was_just_told(reading, member, sign))]
+    return sum(member.size for member in named)
 
 
 def _changing(message: Message, roll: Roll, sign: int) -> list[Member]:
@@ -98,7 +116,7 @@ def _changing(message: Message, roll: Roll, sign: int) -> list[Member]:
         return []
     is_with_guests = "anothers" in message.roles("person", roll.members[-1].start)
     named = [member for member in roll.members if not member.is_speaker and member.key != "couple"]
-    if "with" in roll.links[1:] and roll.is_english and not is_with_guests:
+    if "with" in roll.links[1:] and roll.is_english and not (is_with_guests and sign > 0):
         named = named[: roll.links.index("with", 1)]
     if "bring" in roll.links[1:] and sign < 0:
         named = named[: roll.links.index("bring", 1)]  # 张姐要带孙子去不了: the grandson is her excuse.

@@ -6,7 +6,8 @@ from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.party.brevity import says_little_else
 from signal_service.rules.party.changes.change import Change
-from signal_service.rules.party.standing import is_counted
+from signal_service.rules.party.standing import is_counted, was_just_told
+from signal_service.rules.party.who.members import figure_in
 from signal_service.rules.party.who.rolls import Roll
 from signal_service.text.phrases import Hit
 
@@ -19,14 +20,39 @@ def brought(reading: Reading, clause: Clause, rolls: Sequence[Roll]) -> Iterator
     if not reading.state.people or clause.aside or clause.has("negation") or not is_brief:
         return
     for roll in rolls:
-        if "bring" in roll.links and not roll.has_figure and _is_news(reading, clause, roll):
+        if people := _one_each(reading, clause, roll):
+            yield Change(clause, people, roll)
+        elif _is_an_afterthought(message, roll):
+            yield Change(clause, roll.size(), roll)
+        elif "bring" in roll.links and not roll.has_figure and _is_news(reading, clause, roll):
             sizes = [member.size for member in roll.members[roll.links.index("bring") :] if not member.is_speaker]
             yield from [Change(clause, sum(sizes), roll, roll.members[-1].is_pronoun)] if all(sizes) else []
 
 
+def _one_each(reading: Reading, clause: Clause, roll: Roll) -> int:
+    """How many come where several bring a guest each: "the other two are each bringing a friend"."""
+    message, guest = reading.message, roll.members[-1]
+    is_theirs = roll.links[-1] == "bring" and guest.key == "several" and "partners" in message.roles("person", guest.start)
+    if roll.links[-1] != "each" and not is_theirs:
+        return 0
+    hosts = sum(member.size for member in roll.members[:-1]) or figure_in(message, clause.start, guest.start)
+    is_everybody = len(roll.members) == 1 and clause.subject == "speaker" and clause.has("plural")
+    return (hosts or reading.state.people * is_everybody) * (guest.size or is_theirs)
+
+
+def _is_an_afterthought(message: Message, roll: Roll) -> bool:
+    """As in 差点忘了，还有我外婆."""
+    before = message.beside(roll.clause, -1)
+    is_recalled = before is not None and before.has("party_clause", "recalled")
+    return is_recalled and roll.lead == "and" and not roll.is_ours and roll.size() > 0 and not roll.has_figure
+
+
 def _is_news(reading: Reading, clause: Clause, roll: Roll) -> bool:
     """A bare "I'll take my son" may be about one outing."""
-    if is_counted(reading, roll.members[-1]) or (clause.has("party_clause", "only") and roll.has_speaker):
+    guest = roll.members[-1]
+    if is_counted(reading, guest) or was_just_told(reading, guest, 1):
+        return False
+    if (clause.has("party_clause", "only") and roll.has_speaker):
         return False
     is_anothers = "anothers" in reading.message.roles("person", roll.start) and not roll.members[0].is_pronoun
     is_anothers_guest = is_anothers or clause.subject == "companion" or (roll.lead != "bring" and not roll.has_speaker)

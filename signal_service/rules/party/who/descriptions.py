@@ -14,13 +14,24 @@ def with_descriptions(message: Message, members: list[Member]) -> list[Member]:
     """Each member from its figure or its "my" on. A figure that was read as people of its own is given up."""
     described: list[Member] = []
     for member in members:
-        start = _description_start(message, member) if member.key in _NOUNS else None
+        start = _description_start(message, member)
         earlier = [each for each in described[-2:] if start is not None and each.end > start]
         if start is None or any(each.key != "tally" and not each.is_speaker for each in earlier):
             described.append(member)
             continue
         described[len(described) - len(earlier) :] = [_from(message, start, member)]
-    return _with_later_figures(message, described)
+    return _with_later_figures(message, _with_tails(message, described))
+
+
+def _with_tails(message: Message, members: list[Member]) -> list[Member]:
+    """Each member up to the end of words such as "of mine from work". Whoever those name is not counted."""
+    tails = {hit.start: hit.end for hit in message.of("tail")}
+    longer: list[Member] = []
+    for member in members:
+        if not longer or member.start >= longer[-1].end:
+            is_tailed = member.end in tails and not (member.is_whole or member.is_speaker or member.is_pronoun)
+            longer.append(replace(member, end=tails[member.end]) if is_tailed else member)
+    return longer
 
 
 def _with_later_figures(message: Message, members: list[Member]) -> list[Member]:
@@ -49,7 +60,9 @@ def _from(message: Message, start: int, member: Member) -> Member:
 
 def _description_start(message: Message, member: Member) -> int | None:
     if not message.tokens[member.end - 1].is_chinese:
-        return _english_start(message, member.start)
+        return _english_start(message, member.start) if member.key in _NOUNS else None
+    if member.key not in (*_NOUNS, "counted", "dependants", "role"):
+        return None
     is_described = any("closing" in message.roles("description", at) for at in range(member.start - 1, member.end))
     is_whole = message.roles("listing", member.start - 1) & {"with", "bring", "and"}
     return _chinese_start(message, member.start) if is_described and not is_whole else None
@@ -59,7 +72,8 @@ def _chinese_start(message: Message, end: int) -> int | None:
     """A description ends in 的, and runs back to a figure or to the word that brings the person in."""
     clause = message.clause_at(end)
     openings = {hit.end: hit.end for hit in clause.of("listing", "with", "bring", "and")}
-    openings |= {hit.end: hit.start for hit in clause.of("description", "figure")}
+    if message.tokens[end].number is None:
+        openings |= {hit.end: hit.start for hit in clause.of("description", "figure")}
     for at in range(end - 1, max(end - _LONGEST_CHINESE, clause.start) - 1, -1):
         if "place" in message.tokens[at].kinds or "errand" in message.roles("description", at):
             return None

@@ -20,6 +20,9 @@ def find_rolls(message: Message) -> list[Roll]:
     for member in with_names(message, with_descriptions(message, find_members(message))):
         last = rolls[-1] if rolls else None
         link = _link(message, last.end, member.start) if last else None
+        if last and _is_named_after(message, last, member):
+            last.members[-1] = replace(member, start=last.members[-1].start)
+            continue
         if last and _is_apposition(message, last, member, link):
             last.members[-1] = replace(last.members[-1], end=member.end)
             continue
@@ -53,11 +56,21 @@ def _lead(message: Message, member: Member) -> str:
 
 def _referred(pronoun: Member, rolls: list[Roll]) -> Member:
     """A pronoun stands for who was last named apart from the speaker: 宝宝一岁了，我和老公想带她去."""
-    earlier = [roll.others[-1] for roll in sorted(rolls[-5:-1], key=lambda roll: not roll.has_speaker) if roll.others]
+    named = [roll for roll in sorted(rolls[-5:-1], key=lambda roll: not roll.has_speaker) if roll.others]
+    earlier = [_antecedent(roll, pronoun) for roll in named]
     earlier = [member for member in earlier if member.generation not in ("pronoun", "them")]
     if earlier and (pronoun.key == "pronoun") == (earlier[-1].size == 1):
         return replace(pronoun, size=earlier[-1].size, generation=earlier[-1].generation)
     return replace(pronoun, generation=pronoun.key)
+
+
+def _antecedent(roll: Roll, pronoun: Member) -> Member:
+    """Without the speaker, "they" are a whole list, and "him" is the son of "my son will be with his mum"."""
+    if roll.has_speaker or roll.has_figure:
+        return roll.others[-1]
+    if pronoun.key == "them":
+        return replace(roll.others[-1], size=roll.size())
+    return roll.members[0] if roll.is_english and roll.links[1:] == ["with"] else roll.others[-1]
 
 
 def _link(message: Message, start: int, end: int) -> str | None:
@@ -78,6 +91,13 @@ def _link(message: Message, start: int, end: int) -> str | None:
 
 def _is_bracketed(message: Message, at: int) -> bool:
     return message.clause_at(at).closer == "»"
+
+
+def _is_named_after(message: Message, roll: Roll, member: Member) -> bool:
+    """Whether the names of an uncounted group begin here: "my friends Anna and Tom"."""
+    group = roll.members[-1]
+    is_name = member.key == "one" and not member.generation and group.end == member.start
+    return is_name and group.key == "several" and "and" in message.roles("listing", member.end)
 
 
 def _is_apposition(message: Message, roll: Roll, member: Member, link: str | None) -> bool:
@@ -167,6 +187,8 @@ def _opens_a_statement(message: Message, roll: Roll, member: Member, link: str) 
     says_more = message.loose_words(clause, "member", "listing", "no_count") > (member.key == NAME)
     if any(hit.start == member.end for hit in clause.of("listing", *LINKS)):
         return False
+    if link == "and" and _is_second_subject(message, roll, member):
+        return True
     nouns = {message.tokens[each.end - 1].word for each in roll.others if each.generation == member.generation}
     is_named_again = link == _COMMA and member.key == "one" and message.tokens[member.end - 1].word in nouns
     if member.is_pronoun or member.key == "aged" or is_named_again:
@@ -178,3 +200,10 @@ def _opens_a_statement(message: Message, roll: Roll, member: Member, link: str) 
     is_tally = member.key in _COUNTED and last.key in _COUNTED
     is_subject = clause.has("limit") or clause.has("negation")
     return is_subject or not (link == "and" or is_tally)
+
+
+def _is_second_subject(message: Message, roll: Roll, member: Member) -> bool:
+    """Whether a member has a verb of its own, after a list that had one: "we are four, and the youngest is six"."""
+    clause = message.clause_at(member.start)
+    has_verb = any(hit.start == member.end for hit in clause.of("predicate"))
+    return has_verb and roll.clause.has("predicate") and not clause.has("party_clause", "travelling")
