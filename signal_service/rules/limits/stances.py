@@ -25,9 +25,17 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
     if clause.question:
         is_personal = clause.has("member") or clause.has("plural")
         return clause.has("stance", "has") and (is_personal or not reading.destinations)
+    if _is_asked_about(message, clause):
+        return False
     is_borne = clause.has("stance", "has", "among_us", "firm", "soft") or clause.has("plural")
     opens_with_person = any(hit.start == clause.start for hit in clause.of("member", "one", "two", "several"))
     return is_borne or opens_with_person or not clause.has("stance", "remark")
+
+
+def _is_asked_about(message: Message, clause: Clause) -> bool:
+    """In "my passport expires in May, is that a problem?" the speaker doesn't know of any limit."""
+    after = message.clauses[clause.index + 1 : clause.index + 2]
+    return clause.has("stance", "expiring") and any(each.question for each in after)
 
 
 def _is_of_an_in_law(reading: Reading, clause: Clause) -> bool:
@@ -83,8 +91,10 @@ def is_a_leavers(message: Message, limit: Hit, party_shrank: bool) -> bool:
     before = message.beside(clause, -1)
     is_excuse = party_shrank and before is not None and before.has("party", "leaves", "out")
     is_theirs = "anothers" in message.roles("person", clause.start) and clause.has("member", "one")
-    is_theirs |= clause.keys("member") == {"pronoun"}
+    is_theirs |= clause.keys("member") in ({"pronoun"}, {"them"})
     is_excuse &= is_theirs or not (clause.has("member") or message.loose_words(clause, "limit"))
+    is_cause = party_shrank and clause.has("member", "one", "two", "counted") and not clause.has("plural")
+    is_excuse |= is_cause and after is not None and after.has("party_clause", "remaining")
     is_its_bearer = is_drop_out and "article" in message.roles("person", limit.start - 1)  # The vegan has dropped out.
     is_somebodys = party_shrank or is_its_bearer or clause.has("member")
     return (is_drop_out or is_excuse) and clause.subject != "speaker" and is_somebodys

@@ -39,9 +39,12 @@ def bare_answer(reading: Reading) -> Count | None:
 def corrected_figure(reading: Reading) -> Count | None:
     """As in "sorry, it's seven", where the head count is named, was just given, or is the only figure that is near."""
     message, evidence = reading.message, reading.state.evidence
-    just_given = {name for name, words in evidence.items() if words.turn == reading.turn - 1}
+    just_given = {name: words.end for name, words in evidence.items() if words.turn == reading.turn - 1}
+    is_latest = "people" in just_given and just_given["people"] == max(just_given.values())
     is_named = bool(message.of("slot", "people"))
-    if not (reading.state.people and (message.of("mood", "correction") or message.of("party_clause", "recount"))):
+    is_quoted = _quotes_count(reading)
+    is_cued = message.of("mood", "correction") or message.of("party_clause", "recount")
+    if not (reading.state.people and (is_cued or (is_quoted and message.of("mood", "contrast")))):
         return None
     if "rooms" in reading.asked:
         return None
@@ -53,8 +56,16 @@ def corrected_figure(reading: Reading) -> Count | None:
     people = figure_in(message, last.start, last.end)
     is_bare = last.is_statement and message.loose_words(last, "glue", "mood", "slot", "party_clause") == 0
     is_near = abs(people - reading.state.people) <= _NEAR < abs(people - reading.state.days)
-    is_meant = 0 < people <= 2 * reading.state.people + _NEAR and (is_named or just_given == {"people"} or is_near)
+    is_of_party = is_named or is_quoted or is_latest or is_near
+    is_meant = 0 < people <= 2 * reading.state.people + _NEAR and is_of_party
     return Count(last.start, last.end, people, is_stated=True) if is_bare and is_meant else None
+
+
+def _quotes_count(reading: Reading) -> bool:
+    """Whether the clause before the last recalls the head count, and no other figure of the trip: "I said six"."""
+    message, state = reading.message, reading.state
+    quoted = [figure_in(message, clause.start, clause.end) for clause in message.clauses[-2:-1]]
+    return quoted == [state.people] and state.people != state.days and message.clauses[-2].has("party_clause", "quoted")
 
 
 def corrected_part(reading: Reading, rolls: Sequence[Roll]) -> Count | None:

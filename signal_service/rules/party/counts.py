@@ -33,7 +33,8 @@ def head_count(message: Message, rolls: Sequence[Roll]) -> Count | None:
     counts = [count for count in counts if count.people]
     if final := [count for count in counts if count.is_final]:
         return final[-1]
-    if ours := [count for roll in rolls if roll.has("ours") and (count := _count(roll)) and count.people > 2]:
+    starts = {roll.start for roll in rolls if roll.has("ours")}
+    if ours := [count for count in counts if count.start in starts and count.people > 2]:
         return max(ours, key=lambda count: count.people)
     if not any(count.is_stated and count.people > 2 for count in counts):
         if _has_uncounted(rolls):

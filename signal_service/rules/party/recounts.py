@@ -42,7 +42,8 @@ def _counts_others(reading: Reading, roll: Roll, clause: Clause) -> bool:
     does_more = roll.has("ours") and roll.start == clause.start and not says_little_else(message, clause, 1)
     is_of_a_kind = roll.has("total") and all(member.generation for member in roll.members)  # 两个孩子想去威海
     is_some = roll.size() < reading.state.people and (does_more or is_of_a_kind or _is_split(message))
-    return is_theirs or is_some or _may_count_days(reading, roll)
+    is_all_left = clause.has("party_clause", "remaining")
+    return is_theirs or (is_some and not is_all_left) or _may_count_days(reading, roll)
 
 
 def _is_split(message: Message) -> bool:

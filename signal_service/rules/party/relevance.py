@@ -62,8 +62,7 @@ def _is_other_matter(reading: Reading, roll: Roll) -> bool:
         return False
     if _is_a_share(message, roll):
         return not is_opening or bool(message.of("plural"))
-    is_introduced = is_opening and roll.has("ours")
-    if clause.index in reading.expense_clauses and (reading.places or reading.state.people) and not is_introduced:
+    if clause.index in reading.expense_clauses and (reading.places or reading.state.people):
         return True
     if roll.end - 1 in reading.claimed and not roll.has("ours", "alone"):
         return True

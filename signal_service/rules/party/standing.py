@@ -11,6 +11,7 @@ from tripgraph.atlas import fold
 RELATIONS = "party: who comes"
 JOIN, DROP_OUT = "party: joins", "party: drops out"
 _GENERATIONS = frozenset({"partner", "elder", "young", "peer"})
+_TURNS_OF_NEWS = 2
 
 
 def is_counted(reading: Reading, member: Member) -> bool:
@@ -33,19 +34,30 @@ def is_stranger(reading: Reading, member: Member) -> bool:
 
 def was_just_told(reading: Reading, member: Member, sign: int) -> bool:
     """Whether the last news of the party was this very change, which "since my brother is coming" only recalls."""
-    evidence, message = reading.state.evidence.get("people"), reading.message
-    if evidence is None or evidence.rule != (JOIN if sign > 0 else DROP_OUT) or member.key not in ("one", "two"):
+    words, message = _last_change(reading, sign), reading.message
+    if not words or member.key not in ("one", "two"):
         return False
     said = fold(message.said(member.start, member.end))
     is_definite = not message.clause_at(member.start).has("person", "some", "further")
-    told = _read(evidence.words)
+    told = _read(words)
     return is_definite and any(said == fold(told.said(each.start, each.end)) for each in find_members(told))
+
+
+def has_just_changed(reading: Reading, sign: int) -> bool:
+    evidence = reading.state.evidence.get("people")
+    is_recent = evidence is not None and reading.turn - evidence.turn <= _TURNS_OF_NEWS
+    return is_recent and bool(_last_change(reading, sign))
+
+
+def _last_change(reading: Reading, sign: int) -> str:
+    """The words of the last news of the party, if that was a join, or with a sign below 0 a drop-out."""
+    evidence = reading.state.evidence.get("people")
+    return evidence.words if evidence is not None and evidence.rule == (JOIN if sign > 0 else DROP_OUT) else ""
 
 
 def has_vacancy(reading: Reading) -> bool:
     """Whether the last news of the party was that somebody dropped out."""
-    evidence = reading.state.evidence.get("people")
-    return evidence is not None and evidence.rule == DROP_OUT
+    return bool(_last_change(reading, -1))
 
 
 def lacks(reading: Reading, generation: str) -> bool:

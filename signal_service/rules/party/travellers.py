@@ -68,7 +68,7 @@ def _counts_things(message: Message, roll: Roll) -> bool:
     """As in "there are three cruise ships"."""
     if message.tokens[roll.end - 1].number is None or not is_unknown_word(message, roll.end):
         return False
-    return any(token.word.endswith("s") for token in message.tokens[roll.end : roll.end + 2])
+    return any(token.word.endswith("s") and not token.kinds for token in message.tokens[roll.end : roll.end + 2])
 
 
 def _is_terse_list(reading: Reading, roll: Roll) -> bool:

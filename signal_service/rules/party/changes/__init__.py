@@ -11,7 +11,7 @@ from signal_service.rules.party.changes.objects import is_of_trip
 from signal_service.rules.party.changes.settled import is_for_a_while, is_settled
 from signal_service.rules.party.changes.subjects import subject_of
 from signal_service.rules.party.changes.unlisted import may_be_an_excuse, unlisted_subjects
-from signal_service.rules.party.standing import has_vacancy, is_counted, is_stranger, was_just_told
+from signal_service.rules.party.standing import has_just_changed, has_vacancy, is_counted, is_stranger, was_just_told
 from signal_service.rules.party.who.members import Member, figure_in
 from signal_service.rules.party.who.rolls import Roll
 from signal_service.text.phrases import Hit
@@ -32,7 +32,17 @@ def find_changes(reading: Reading, rolls: Sequence[Roll]) -> list[Change]:
             changes[-1] = change
         elif not last.who:
             changes[-1] = replace(last, who=change.who)
+    if len(changes) == 1 and _is_recalled(reading, changes[0]):
+        return []
     return _with_stand_in(reading, changes, rolls)
+
+
+def _is_recalled(reading: Reading, change: Change) -> bool:
+    """Right after a join, "now that there's one more of us" only gives the reason for what follows."""
+    clause = change.clause
+    is_unnamed = change.who is None or clause.has("party_clause", "one_more")
+    is_reason = clause.has("party_clause", "reason", "one_more") and reading.message.beside(clause, 1) is not None
+    return is_unnamed and is_reason and has_just_changed(reading, change.people)
 
 
 def _with_stand_in(reading: Reading, changes: list[Change], rolls: Sequence[Roll]) -> list[Change]:
@@ -49,6 +59,8 @@ def _with_stand_in(reading: Reading, changes: list[Change], rolls: Sequence[Roll
 
 def _retells(change: Change, last: Change) -> bool:
     is_same = change.clause is last.clause or (change.who is not None and change.who is last.who)
+    is_unnamed = last.who is None or not any(member.generation for member in last.who.members)
+    is_same |= is_unnamed and change.clause.has("party_clause", "reason")
     return (last.people > 0) == (change.people > 0) and (change.is_echo or last.is_echo or is_same)
 
 
@@ -70,9 +82,10 @@ def _change(reading: Reading, cue: Hit, rolls: dict[int, list[Roll]]) -> Change 
     message = reading.message
     clause = message.clause_at(cue.start)
     is_denied = any(0 <= cue.start - hit.end <= 1 for hit in clause.of("negation"))
+    is_denied |= cue.key in ("joins", "in") and any(hit.end < cue.start for hit in clause.of("person", "neither"))
     if (is_denied and cue.key not in ("joins", "in")) or not is_of_trip(reading, cue):
         return None
-    if is_for_a_while(message, cue):
+    if is_for_a_while(message, cue) or any(hit.end <= cue.start for hit in clause.of("person", "nobody")):
         return None
     sign = -1 if cue.key in LEAVING or is_denied else 1
     if cue.key in _FIGURED:
@@ -99,7 +112,9 @@ def _counted_afterwards(message: Message, clause: Clause, rolls: dict[int, list[
 
 
 def _number_changing(reading: Reading, cue: Hit, who: Roll, sign: int) -> int:
-    if cue.key == "in" and who.has_figure and not reading.message.clause_at(cue.start).has("adding"):
+    is_of_us = who.has("ours") and bool(reading.message.roles("plural", who.end - 1))
+    may_be_all = (cue.key == "in" and who.has_figure) or (sign > 0 and is_of_us)
+    if may_be_all and not reading.message.clause_at(cue.start).has("adding"):
         return 0  # 只有四个人能去 is a head count.
     is_no_news = is_counted if sign > 0 else is_stranger
     named = _changing(reading.message, who, sign)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.party.brevity import says_little_else
@@ -19,6 +20,9 @@ def brought(reading: Reading, clause: Clause, rolls: Sequence[Roll]) -> Iterator
     is_brief = says_little_else(message, clause, 1 if is_story else 2)
     if not reading.state.people or clause.aside or clause.has("negation") or not is_brief:
         return
+    places = {reading.place(named).id for _, named in message.mentions(Named, clause)}
+    if clause.subject not in ("", "speaker") and not places <= set(reading.places):
+        return  # 我同事带娃去大连 is another trip.
     for roll in rolls:
         if people := _one_each(reading, clause, roll):
             yield Change(clause, people, roll)
@@ -32,7 +36,8 @@ def brought(reading: Reading, clause: Clause, rolls: Sequence[Roll]) -> Iterator
 def _one_each(reading: Reading, clause: Clause, roll: Roll) -> int:
     """How many come where several bring a guest each: "the other two are each bringing a friend"."""
     message, guest = reading.message, roll.members[-1]
-    is_theirs = roll.links[-1] == "bring" and guest.key == "several" and "partners" in message.roles("person", guest.start)
+    is_partner = guest.generation == "partner" or "partners" in message.roles("person", guest.start)
+    is_theirs = is_partner and roll.links[1:] == ["bring"] and roll.members[0].size > 1 and not roll.is_ours
     if roll.links[-1] != "each" and not is_theirs:
         return 0
     hosts = sum(member.size for member in roll.members[:-1]) or figure_in(message, clause.start, guest.start)
@@ -52,7 +57,7 @@ def _is_news(reading: Reading, clause: Clause, roll: Roll) -> bool:
     guest = roll.members[-1]
     if is_counted(reading, guest) or was_just_told(reading, guest, 1):
         return False
-    if (clause.has("party_clause", "only") and roll.has_speaker):
+    if clause.has("party_clause", "only") and roll.has_speaker:
         return False
     is_anothers = "anothers" in reading.message.roles("person", roll.start) and not roll.members[0].is_pronoun
     is_anothers_guest = is_anothers or clause.subject == "companion" or (roll.lead != "bring" and not roll.has_speaker)

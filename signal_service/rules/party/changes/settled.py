@@ -3,7 +3,6 @@
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.party.brevity import says_little_else
-from signal_service.rules.party.changes.change import LEAVING
 from signal_service.text.phrases import Hit
 
 
@@ -24,10 +23,9 @@ def is_settled(reading: Reading, clause: Clause) -> bool:
 def is_for_a_while(message: Message, cue: Hit) -> bool:
     """Whoever "can't get away until May" still comes, as does one who can't on a day that the trip then moves from."""
     clause = message.clause_at(cue.start)
-    if cue.key not in LEAVING or not any(cue.start <= hit.start < cue.end for hit in clause.of("negation")):
-        return False
-    beside = {hit.key for hit in clause.of("hindered") if hit.start <= cue.end and cue.start <= hit.end}
-    return "until" in beside or ("on_a_day" in beside and any(hit.start > clause.end for hit in message.of("hindered")))
+    keys = {hit.key for hit in clause.of("hindered") if hit.start < cue.end and cue.start < hit.end}
+    is_moved = any(hit.start > clause.end for hit in message.of("hindered", "moved"))
+    return "until" in keys or ("on_a_day" in keys and is_moved)
 
 
 def _comes_to_nothing(message: Message, clause: Clause) -> bool:

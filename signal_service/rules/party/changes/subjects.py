@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from signal_service.mentions.places import Named
-from signal_service.message import Message
+from signal_service.message import Clause, Message
 from signal_service.rules.party.who.rolls import Roll
 from signal_service.text.phrases import Hit
 
@@ -22,6 +22,8 @@ def subject_of(message: Message, cue: Hit, rolls: Mapping[int, list[Roll]]) -> R
     if own := [roll for roll in before if _may_change(roll) and (not roll.is_escorted or roll.end > cue.start)]:
         subject = own[0] if "and" in message.roles("link", cue.start - 1) else own[-1]
         return None if _is_interrupted(message, subject, cue) else subject
+    if parted := _parted_by_a_reason(message, clause, rolls):
+        return parted
     idle = clause.covered_by(*IDLE) - clause.covered_by("plural")
     if any(roll.start < cue.start for roll in before) or not idle.issuperset(range(clause.start, cue.start)):
         return None
@@ -32,8 +34,16 @@ def subject_of(message: Message, cue: Hit, rolls: Mapping[int, list[Roll]]) -> R
     return None
 
 
+def _parted_by_a_reason(message: Message, clause: Clause, rolls: Mapping[int, list[Roll]]) -> Roll | None:
+    """Chinese puts the reason between subject and verb: 有两位因为要带孙子退出了."""
+    before = message.beside(clause, -1)
+    if not (before and clause.has("party_clause", "reason") and message.tokens[clause.start].is_chinese):
+        return None
+    return next((roll for roll in rolls.get(before.index, ()) if roll.end == before.end and _may_change(roll)), None)
+
+
 def _may_change(roll: Roll) -> bool:
-    return bool(roll.others) or roll.has("people", "adults", "ours", "total")
+    return roll.lead != "hosts" and (bool(roll.others) or roll.has("people", "adults", "ours", "total"))
 
 
 def _is_interrupted(message: Message, roll: Roll, cue: Hit) -> bool:

@@ -19,7 +19,9 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
     clause = message.clause_at(cue.start)
     if any(looks_like_name(message, at) for at in range(cue.start + 1, cue.end)):
         return 1  # Count Ollie out.
-    start = max([clause.start, *(hit.end for hit in clause.of("party") if hit.end <= cue.start)])
+    ends = [hit.end for hit in clause.of("party")]
+    ends += [hit.end + 1 for hit in clause.of("party_clause", "recount") if _is_figure_before_name(message, hit.end)]
+    start = max([clause.start, *(end for end in ends if end <= cue.start)])
     subject = range(start, cue.start)
     if any(message.tokens[at].value and message.tokens[at].number is None for at in subject):
         return int(cue.key == "leaves" and len(subject) == 1 and is_capitalised(message, start))  # Charlotte bailed.
@@ -34,6 +36,11 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
         opens_with_figure = cue.key not in ALSO_OF_THINGS and figure_in(message, start, start + 1)
         return figure if opens_with_figure or says_little_else(message, clause, 4) else 0
     return _names(reading, clause, subject, cue)
+
+
+def _is_figure_before_name(message: Message, at: int) -> bool:
+    """As in "make it 8 jonno's in", where the figure is the outcome."""
+    return message.tokens[at].number is not None and looks_like_name(message, at + 1)
 
 
 def may_be_an_excuse(message: Message, cue: Hit) -> bool:

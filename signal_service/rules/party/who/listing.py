@@ -6,7 +6,7 @@ from signal_service.message import Message
 from signal_service.rules.party.who.descriptions import with_descriptions
 from signal_service.rules.party.who.members import NAME, Member, find_members
 from signal_service.rules.party.who.names import with_names
-from signal_service.rules.party.who.rolls import ESCORTING, LINKS, Roll
+from signal_service.rules.party.who.rolls import ESCORTING, LEADS, LINKS, Roll
 from signal_service.text.tokens import EDGE
 
 _LONGEST_LINK = 9
@@ -19,6 +19,8 @@ def find_rolls(message: Message) -> list[Roll]:
     rolls: list[Roll] = []
     for member in with_names(message, with_descriptions(message, find_members(message))):
         last = rolls[-1] if rolls else None
+        if last and member.key == "alone" and last.end == member.start and "bring" in last.links:
+            continue  # Taking the boys by myself.
         link = _link(message, last.end, member.start) if last else None
         if last and _is_named_after(message, last, member):
             last.members[-1] = replace(member, start=last.members[-1].start)
@@ -27,15 +29,16 @@ def find_rolls(message: Message) -> list[Roll]:
             last.members[-1] = replace(last.members[-1], end=member.end)
             continue
         if not (last and link is not None and _continues(message, last, member, link)):
-            clause, is_english = message.clause_at(member.start), not message.tokens[member.end - 1].is_chinese
-            rolls.append(Roll(clause, is_english, _is_figured(message, member)))
+            is_english = not any(token.is_chinese for token in message.tokens[member.end - 1 : member.end + 1])
+            rolls.append(Roll(message.clause_at(member.start), is_english, _is_figured(message, member)))
             link = _lead(message, member)
         if member.is_pronoun and any(each.generation == "young" for each in rolls[-1].members):
             continue
         rolls[-1].members.append(_referred(member, rolls) if member.is_pronoun else member)
         rolls[-1].links.append(link or "")
     for roll in rolls:
-        if not (roll.lead or roll.is_ours) and message.roles("escorting", roll.end):
+        is_joining = "joins" in message.roles("party", roll.end) and roll.clause.has("party_clause", "helping")
+        if not (roll.lead or roll.is_ours or is_joining) and message.roles("escorting", roll.end):
             roll.links[0] = "with"  # 老公陪着
     return rolls
 
@@ -51,12 +54,14 @@ def _lead(message: Message, member: Member) -> str:
     before = message.tokens[member.start - 1]
     at = member.start - 1 - (before.word == _COMMA and before.start == before.end)
     keys = set() if message.tokens[at].kinds == EDGE else message.roles("listing", at)
-    return next((key for key in (*LINKS, "for") if key in keys), "")
+    return next((key for key in (*LINKS, *LEADS) if key in keys), "")
 
 
 def _referred(pronoun: Member, rolls: list[Roll]) -> Member:
     """A pronoun stands for who was last named apart from the speaker: 宝宝一岁了，我和老公想带她去."""
     named = [roll for roll in sorted(rolls[-5:-1], key=lambda roll: not roll.has_speaker) if roll.others]
+    subjects = {roll.clause for roll in named if not roll.lead and not roll.has_speaker}
+    named = [roll for roll in named if not (roll.lead in ("with", "hosts") and roll.clause in subjects)]
     earlier = [_antecedent(roll, pronoun) for roll in named]
     earlier = [member for member in earlier if member.generation not in ("pronoun", "them")]
     if earlier and (pronoun.key == "pronoun") == (earlier[-1].size == 1):
@@ -79,7 +84,7 @@ def _link(message: Message, start: int, end: int) -> str | None:
         return None
     link = ""
     for at in range(start, end):
-        if keys := message.roles("listing", at) - {"for"}:
+        if keys := message.roles("listing", at) - set(LEADS):
             link = next((key for key in LINKS if key in keys), link)
         elif message.tokens[at].word in ",«»":
             is_typed = message.tokens[at].end > message.tokens[at].start
@@ -106,6 +111,8 @@ def _is_apposition(message: Message, roll: Roll, member: Member, link: str | Non
     if link == _COMMA:
         is_name = member.key in ("one", NAME) and not member.generation
         return is_name and len(roll.members) == 1 and before.key == "one" and _is_an_insertion(message, member)
+    if member.key == "friend" and before.key == "counted" and before.end == member.start:
+        return True  # 三名家长志愿者
     is_single = before.key == "one" and member.key in ("one", NAME) and before.end == member.start
     is_titled = before.key == "friend" and member.key == "one" and before.end == member.start
     return not member.generation and (is_titled or (is_single and not message.tokens[member.start].is_chinese))
@@ -176,7 +183,8 @@ def _breaks_down(group: Member, member: Member) -> bool:
     """As in "two kids, a boy and a girl"."""
     is_alike = group.generation == member.generation != ""
     is_one_of_them = group.key in _COUNTED and member.key == "one" and group.size > 1
-    return is_alike and (member.is_guess or is_one_of_them)
+    is_same_partner = member.generation == "partner" and member.key == group.key
+    return is_alike and (member.is_guess or is_one_of_them or is_same_partner)
 
 
 def _opens_a_statement(message: Message, roll: Roll, member: Member, link: str) -> bool:

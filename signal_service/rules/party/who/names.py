@@ -99,7 +99,10 @@ def _name_after(message: Message, member: Member) -> Iterator[int]:
     joints = [hit for hit in message.clause_at(at).of("listing", "and") if hit.start == at]
     if joints and not tokens[joints[0].end].kinds:
         name = joints[0].end
-        is_beside_a_person = (member.is_speaker and not tokens[name].word.endswith("s")) or member.key == NAME
+        is_alone = "only" in message.roles("party_clause", member.start - 1)
+        is_owned = is_alone and "own" in message.roles("description", name - 1)
+        is_thing = is_owned or tokens[name].word.endswith("s")  # Just me and my sketchbook.
+        is_beside_a_person = (member.is_speaker and not is_thing) or member.key == NAME
         is_listed = is_beside_a_person and _opens(message, member.start, or_follows=True)
         yield from [name] if is_listed or is_capitalised(message, name) or looks_like_name(message, name) else []
     elif looks_like_name(message, at) or (has_comma and (member.is_speaker or member.key == NAME)):

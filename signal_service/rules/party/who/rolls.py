@@ -8,6 +8,8 @@ from signal_service.rules.party.who.members import Member
 # Keys of the vocabulary's [listing] table.
 ESCORTING = ("with", "bring", "each")
 LINKS = (*ESCORTING, "and")
+# These bring a list in, and join none.
+LEADS = ("for", "hosts")
 _PLAIN = ("people", "tally")
 
 
