@@ -23,9 +23,7 @@ def change_destinations(reading: Reading, spots: list[Spot], choice: Choice) -> 
     gone = [spot for spot in choice.refused if _is_on_trip(reading, spot)]
     _change(reading, spots, choice.wanted, gone)
     if not choice.wanted:
-        _read_unnamed_change(reading)
-    if not reading.has_signal("destination"):
-        _read_drop_by_position(reading)
+        _read_unnamed_change(reading, spots)
     ruled_out = [spot for spot in choice.refused if spot not in gone and _is_ruled_out(reading, spot)]
     if ruled_out:
         _emit(reading, "remove", ruled_out)
@@ -35,11 +33,15 @@ def change_destinations(reading: Reading, spots: list[Spot], choice: Choice) -> 
         _emit(reading, "focus", named[-1:], IMPLIED)
 
 
-def _read_unnamed_change(reading: Reading) -> None:
+def _read_unnamed_change(reading: Reading, spots: list[Spot]) -> None:
     """Orders that name no place: "go back to the first plan", "let's do both"."""
     previous = reading.state.memory.previous_destinations
+    others = [spot for spot in spots if spot.role not in STARTS and spot.id not in reading.places]
     for hit in reading.message.of("trip", "both", "previous")[:1]:
-        if not previous or not reading.message.clause_at(hit.start).is_statement or reading.has_signal("answer"):
+        if hit.key == "both" and len(others) == len(reading.destinations) == 1 and _is_outright(reading, hit.start):
+            _emit(reading, "add", others)
+            continue
+        if not previous or not _is_outright(reading, hit.start):
             continue
         if hit.key == "previous":
             command = pb.DestinationCommand(operation=pb.DESTINATION_OPERATION_GO_BACK)
@@ -49,15 +51,9 @@ def _read_unnamed_change(reading: Reading) -> None:
         reading.emit(f"destination: {hit.key}", hit.start, hit.end, destination=command)
 
 
-def _read_drop_by_position(reading: Reading) -> None:
-    """As in "drop the last stop"."""
-    stops = reading.state.destinations
-    for hit in reading.message.of("trip", "drop_first", "drop_last")[:1] if len(stops) > 1 else ():
-        if reading.message.clause_at(hit.start).is_statement and not reading.message.is_denied(hit.start):
-            stop = stops[0 if hit.key == "drop_first" else -1]
-            places = [Place(id=stop.id, said=stop.said)]
-            command = pb.DestinationCommand(operation=pb.DESTINATION_OPERATION_REMOVE, places=places)
-            reading.emit(f"destination: {hit.key}", hit.start, hit.end, destination=command)
+def _is_outright(reading: Reading, at: int) -> bool:
+    message = reading.message
+    return message.clause_at(at).is_statement and not message.is_denied(at) and not reading.has_signal("answer")
 
 
 def _is_ruled_out(reading: Reading, spot: Spot) -> bool:
@@ -78,6 +74,9 @@ def _change(reading: Reading, spots: list[Spot], wanted: list[Spot], gone: list[
     new = [spot for spot in wanted if spot.id not in reading.places]
     reading.trip_sentences |= {spot.clause.sentence for spot in wanted}
     adding = Role.ADD in roles or any(is_added(reading.message, spot) for spot in new)
+    adding |= not gone and any(
+        "kept" in reading.message.roles("place_hint", spot.at) for spot in _stops(reading, spots)
+    )
     starts_over = bool(reading.message.of("trip", "start_over"))
     if Role.KEEP_ONLY in roles and reading.places:
         _emit(reading, "replace_all" if new else "keep_only", wanted)
@@ -98,9 +97,13 @@ def _change(reading: Reading, spots: list[Spot], wanted: list[Spot], gone: list[
     reading.places += [spot.id for spot in new]
 
 
+def _stops(reading: Reading, spots: list[Spot]) -> list[Spot]:
+    return [spot for spot in spots if spot.id in reading.destinations]
+
+
 def _goes_onward(reading: Reading, spots: list[Spot]) -> bool:
     """In "from Rome we go to Naples", the trip keeps Rome."""
-    leaves = any(spot.role in STARTS and spot.id in reading.destinations for spot in spots)
+    leaves = any(spot.role in STARTS for spot in _stops(reading, spots))
     return leaves and not reading.has_signal("origin")
 
 
@@ -118,6 +121,8 @@ def _way_in(reading: Reading, wanted: list[Spot], new: list[Spot], adding: bool)
     if not reading.places:
         return "visit"
     if reading.message.of("trip", "start_over") or (Role.REPLACEMENT in roles and len(wanted) > 1):
+        return "replace_all"
+    if new[0].role == Role.GO_BACK and len(new) > 1 and len(reading.destinations) == 1 and new == wanted:
         return "replace_all"
     is_switch = bool(roles & {Role.REPLACEMENT, Role.GO_BACK})
     keeps_a_city = any(spot.id in reading.destinations and not spot.is_area for spot in wanted)

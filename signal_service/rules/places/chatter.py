@@ -13,10 +13,12 @@ from signal_service.rules.places.signs import (
     is_anothers,
     is_attribute,
     is_in_expense,
+    is_said_of,
     is_speakers_own,
     is_within_trip,
     strange_words,
     strange_words_before,
+    without_purpose,
 )
 from signal_service.rules.places.spots import REFUSED, UNCUED, Role, Spot
 
@@ -30,9 +32,9 @@ def is_order(reading: Reading, spot: Spot) -> bool:
         return True
     if "third_person" in message.roles("place_hint", spot.at) and spot.id not in reading.places:
         return False
-    if role == Role.VISIT and clause.has("place_verb", "some_day"):
+    if role == Role.VISIT and (clause.has("place_verb", "some_day") or is_said_of(message, spot, "done_with")):
         return False
-    if clause.subject == "companion" and role not in _DECISIONS and not is_added(reading.message, spot):
+    if clause.subject == "companion" and role not in _DECISIONS and not _is_granted(reading, spot):
         return False
     if role == Role.REPLACEMENT and is_anothers(clause) and clause.has("place_verb", "goal") and not spot.is_wished:
         return False
@@ -51,6 +53,11 @@ def is_order(reading: Reading, spot: Spot) -> bool:
     if _is_a_memory(message, spot):
         return False
     return _is_new_search(reading, spot) if reading.foreign else _is_plain_wish(reading, spot)
+
+
+def _is_granted(reading: Reading, spot: Spot) -> bool:
+    """A companion's wish stands where it costs the trip no place: it adds one, or narrows the country."""
+    return is_added(reading.message, spot) or (spot.is_wished and is_within_trip(reading, spot.id))
 
 
 def _is_a_memory(message: Message, spot: Spot) -> bool:
@@ -74,7 +81,7 @@ def _is_plain_addition(reading: Reading, spot: Spot) -> bool:
     if clause.has("place_verb", "add"):
         return not clause.has("place_verb", "theirs")
     is_going = spot.is_wished or spot.days_at is not None or clause.has("place_verb", "goal")
-    is_brief = strange_words(message, clause, "wish") <= (WORDY if is_going else TERSE)
+    is_brief = strange_words(message, without_purpose(message, spot), "wish") <= (WORDY if is_going else TERSE)
     return is_brief and not spot.is_remarked_on and not is_in_expense(message, spot)
 
 
@@ -90,7 +97,8 @@ def _is_plain_wish(reading: Reading, spot: Spot) -> bool:
         return False
     if spot.is_wished:
         is_direct = is_within or strange_words_before(message, spot, "member", "wish") <= SHORT
-        return is_direct and (is_speakers_own(message, spot) or is_added(message, spot))
+        is_ours = is_speakers_own(message, spot) or (clause.subject == "companion" and is_within)
+        return is_direct and (is_ours or is_added(message, spot))
     most = SHORT if clause.has("subject", "speaker") or clause.has("mood", "correction") else TERSE
     return clause.subject != "outsider" and strange_words(message, clause, "member") <= most
 

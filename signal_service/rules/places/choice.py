@@ -96,7 +96,10 @@ def _after_last_change_of_mind(reading: Reading, spots: list[Spot], makes_way: b
     for index in range(len(spots) - 1, 0, -1):
         before, spot = spots[index - 1 : index + 1]
         is_switch = spot.role in (Role.REPLACEMENT, Role.GO_BACK) and before.role != spot.role
-        is_switch &= before.id not in reading.places and not makes_way
+        is_given_up = (
+            spot.role == Role.REPLACEMENT and reading.places == [before.id] and before.clause is not spot.clause
+        )
+        is_switch &= (before.id not in reading.places or is_given_up) and not makes_way
         is_mended = spot.role != Role.ADD and any(before.at < hit.start < spot.at for hit in slips)
         if is_switch or is_mended:
             return spots[index:]

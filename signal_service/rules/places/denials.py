@@ -7,7 +7,7 @@ from signal_service.reading import Reading
 from signal_service.rules.places.signs import BARE, strange_words
 from signal_service.rules.places.spots import REFUSED, Role, Spot
 
-_DENIABLE_CUES = frozenset({Role.REMOVE, Role.REPLACEMENT, Role.ORIGIN, Role.FROM})
+_DENIABLE_CUES = frozenset({Role.REMOVE, Role.REPLACED, Role.REPLACEMENT, Role.ORIGIN, Role.FROM})
 
 
 def heed_negation(reading: Reading, spot: Spot) -> None:
@@ -16,6 +16,9 @@ def heed_negation(reading: Reading, spot: Spot) -> None:
         spot.role = Role.ELSEWHERE
     elif spot.role == Role.REMOVE and _follows_interjection(reading, spot):
         spot.role = Role.REPLACEMENT
+    elif spot.role == Role.GO_BACK and is_denied(message, spot):
+        is_dropped = spot.id in reading.places and spot.clause.has("going") and _is_refusal(message, spot)
+        spot.role = Role.REMOVE if is_dropped else Role.ELSEWHERE
     elif spot.role in (Role.VISIT, Role.ADD, Role.NEAR) and is_denied(message, spot) and not _cue_holds_not(spot):
         if _is_denied_outright(message, spot):
             spot.role = Role.REMOVE if _is_refusal(message, spot) else Role.ELSEWHERE
@@ -34,8 +37,9 @@ def _follows_interjection(reading: Reading, spot: Spot) -> bool:
 def is_denied(message: Message, spot: Spot) -> bool:
     """Whether a "not" bears on a place, rather than on one before it as in 丽江不去了去腾冲."""
     negations = [hit for hit in spot.clause.of("negation") if hit.end <= spot.at]
-    refusals = [hit for hit in spot.clause.of("place", *REFUSED) if hit.end <= spot.at]
-    is_spent = bool(negations) and any(hit.start <= negations[-1].start < hit.end for hit in refusals)
+    others = [hit for hit in spot.clause.of("place", *REFUSED, Role.ELSEWHERE) if hit.end <= spot.at]
+    spending = [*others, *spot.clause.of("place_verb", "highlight")]
+    is_spent = bool(negations) and any(hit.start <= negations[-1].start < hit.end for hit in spending)
     return message.is_denied(spot.at) and not is_spent
 
 

@@ -3,7 +3,7 @@
 from signal_service.message import Message
 from signal_service.reading import Reading
 from signal_service.rules.places.signs import is_anothers, is_attribute, is_said_of, is_stop
-from signal_service.rules.places.spots import STARTS, UNCUED, WANTED, Role, Spot, lists_of
+from signal_service.rules.places.spots import STARTS, UNCUED, WANTED, Role, Spot, are_listed, lists_of
 
 
 def first_goals(reading: Reading, meant: list[Spot], spots: list[Spot]) -> list[Spot]:
@@ -53,6 +53,7 @@ def _from_the_settled_one(reading: Reading, goals: list[Spot]) -> list[Spot]:
         earlier = [each for each in goals[:index] if each.clause is not spot.clause]
         is_new = all(each.id != spot.id and not contains(each.id, spot.id) for each in earlier)
         is_further = spot.role == Role.ADD or spot.clause.has("adding") or any(each.days_at for each in earlier)
+        is_further |= bool(earlier) and are_listed(message, earlier[-1], spot)
         if is_settled and earlier and is_new and not is_further and not spot.is_slight:
             return goals[len(earlier) :]
     return goals

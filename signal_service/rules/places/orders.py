@@ -14,10 +14,12 @@ from signal_service.rules.places.signs import (
     SHORT,
     TERSE,
     WORDY,
+    has_order,
     is_added,
     is_attribute,
     is_within_trip,
     strange_words,
+    without_purpose,
 )
 from signal_service.rules.places.spots import UNCUED, Role, Spot
 
@@ -51,19 +53,21 @@ def _read_swap(reading: Reading, named: list[Spot]) -> bool:
 
 def _order_for_old(reading: Reading, spot: Spot) -> Role | None:
     is_about_a_part, strange = _is_about_a_part(reading.message, spot), strange_words(reading.message, spot.clause)
-    is_removed = _has_order(spot, "remove") and not spot.clause.has("trip", "drop_rest")
+    is_removed = has_order(spot.clause, "remove") and not spot.clause.has("trip", "drop_rest")
     is_removed &= not _has_other_object(reading.message, spot)
     if is_removed and spot.role != Role.NEAR and not is_about_a_part and strange <= BARE:
         return Role.REMOVE
     if reading.message.of("trip", "drop_rest") and strange <= TERSE:
         return Role.KEEP_ONLY
-    if _has_order(spot, "only") and not is_about_a_part and strange <= BARE and not spot.is_remarked_on:
+    if has_order(spot.clause, "only") and not is_about_a_part and strange <= BARE and not spot.is_remarked_on:
         return Role.KEEP_ONLY
     return None
 
 
 def _has_other_object(message: Message, spot: Spot) -> bool:
-    """Whether another name follows a verb of removing that follows the place: 武汉不要住汉口."""
+    """Whether a verb of removing is about something else: "cut it down to Rome", 武汉不要住汉口."""
+    if spot.clause.has("place_hint", "other_object"):
+        return True
     verbs = [hit for hit in spot.clause.of("place_verb", "remove") if hit.start > spot.at]
     return bool(verbs) and any(token.value for token in message.tokens[verbs[0].end : spot.clause.end])
 
@@ -81,25 +85,37 @@ def _is_about_a_part(message: Message, spot: Spot) -> bool:
 def _order_for_new(reading: Reading, spot: Spot) -> Role | None:
     message, clause = reading.message, spot.clause
     strange = strange_words(message, clause)
-    is_unwanted = is_denied(message, spot) or _has_order(spot, "remove")
+    is_unwanted = is_denied(message, spot) or has_order(spot.clause, "remove")
     if is_unwanted or is_attribute(message, spot) or spot.id == reading.state.origin.id:
         return None
     was_on_trip = any(place.id == spot.id for place in reading.state.memory.previous_destinations)
-    if _has_order(spot, "add") and strange_words(message, clause, "member") <= SHORT:
+    was_on_trip |= spot.id in reading.state.ruled_out_place_ids and not spot.is_remarked_on and strange <= TERSE
+    if has_order(spot.clause, "add") and strange_words(message, clause, "member") <= SHORT:
         return Role.ADD
     if _completes_an_addition(message, spot):
         return Role.ADD
-    if was_on_trip and _has_order(spot, "back") and strange <= WORDY:
+    if was_on_trip and has_order(spot.clause, "back") and strange <= WORDY:
         return Role.GO_BACK
-    if _has_order(spot, "swap") and strange <= BRIEF and not clause.has("item"):
+    if has_order(spot.clause, "swap") and strange <= BRIEF and not clause.has("item"):
         return Role.REPLACEMENT
     if message.of("place_verb", "slip") and spot.role in UNCUED and not strange and not is_added(reading.message, spot):
         return Role.REPLACEMENT
-    if _has_order(spot, "only") and not strange and spot.role == Role.VISIT and not _is_about_a_part(message, spot):
+    if (
+        has_order(spot.clause, "only")
+        and not strange
+        and spot.role == Role.VISIT
+        and not _is_about_a_part(message, spot)
+    ):
         return Role.KEEP_ONLY
-    if is_added(reading.message, spot) and not strange and not spot.is_remarked_on and not clause.has("item"):
+    if is_added(message, spot) and _says_only_where(message, spot):
         return Role.ADD
     return Role.VISIT if _is_chosen(reading, spot, strange) else None
+
+
+def _says_only_where(message: Message, spot: Spot) -> bool:
+    core = without_purpose(message, spot)
+    is_remark = spot.is_remarked_on and core.has("place_remark")
+    return not (strange_words(message, core) or is_remark or core.has("item"))
 
 
 def _completes_an_addition(message: Message, spot: Spot) -> bool:
@@ -116,15 +132,12 @@ def _is_chosen(reading: Reading, spot: Spot, strange: float) -> bool:
     if not is_within_trip(reading, spot.id):
         most = TERSE if spot.role == Role.NONE else 0
         is_about_else = clause.has("wish") or clause.has("item") or strange > most
-        return (_has_order(spot, "wish") or clause.has("mood", "request")) and not is_about_else
+        return (has_order(spot.clause, "wish") or clause.has("mood", "request")) and not is_about_else
     is_first_city = any(contains(id, spot.id) for id in reading.destinations)
+    if clause.has("place_verb", "highlight") or (spot.days_at is not None and not clause.has("travel", "went")):
+        is_remark = clause.has("place_remark", "quality") or clause.has("item")
+        if not is_remark and strange <= SHORT and clause.subject != "outsider":
+            spot.is_decided = clause.is_statement
+            return True
     says_more = clause.has("place_remark") or _is_about_a_part(reading.message, spot)
     return (is_first_city and strange <= TERSE and not says_more) or (spot.is_wished and strange <= WORDY)
-
-
-def _has_order(spot: Spot, order: str) -> bool:
-    negations = spot.clause.of("negation")
-    return any(
-        not any(0 <= hit.start - negation.end <= 2 for negation in negations)
-        for hit in spot.clause.of("place_verb", order)
-    )

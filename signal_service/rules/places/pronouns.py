@@ -1,38 +1,77 @@
-"""An order that names no place is about the last one named: "We have seen Paris, so take it off"."""
+"""An order that names no place is about one that was named before it: "We have seen Paris, so take it off"."""
 
 from signal_service.mentions.lengths import Length
 from signal_service.message import Clause
 from signal_service.reading import Reading
-from signal_service.rules.places.signs import TERSE, strange_words
+from signal_service.rules.places.pointing import Order, pointed_order
+from signal_service.rules.places.signs import TERSE, has_joining_word, is_in_expense, is_within_trip, strange_words
 from signal_service.rules.places.spots import REFUSED, STARTS, WANTED, Role, Spot
 
 _MOST_ORDERS = 5
 # How many clauses back a pronoun reaches.
 _REACH = 3
+_PHRASED = (Order.DROP_IT, Order.NOT_GOING, Order.TAKE_IT, Order.GO_THERE)
 
 
 def follow_pronouns(reading: Reading, spots: list[Spot]) -> None:
-    message = reading.message
-    orders = [
-        (hit.start, hit.key) for hit in message.of("trip", "drop_it", "not_going", "take_it", "go_there")[:_MOST_ORDERS]
-    ]
-    if not message.of("standing", "unchanged"):
-        orders += [(hit.start, "agreed") for hit in message.of("standing", "agreed")[:_MOST_ORDERS]]
-    if len(reading.destinations) > 1 and not any(spot.role in REFUSED for spot in spots):
-        orders += [(spot.at, "swap") for spot in spots[:_MOST_ORDERS] if spot.role == Role.REPLACEMENT]
-    for at, order in orders:
-        clause = message.clause_at(at)
-        earlier = [spot for spot in spots if spot.at < at and spot.role not in STARTS]
-        is_in_reach = bool(earlier) and (not reading.places or clause.index - earlier[-1].clause.index <= _REACH)
-        if not is_in_reach or not (order == "agreed" or _is_said_outright(clause, at)):
+    if not spots:
+        return
+    for at, order in [*_phrased_orders(reading, spots), *_pointed_orders(reading, spots)]:
+        clause = reading.message.clause_at(at)
+        spot = _referent(reading, spots, at, order)
+        if spot is None or spot.role in REFUSED or not (order == Order.AGREED or _is_said_outright(clause, at)):
             continue
-        spot = earlier[-1]
-        if order == "go_there" and (message.is_denied(at) or _has_own_goal(clause, spots)):
+        if order == Order.GO_THERE and (reading.message.is_denied(at) or _has_own_goal(clause, spots, spot)):
             continue
-        if spot.role not in REFUSED and (role := _role(reading, spot, order, clause)):
+        if role := _role(reading, spot, order, clause):
+            spot.is_decided = order in (Order.TAKE_IT, Order.AGREED) or role == Role.ADD
             spot.role, spot.clause, clause.aside = role, clause, ""
-            spot.is_decided = order in ("take_it", "agreed")
+            if role == Role.REPLACEMENT:
+                _make_way(reading, spots)
     _take_up_hearsay(reading, spots)
+
+
+def _phrased_orders(reading: Reading, spots: list[Spot]) -> list[tuple[int, Order]]:
+    message = reading.message
+    hits = message.of("trip", *_PHRASED)[:_MOST_ORDERS]
+    orders = [(hit.start, Order(hit.key)) for hit in hits if not message.is_denied(hit.start)]
+    if not message.of("standing", "unchanged"):
+        orders += [(hit.start, Order.AGREED) for hit in message.of("standing", "agreed")[:_MOST_ORDERS]]
+    if len(reading.destinations) > 1 and not any(spot.role in REFUSED for spot in spots):
+        orders += [(spot.at, Order.SWAP) for spot in spots[:_MOST_ORDERS] if spot.role == Role.REPLACEMENT]
+    return orders
+
+
+def _pointed_orders(reading: Reading, spots: list[Spot]) -> list[tuple[int, Order]]:
+    """Before there is a trip, any place that is named may be its goal, and only a start needs pointing out."""
+    first = spots[0].clause.index + 1
+    clauses = reading.message.clauses[first : first + _MOST_ORDERS]
+    orders = [(each.start, pointed_order(reading.message, each)) for each in clauses if not each.has("trip", *_PHRASED)]
+    return [(at, order) for at, order in orders if order and (reading.places or order == Order.LEAVE_FROM)]
+
+
+def _referent(reading: Reading, spots: list[Spot], at: int, order: Order) -> Spot | None:
+    """The last place before an order. In "Siena beats Florence, so go there instead", the last that the trip lacks."""
+    index = reading.message.clause_at(at).index
+    earlier = [spot for spot in spots if spot.at < at and (spot.role not in STARTS or _is_left(reading, spot, order))]
+    if reading.places:
+        earlier = [spot for spot in earlier if index - spot.clause.index <= _REACH]
+    if earlier and order in (Order.TAKE_IT, Order.LEAVE_FROM):
+        peers = [spot for spot in earlier if spot.clause is earlier[-1].clause]
+        return next((spot for spot in reversed(peers) if spot.id not in reading.places), earlier[-1])
+    return earlier[-1] if earlier else None
+
+
+def _is_left(reading: Reading, spot: Spot, order: Order) -> bool:
+    """Whether an order can be about a place that is named as a start, which a stop of the trip can't really be."""
+    return order == Order.LEAVE_FROM or (order == Order.DROP_IT and spot.id in reading.destinations)
+
+
+def _make_way(reading: Reading, spots: list[Spot]) -> None:
+    """Of several stops, the only one that the message names gives way to the place that is taken instead."""
+    named = [spot for spot in spots if spot.id in reading.destinations]
+    if len(reading.destinations) > 1 and len(named) == 1 and named[0].role not in (*WANTED, *REFUSED):
+        named[0].role = Role.REPLACED
 
 
 def _take_up_hearsay(reading: Reading, spots: list[Spot]) -> None:
@@ -55,32 +94,74 @@ def _is_said_outright(clause: Clause, at: int) -> bool:
     return not clause.question and not (clause.aside and is_own_aside)
 
 
-def _has_own_goal(clause: Clause, spots: list[Spot]) -> bool:
+def _has_own_goal(clause: Clause, spots: list[Spot], referent: Spot) -> bool:
     """Whether the message says outright where it wants to go."""
-    return any(spot.role in WANTED and (spot.clause is clause or spot.clause.is_statement) for spot in spots)
+    goals = [spot for spot in spots if spot.role in WANTED and not (spot is referent and has_joining_word(clause))]
+    return any(spot.clause is clause or spot.clause.is_statement for spot in goals)
 
 
-def _is_venue_nearer(reading: Reading, spot: Spot, clause: Clause) -> bool:
-    return any("venue" in token.kinds for token in reading.message.tokens[spot.at : clause.start])
+def _is_about_a_thing(reading: Reading, spot: Spot, clause: Clause) -> bool:
+    """Whether "it" may as well be a hotel, a sight or a cost that was named with the place. "There" can't be."""
+    if clause.has("pointer", "place"):
+        return False
+    is_venue_nearer = any("venue" in token.kinds for token in reading.message.tokens[spot.at : clause.start])
+    return spot.clause.has("item") or spot.clause.has("wish") or is_venue_nearer
 
 
-def _role(reading: Reading, spot: Spot, order: str, clause: Clause) -> Role | None:
+def _role(reading: Reading, spot: Spot, order: Order, clause: Clause) -> Role | None:
+    if order == Order.LEAVE_FROM:
+        return Role.ORIGIN if _may_be_start(reading, spot) else None
     if spot.id in reading.places:
-        if order == "swap":
-            return Role.REPLACED
-        is_about_a_thing = spot.clause.has("item") or spot.clause.has("wish") or _is_venue_nearer(reading, spot, clause)
-        is_dropped = order == "drop_it" or (order == "not_going" and spot.clause.subject != "companion")
-        return Role.REMOVE if is_dropped and not is_about_a_thing else None
-    if order == "go_there":
-        if reading.places and (spot.role == Role.ELSEWHERE or strange_words(reading.message, clause) > TERSE):
-            return None
-        return Role.ADD if clause.has("adding") else Role.VISIT
-    if order in ("drop_it", "not_going"):
+        return _role_of_stop(reading, spot, order, clause)
+    if order in (Order.DROP_IT, Order.NOT_GOING):
         return Role.ELSEWHERE
-    if order == "agreed" and spot.role == Role.ELSEWHERE:
+    if order == Order.GO_THERE:
+        return _role_of_goal(reading, spot, clause)
+    if order == Order.AGREED and spot.role == Role.ELSEWHERE:
         return None
-    if order == "agreed" and spot.role in (Role.ADD, Role.VISIT):
+    if order == Order.AGREED and spot.role in (Role.ADD, Role.VISIT):
         return Role.ADD if spot.clause.has("adding") else spot.role
-    if order in ("take_it", "agreed"):
-        return Role.ADD if clause.has("place_verb", "add") or clause.has("adding") else Role.REPLACEMENT
+    if order == Order.TAKE_IT and _is_other_business(reading, spot, clause):
+        return None
+    if order in (Order.TAKE_IT, Order.AGREED):
+        return Role.ADD if clause.has("place_verb", "add") or has_joining_word(clause) else Role.REPLACEMENT
     return None
+
+
+def _is_other_business(reading: Reading, spot: Spot, clause: Clause) -> bool:
+    """As "add it" is after "I bought a map of Siena", and "change it" after "the bus via Siena is slow"."""
+    is_bought = is_in_expense(reading.message, spot) and not clause.has("pointer", "place")
+    return is_bought or (not clause.has("trip", "take_it") and _is_about_a_thing(reading, spot, clause))
+
+
+def _may_be_start(reading: Reading, spot: Spot) -> bool:
+    """Leaving a place that the journey has come to is only its next leg."""
+    is_reached = not reading.message.roles("place_hint", spot.at).isdisjoint({"gateway", "stopover"})
+    is_goal = spot.role in WANTED and (spot.role != Role.VISIT or spot.is_wished or not reading.places)
+    is_on_trip = spot.id in reading.places or is_within_trip(reading, spot.id)
+    return not (is_reached or is_goal or is_on_trip or spot.days_at or spot.clause.subject == "outsider")
+
+
+def _role_of_stop(reading: Reading, spot: Spot, order: Order, clause: Clause) -> Role | None:
+    if order == Order.SWAP:
+        return Role.REPLACED
+    if _is_about_a_thing(reading, spot, clause):
+        return None
+    if order == Order.KEEP_IT:
+        return Role.KEEP_ONLY
+    # With one stop, 我妈不喜欢厦门，就不去了 tells who stays at home.
+    is_ours = spot.clause.subject != "companion" or clause.subject == "speaker" or len(reading.destinations) > 1
+    return Role.REMOVE if order == Order.DROP_IT or (order == Order.NOT_GOING and is_ours) else None
+
+
+def _role_of_goal(reading: Reading, spot: Spot, clause: Clause) -> Role | None:
+    """A place that is said to be near or on the way joins the trip, and doesn't take its place."""
+    if not reading.places:
+        return Role.ADD if clause.has("adding") else Role.VISIT
+    if strange_words(reading.message, clause, "pointer", "going") > TERSE or spot.id == reading.state.origin.id:
+        return None
+    if spot.role == Role.ELSEWHERE and spot.clause is clause:
+        return None
+    if has_joining_word(clause) or spot.clause.has("place_verb", "nearby"):
+        return Role.ADD
+    return None if spot.role == Role.ELSEWHERE else Role.VISIT

@@ -4,6 +4,7 @@ from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import Named
 from signal_service.message import Message
 from signal_service.reading import Reading
+from signal_service.rules.places.day_figures import attach_days
 from signal_service.rules.places.denials import heed_negation
 from signal_service.rules.places.lists import spread_over_lists
 from signal_service.rules.places.orders import read_orders
@@ -15,7 +16,6 @@ from signal_service.rules.places.signs import (
     strange_words,
 )
 from signal_service.rules.places.spots import REFUSED, STARTS, UNCUED, WANTED, Role, Spot
-from signal_service.rules.places.stays import attach_days
 
 _MOST_PLACES = 60
 _ANSWERS = {"origin": Role.ORIGIN, "destination": Role.VISIT}

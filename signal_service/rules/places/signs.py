@@ -9,14 +9,14 @@ from dataclasses import replace
 from signal_service.mentions.amounts import Amount
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
-from signal_service.rules.places.spots import Spot
+from signal_service.rules.places.spots import Role, Spot
 
 # The most strange words that a clause may have to count as each.
 BARE, TERSE, BRIEF, SHORT, WORDY = 0.5, 1, 1.5, 2, 3
 
 _PLANNING_TABLES = (
     *("glue", "planning", "afterthought", "negation", "when"),
-    *("place", "place_verb", "link", "adding", "stay"),
+    *("place", "place_verb", "link", "adding", "alongside", "stay"),
 )
 
 
@@ -30,11 +30,46 @@ def strange_words_before(message: Message, spot: Spot, *known: str) -> float:
     return strange_words(message, replace(spot.clause, end=min(spot.at, spot.clause.end)), *known)
 
 
+def without_purpose(message: Message, spot: Spot) -> Clause:
+    """A place's clause, less the end that tells what the visit is for: "to Salento [for the coffee farms]"."""
+    clause = spot.clause
+    end = next((hit.end - 1 for hit in clause.of("purpose") if hit.start == spot.at), None)
+    if end is None or not (clause.has("going") or spot.is_wished or spot.role == Role.VISIT):
+        return clause
+    hits = {table: [hit for hit in each if hit.start < end] for table, each in clause.hits.items()}
+    return replace(clause, end=end, hits=hits)
+
+
+def has_order(clause: Clause, order: str) -> bool:
+    """Whether a clause has a verb of [place_verb] that no "not" stands just before."""
+    negations = clause.of("negation")
+    return any(
+        not any(0 <= hit.start - negation.end <= 2 for negation in negations) for hit in clause.of("place_verb", order)
+    )
+
+
+def has_joining_word(clause: Clause) -> bool:
+    return clause.has("adding") or clause.has("alongside")
+
+
+def _only_joins(message: Message, clause: Clause | None) -> bool:
+    """As "besides those" and "while we're in the area" do."""
+    return (
+        clause is not None
+        and clause.has("alongside")
+        and not clause.has("going")
+        and not strange_words(message, clause)
+    )
+
+
 def is_added(message: Message, spot: Spot) -> bool:
     """Whether an "also" is about the place, and not about something after it as in 去日本还得办签证."""
+    clause = spot.clause
+    if clause.has("alongside") or any(_only_joins(message, message.beside(clause, step)) for step in (-1, 1)):
+        return True
     return any(
-        hit.start <= spot.at or not strange_words(message, replace(spot.clause, start=hit.end), "wish")
-        for hit in spot.clause.of("adding")
+        hit.start <= spot.at or not strange_words(message, replace(clause, start=hit.end), "wish")
+        for hit in clause.of("adding")
     )
 
 

@@ -80,7 +80,7 @@ class Spot:
     @property
     def is_remarked_on(self) -> bool:
         """Whether the clause goes on to say what the place or the way there is like: "flights to Oslo are dear"."""
-        cues = (hit for hit in self.clause.of("place", Role.ADD, Role.GO_BACK) if hit.start <= self.at)
+        cues = (hit for hit in self.clause.of("place", Role.ADD, Role.GO_BACK, Role.VISIT) if hit.start <= self.at)
         start = max([self.at + 1, *(hit.end for hit in cues)])
         remarks = [hit for hit in self.clause.of("place_remark") if hit.start >= start]
         if not remarks or not self.is_wished:

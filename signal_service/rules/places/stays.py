@@ -1,96 +1,29 @@
 """The days that are given to one destination: "3 days in Rome", 东京多待一天."""
 
 from signal_service.mentions.lengths import Length
-from signal_service.message import Message
+from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.lengths import adjustment
-from signal_service.rules.places.signs import BARE, SHORT, TERSE, WORDY, strange_words
-from signal_service.rules.places.spots import REFUSED, STARTS, Role, Spot, lists_of
-from signal_service.text.phrases import Hit
+from signal_service.rules.places.day_figures import FIGURES, figure_in
+from signal_service.rules.places.signs import BARE, SHORT, TERSE, WORDY, strange_words, without_purpose
+from signal_service.rules.places.spots import REFUSED, Role, Spot, lists_of
 from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Place
 
+_CHANGES = frozenset({"correct", "more", "fewer"})
 _NOT_THE_STAY = frozenset({"unrelated", "later", "earlier"})
-_FIGURES = frozenset({"length", "bare"})
-_MOST_STAYS = 120
-
-
-def attach_days(reading: Reading, spots: list[Spot]) -> None:
-    """Pairs places with lengths from left to right."""
-    message = reading.message
-    stops = [spot for spot in spots if spot.role not in (*STARTS, Role.NAMESAKE)]
-    used: set[int] = set()
-    for hit in message.of("stay", "days")[:_MOST_STAYS]:
-        spot = next((spot for spot in stops if hit.start <= spot.at < hit.end), None)
-        at = _figure_in(message, hit)
-        if spot and spot.days_at is None and at not in used and _counts_days(reading, at, spot, stops):
-            spot.days_at = at
-            used.add(at)
-    for peers in lists_of(message, [spot for spot in stops if spot.role not in (*REFUSED, Role.ELSEWHERE)]):
-        if len(peers) > 1:
-            _share_days(reading, peers, len(used))
-
-
-def _figure_in(message: Message, hit: Hit) -> int:
-    return next(at for at in range(hit.start, hit.end) if _FIGURES.intersection(message.tokens[at].kinds))
-
-
-def _counts_days(reading: Reading, at: int, spot: Spot, stops: list[Spot]) -> bool:
-    """A bare figure counts days beside others that say "days", or on a trip whose days are being shared out."""
-    message, state = reading.message, reading.state
-    if isinstance(message.tokens[at].value, Length):
-        return True
-    is_shared_out = sum(place.HasField("days") for place in state.destinations) > 1
-    is_of_total = state.HasField("days") and any(
-        hit.start <= at < hit.end for hit in message.of("place_hint", "of_those")
-    )
-    is_beside_days = len(stops) > 1 and any(message.mentions(Length))
-    if spot.entry is None and not spot.place.said.isascii():
-        return False
-    following = message.tokens[at + 1]
-    counts_another_thing = following.is_chinese and not following.kinds
-    return (
-        "small" in message.tokens[at].kinds
-        and not counts_another_thing
-        and (is_shared_out or is_of_total or is_beside_days)
-    )
-
-
-def _share_days(reading: Reading, peers: list[Spot], lengths: int) -> None:
-    """One length for a list is the whole list's, unless it is said to be for each."""
-    message = reading.message
-    cities = [spot for spot in peers if not _only_encloses(reading, spot, peers)]
-    for hit in message.of("stay", "each"):
-        clause = message.clause_at(hit.start)
-        if peers[0].clause.index - 1 <= clause.index <= peers[-1].clause.index + 1:
-            at = _figure_in(message, hit)
-            sharing = [spot for spot in cities if spot.days_at in (None, at)]
-            for spot in sharing if len(sharing) > 1 else ():
-                spot.days_at = at
-            return
-    if lengths == 1 and len(cities) > 1:
-        for spot in (cities[0], cities[-1]):
-            spot.days_at = spot.days_at if _has_own_clause(spot, cities) else None
-
-
-def _only_encloses(reading: Reading, spot: Spot, peers: list[Spot]) -> bool:
-    """Whether a place is named as where the others lie, unlike the city in 桂林和阳朔."""
-    is_stop = not spot.is_area and "and" in reading.message.roles("link", spot.at + 1)
-    return not is_stop and any(reading.atlas.contains(spot.id, other.id) for other in peers)
-
-
-def _has_own_clause(spot: Spot, cities: list[Spot]) -> bool:
-    """In "Rome, then Pisa for a day" the day is Pisa's."""
-    return spot.role == Role.ADD and cities[0].role != Role.ADD
 
 
 def read_stays(reading: Reading, spots: list[Spot]) -> None:
     on_trip = [spot for spot in spots if spot.id in reading.places and spot.role not in REFUSED]
+    on_trip = [spot for spot in on_trip if not _is_switched_from(reading, spot)]
     if not _read_moved_days(reading, on_trip):
         for spot in on_trip:
             at = spot.days_at if spot.days_at is not None else _loose_length(reading, spot, on_trip)
             if at is not None and (at := _as_amended(reading, spot, at)) is not None:
                 _read_stay(reading, spot, at)
+            elif spot.days_at is None:
+                _read_scaled_stay(reading, spot)
         _read_days_for_each(reading)
         _read_freed_days(reading, on_trip)
     # The days of a place that the trip doesn't take are no length of the trip either.
@@ -104,7 +37,7 @@ def _read_moved_days(reading: Reading, spots: list[Spot]) -> bool:
     message = reading.message
     for hit in message.of("stay", "moved")[:1]:
         pair = [spot for spot in spots if hit.start <= spot.at < hit.end]
-        at = _figure_in(message, hit)
+        at = figure_in(message, hit)
         length = message.tokens[at].value
         if len(pair) == 2 and isinstance(length, Length) and message.clause_at(at).is_statement:
             reading.claimed.add(at)
@@ -119,15 +52,27 @@ def _read_days_for_each(reading: Reading) -> None:
     """With no place named, "two days each" is for all of the trip's."""
     message, places = reading.message, reading.state.destinations
     for hit in message.of("stay", "each")[:1] if len(places) > 1 else ():
-        at = _figure_in(message, hit)
+        at = figure_in(message, hit)
         clause, token = message.clause_at(at), message.tokens[at]
         is_plain = clause.is_statement and not clause.has("item") and strange_words(message, clause) <= TERSE
         if is_plain and at not in reading.claimed and isinstance(token.value, Length):
             reading.claimed.add(at)
+            change = _change_in(message, at, token.value)
+            operation = pb.DURATION_OPERATION_ADJUST if change else pb.DURATION_OPERATION_SET
             for place in places:
-                days, brief = token.value.count, Place(id=place.id, said=place.said)
-                command = pb.DurationCommand(operation=pb.DURATION_OPERATION_SET, days=days, place=brief)
+                days, brief = change or token.value.count, Place(id=place.id, said=place.said)
+                command = pb.DurationCommand(operation=operation, days=days, place=brief)
                 reading.emit("days at each place", hit.start, hit.end, duration=command)
+
+
+def _read_scaled_stay(reading: Reading, spot: Spot) -> None:
+    """As in "double our time in Granada"."""
+    days, clause = _days_now(reading, spot), spot.clause
+    for hit in clause.of("stay_change", "doubled", "halved")[:1] if days and len(reading.destinations) > 1 else ():
+        scaled = days * 2 if hit.key == "doubled" else days / 2
+        if scaled == int(scaled) and clause.is_statement and not clause.has("negation"):
+            command = pb.DurationCommand(operation=pb.DURATION_OPERATION_SET, days=int(scaled), place=_brief(spot))
+            reading.emit(f"days {hit.key}", hit.start, hit.end, duration=command)
 
 
 def _read_freed_days(reading: Reading, spots: list[Spot]) -> None:
@@ -152,9 +97,11 @@ def _loose_length(reading: Reading, spot: Spot, spots: list[Spot]) -> int | None
         return None
     after = message.clauses[own.index + 1 : own.index + 2]
     beside = [
-        each for each in after if strange_words(message, each) <= BARE and all(o.clause is not each for o in spots)
+        each for each in after if _is_only_about_days(message, each, BARE) and all(o.clause is not each for o in spots)
     ]
-    taken = {each.days_at for each in spots} | reading.claimed
+    taken = (
+        {each.days_at for each in spots} | reading.claimed | {hit.end - 1 for hit in message.of("stay_change", "to")}
+    )
     for clause in (own, *beside):
         lengths = [at for at, _ in message.mentions(Length, clause) if at not in taken]
         if len(lengths) == 1:
@@ -165,20 +112,54 @@ def _loose_length(reading: Reading, spot: Spot, spots: list[Spot]) -> int | None
     return None
 
 
+def _is_only_about_days(message: Message, clause: Clause, most: float) -> bool:
+    return strange_words(message, clause, "length", "stay_change") <= most
+
+
+def _days_now(reading: Reading, spot: Spot) -> int:
+    return next((place.days for place in reading.state.destinations if place.id == spot.id), 0)
+
+
+def _count(message: Message, at: int) -> int:
+    token = message.tokens[at]
+    return token.value.count if isinstance(token.value, Length) else token.count
+
+
+def _next_figure(message: Message, clause: Clause) -> int | None:
+    """The figure of the following clause, if that is about nothing else."""
+    for each in message.clauses[clause.index + 1 : clause.index + 2]:
+        is_other = each.has("length", "total") or each.has("place_verb", "whole_trip") or each.has("stay")
+        if not is_other and _is_only_about_days(message, each, TERSE):
+            return next(
+                (at for at in range(each.start, each.end) if FIGURES.intersection(message.tokens[at].kinds)), None
+            )
+    return None
+
+
+def _is_taken_back(reading: Reading, spot: Spot, at: int, following: int | None) -> bool:
+    """Whether a figure only leads up to the next: it is faulted, repeated, or what the place has already."""
+    message, clause = reading.message, reading.message.clause_at(at)
+    if "former" in message.roles("length", at) or clause.has("place_verb", "misfit"):
+        return True
+    if following is None:
+        return False
+    is_ordered = bool(message.roles("length", following) & _CHANGES or message.roles("bare_length", following))
+    return is_ordered and _count(message, at) in (_days_now(reading, spot), _count(message, following))
+
+
 def _as_amended(reading: Reading, spot: Spot, at: int) -> int | None:
     """The figure that stands: the second in "4 days in Lagos is too long, make it 3", and none in chatter."""
     message, clause = reading.message, reading.message.clause_at(at)
     if spot.id not in reading.destinations:
         return at
-    if "former" in message.roles("length", at) or clause.has("place_verb", "misfit"):
+    own = next((hit.end - 1 for hit in clause.of("stay_change", "to") if hit.start == at), None)
+    following = own or _next_figure(message, clause)
+    if own or _is_taken_back(reading, spot, at, following):
         reading.claimed.add(at)
-        following = message.clauses[clause.index + 1 : clause.index + 2]
-        positions = [
-            each for one in following if strange_words(message, one) <= TERSE for each in range(one.start, one.end)
-        ]
-        return next((each for each in positions if _FIGURES.intersection(message.tokens[each].kinds)), None)
+        return following
     is_theirs = clause.subject == "outsider" or (clause.subject == "companion" and clause.has("tense", "past"))
-    if is_theirs or strange_words(message, clause, "member", "wish") > WORDY or clause.has("event"):
+    core = without_purpose(message, spot) if clause is spot.clause else clause
+    if is_theirs or strange_words(message, core, "member", "wish") > WORDY or clause.has("event"):
         reading.claimed.add(at)
         return None
     return at
@@ -197,7 +178,7 @@ def _read_stay(reading: Reading, spot: Spot, at: int) -> None:
     is_alone = _is_whole_trip(reading, spot)
     if length.fewest or ("total" in roles and (is_alone or not reading.destinations)):
         return
-    if not is_new and (change := adjustment(length, roles)):
+    if not is_new and (change := _change_in(message, at, length)):
         place = None if is_alone else _brief(spot)
         command = pb.DurationCommand(operation=pb.DURATION_OPERATION_ADJUST, days=change, place=place)
     elif is_alone and reading.destinations:
@@ -209,12 +190,25 @@ def _read_stay(reading: Reading, spot: Spot, at: int) -> None:
     reading.emit("days at a place", min(at, spot.at), max(at, spot.at) + 1, duration=command)
 
 
+def _change_in(message: Message, at: int, length: Length) -> int:
+    """The days that a figure adds or takes away. Its verb may stand far off: "shorten our stay in Oslo by a day"."""
+    clause = message.clause_at(at)
+    if "by" in message.roles("stay_change", at) and clause.has("stay_change", "fewer", "more"):
+        return -length.count if clause.has("stay_change", "fewer") else length.count
+    return adjustment(length, message.roles("length", at))
+
+
 def _brief(spot: Spot) -> Place:
     return Place(id=spot.id, said=spot.place.said)
 
 
 def _is_whole_trip(reading: Reading, spot: Spot) -> bool:
     """Whether the place will be the trip's only one, with no country around it."""
+    return _places_left(reading, spot) == {spot.id}
+
+
+def _places_left(reading: Reading, spot: Spot) -> set[str]:
+    """The trip's places once the message's changes are made. A country that holds `spot` stays."""
     places = set(reading.places)
     for signal in reading.signals:
         command = signal.destination
@@ -229,4 +223,9 @@ def _is_whole_trip(reading: Reading, spot: Spot) -> bool:
             old = reading.destinations
             if len(old) == 1 and not reading.atlas.contains(old[0], spot.id):
                 places -= set(old) - named
-    return places == {spot.id}
+    return places
+
+
+def _is_switched_from(reading: Reading, spot: Spot) -> bool:
+    is_switch = any(signal.destination.operation == pb.DESTINATION_OPERATION_REPLACE for signal in reading.signals)
+    return is_switch and spot.id not in _places_left(reading, spot)
