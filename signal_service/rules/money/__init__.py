@@ -10,6 +10,7 @@ from signal_service.rules.money.passages import DEALINGS, Sum
 from signal_service.rules.money.rates import read_rates
 from signal_service.rules.money.relations import relate
 from signal_service.rules.money.sums import gather_sums
+from signal_service.rules.money.tallies import read_share_spent
 from signal_service.rules.money.units import per_phrases
 from tripgraph.likeness import Likeness
 
@@ -17,6 +18,8 @@ from tripgraph.likeness import Likeness
 def read_money(reading: Reading) -> None:
     read_rates(reading)
     books, found = Books(reading), gather_sums(reading)
+    if not found and read_share_spent(books):
+        return
     sums = relate(reading, [each for each in found if _is_told(books, each)])
     follow_ups = [] if reading.has_signal("rewind") else list(gather_follow_ups(books, found))
     for passage in sorted([*sums, *follow_ups], key=lambda passage: passage.own.start):

@@ -8,6 +8,7 @@ from signal_service.rules.money.caps import emit_cap, is_cap
 from signal_service.rules.money.figures import is_trip_currency, money, pers
 from signal_service.rules.money.implied_budgets import IN_A_PLAN, could_be_total, why_budget
 from signal_service.rules.money.passages import DEALINGS, Passage, Sum, is_request
+from signal_service.rules.money.things import Thing
 from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Per
 
@@ -23,6 +24,9 @@ def read_budget(books: Books, each: Sum) -> bool:
         opens_trip = each.clause.sentence in books.reading.trip_sentences and not each.plays("for_item")
         is_spent = (books.budget and not each.plays(*_CHANGES)) or (each.is_for_item and not opens_trip)
         each.cues.add("paid" if is_spent else "budget")
+    if role := _step_referred_to(books, each):
+        each.roles, each.cues = {role}, {"budget"}
+        each.thing = Thing()
     if _is_dealing(books, each) or _tells_how_it_stands(books, each):
         return False
     if is_cap(each):
@@ -36,6 +40,20 @@ def read_budget(books: Books, each: Sum) -> bool:
     else:
         return False
     return True
+
+
+def _step_referred_to(books: Books, each: Sum) -> str:
+    """The role of an amount that later words move the budget by: "the vet was 500, so cut the budget by that much"."""
+    message = each.message
+    hit = next((hit for hit in message.of("budget_step") if hit.start > each.at), None)
+    if hit is None or not books.budget or not message.clause_at(hit.start).is_statement or message.is_denied(hit.start):
+        return ""
+    if any("money" in token.kinds for token in message.tokens[each.at + 1 : message.clause_at(hit.start).end]):
+        return ""
+    if hit.key == "out":
+        # What the trip itself costs comes out of the budget too, but as an expense.
+        return "lower_by" if each.has("unrelated") else ""
+    return hit.key
 
 
 def _is_dealing(books: Books, each: Sum) -> bool:
@@ -63,10 +81,10 @@ def _is_dealing(books: Books, each: Sum) -> bool:
 
 def _tells_how_it_stands(books: Books, each: Sum) -> bool:
     """What is left of the budget, or all that is spent of it."""
-    is_tally = each.has("outgoings") and not (each.per or each.has("cap") or each.plays("raise_to", "set"))
+    is_tally = each.has("outgoings") and not (each.per or each.has("cap", "one_day") or each.plays("raise_to", "set"))
     if is_tally and books.has_entries:
         each.cues |= {"running", "total"}
-    return (is_tally and books.has_entries) or (each.plays("left") and bool(books.budget))
+    return (is_tally and books.has_entries) or (each.plays("left", "overspent", "used") and bool(books.budget))
 
 
 def _is_called_budget(each: Sum) -> bool:

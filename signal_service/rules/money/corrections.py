@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from signal_service.rules.money.books import Booking, Books, amount_of
+from signal_service.rules.money.books import NOTHING, Booking, Books, amount_of
 from signal_service.rules.money.passages import Sum
 from tripgraph.likeness import Likeness
 from tripgraph.v1.ledger_pb2 import LedgerEntry
@@ -33,9 +33,28 @@ def correction(books: Books, each: Sum) -> Booking | None:
         return None
     if entry in books.pending and (each.is_paid or each.has("deposit") or {"done", "final"} <= each.cues):
         return None
-    if each.plays("undercounted", "overcounted"):
-        return Booking("correct", entry, amount_of(entry) + (-1 if each.plays("overcounted") else 1) * each.value)
+    is_repriced = entry in books.pending and each.thing.hit and amount_of(entry) and not each.says_itself("again")
+    if each.plays("undercounted", "overcounted") or (each.step and is_repriced and not each.has("refund", "quote")):
+        return stepped(each, entry)
     return Booking("correct", entry) if _gives_new_amount(books, each, entry) else None
+
+
+def stepped(each: Sum, entry: LedgerEntry) -> Booking:
+    """An entry that goes up or down by an amount."""
+    value = amount_of(entry) + each.step * each.value
+    return Booking("correct", entry, value) if value > 0 else NOTHING
+
+
+def deposit_correction(books: Books, each: Sum) -> Booking | None:
+    """ "Sorry, the deposit was 700" is about what was paid beside a rest that is pending."""
+    if not each.says_itself("deposit") or not (each.has("mistake") or each.replaces or each.has("correct")):
+        return None
+    if each.says_itself("paid", "again") and not (each.has("mistake") or each.replaces):
+        return None
+    rests = {(entry.evidence.turn, entry.label) for entry in books.pending}
+    deposits = [entry for entry in books.paid if (entry.evidence.turn, entry.label) in rests]
+    entry = books.named(each, deposits, Likeness.RELATED) if each.thing.hit else next(reversed(deposits), None)
+    return Booking("correct", entry) if entry else None
 
 
 def _unnamed_entry(books: Books, each: Sum, entries: list[LedgerEntry]) -> LedgerEntry | None:
@@ -74,6 +93,8 @@ def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
     if entry in books.pending:
         return each.plays("set", "raise_to") or each.has("final") or _prices_it(each, entry)
     is_restated = is_near and not each.is_paid and each.thing.label.lower() in entry.label.lower()
+    if each.has("final") and is_near and books.is_recent(entry) and not each.thing.is_everyday:
+        return each.thing.label == entry.label or each.thing.is_one_off or each.plays("set")
     return (each.plays("set") and not each.has("priced")) or (
         each.thing.is_one_off and (each.has("final") or is_restated)
     )

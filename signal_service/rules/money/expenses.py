@@ -5,12 +5,13 @@ from decimal import Decimal
 
 from signal_service.reading import CUED, IMPLIED
 from signal_service.rules.money.books import NOTHING, Booking, Books, amount_of
-from signal_service.rules.money.corrections import correction, is_close
-from signal_service.rules.money.figures import decimal_text, is_trip_currency, money, pers
+from signal_service.rules.money.corrections import correction, deposit_correction, is_close, stepped
+from signal_service.rules.money.figures import decimal_text, money, pers
 from signal_service.rules.money.implied_payments import is_implied_payment
 from signal_service.rules.money.ownership import is_the_trips
 from signal_service.rules.money.passages import DEALINGS, Sum
-from signal_service.rules.money.things import Thing, is_beside
+from signal_service.rules.money.tallies import running_total, what_is_left
+from signal_service.rules.money.things import Thing
 from signal_service.rules.money.units import quantity
 from tripgraph.likeness import Likeness
 from tripgraph.v1.ledger_pb2 import LedgerEntry
@@ -22,7 +23,7 @@ _LARGEST_PART = Decimal("0.7")
 def read_expense(books: Books, each: Sum) -> None:
     if not is_the_trips(books, each):
         return
-    rules = (_refund, _fee, _what_is_left, _mere_talk, correction, _cancellation, _running_total, _debt, _payment)
+    rules = (_refund, _fee, what_is_left, _mere_talk, deposit_correction, correction, _cancellation, running_total, _debt, _payment)
     booking = next((found for rule in rules if (found := rule(books, each))), NOTHING)
     if booking.operation == "part_pay" and each.price and not booking.entry:
         # The whole price is owed first, so that the payment can settle part of it.
@@ -74,14 +75,6 @@ def _fee(books: Books, each: Sum) -> Booking | None:
     return Booking("spend", books.named(each, books.pending, Likeness.RELATED))
 
 
-def _what_is_left(books: Books, each: Sum) -> Booking | None:
-    if not each.plays("left") or each.says_itself("unpaid", "owed"):
-        return None
-    is_money = each.has("budget") or each.loose <= (3 if each.amount.currency else 1)
-    repeats = books.reading.has_signal("expense") and not each.has("budget")
-    return Booking("left") if is_money and books.are_kept and not (each.is_for_item or repeats) else NOTHING
-
-
 def _mere_talk(books: Books, each: Sum) -> Booking | None:
     """A plan, or a remark on what is booked already: "that 80 dinner was so good"."""
     if each.has("planned") and not each.has("set_aside") and not (each.has("booked") and each.is_unpaid):
@@ -118,31 +111,6 @@ def _cancellation(books: Books, each: Sum) -> Booking | None:
     return Booking("cancel", pending) if pending else NOTHING if each.has("cancel") else None
 
 
-def _running_total(books: Books, each: Sum) -> Booking | None:
-    is_for_one_thing = each.thing.hit and not (each.has("including") or is_beside(each.message, each.thing.hit))
-    if is_for_one_thing or each.has("quote", "deposit") or each.is_unpaid:
-        return None
-    if each.has("cap") and not each.says_itself("running"):
-        return None
-    if each.has("running"):
-        is_partial = (each.has("one_day") and not each.has("total")) or (each.plays("for_item") and each.loose)
-        is_money = each.has("paid", "total") or (books.are_kept and each.loose <= 1 and not each.plays("known", "part"))
-        is_more = each.says_itself("again") and not each.says_itself("running")
-        return Booking("running_total") if is_money and not (is_partial or is_more) else None
-    if each.has("total") and each.has("paid") and books.reading.has_signal("expense") and not each.thing.label:
-        return NOTHING
-    return Booking("running_total") if _sums_up_trip(books, each) else None
-
-
-def _sums_up_trip(books: Books, each: Sum) -> bool:
-    """ "In total" or "already", where it sums up neither one thing nor one day, and covers all that is booked."""
-    is_partial = each.has("booked", "one_day", "again") or each.names("date", "day") or each.thing.label
-    if not each.has("paid") or is_partial or books.named(each, books.pending, Likeness.ITEM):
-        return False
-    covers_all = each.value >= books.spent and is_trip_currency(books.reading, each.amount)
-    return covers_all and (each.has("total") or (each.has("by_now") and each.value > books.spent > 0))
-
-
 def _debt(books: Books, each: Sum) -> Booking | None:
     """Money that is still to pay. To speak of it again adds nothing."""
     leaves_rest = each.says_itself("paid", "deposit") and each.has("rest") and not each.is_rest
@@ -160,6 +128,8 @@ def _debt(books: Books, each: Sum) -> Booking | None:
     )
     if entry is None or is_another:
         return Booking("reserve") if each.is_unpaid or each.thing.hit else NOTHING
+    if each.step and amount_of(entry) and not each.is_rest:
+        return stepped(each, entry)
     return NOTHING if amount_of(entry) == each.value else Booking("correct", entry)
 
 
@@ -179,9 +149,10 @@ def _payment(books: Books, each: Sum) -> Booking | None:
     if not (each.is_paid or is_deposit or is_implied_payment(books, each)):
         return None
     pending = _paid_off(books, each)
-    if is_deposit and (share := each.share) and not (each.price or pending or _is_paid_sum(each)):
-        each.price = replace(each)
-        return Booking("part_pay", None, round(each.value * share, 2))
+    if is_deposit and (share := each.share) and not (each.price or _is_paid_sum(each)):
+        if not pending or amount_of(pending) == each.value:
+            each.price = replace(each)
+            return Booking("part_pay", pending, round(each.value * share, 2))
     is_small = pending and not each.per and each.value <= amount_of(pending) * _LARGEST_PART and not each.has("final")
     return Booking(
         "part_pay"
@@ -196,6 +167,11 @@ def _is_paid_sum(each: Sum) -> bool:
     return each.says_itself("paid") and not each.plays("before_share")
 
 
+def _is_other_sort(each: Sum, entry: LedgerEntry) -> bool:
+    """What the host charges doesn't go to a tour."""
+    return bool(entry.item) and each.thing.category == "lodging" and each.thing.command().category != entry.category
+
+
 def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
     """The pending entry that a payment goes to. Lodging goes by many names, but one more tour is likely another."""
     if each.is_part or each.is_rest:
@@ -206,7 +182,7 @@ def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
     if named := books.named(each, books.pending, least):
         return named
     latest = next(reversed(books.pending), None)
-    if latest is None or (each.thing.hit and each.thing.label):
+    if latest is None or (each.thing.hit and (each.thing.label or _is_other_sort(each, latest))):
         return None
     is_instalment = each.has("deposit") or each.is_rest or (each.is_part and each.loose <= 1)
     is_its_price = ((each.has("final") and not each.has("booked")) or not each.thing.label) and is_close(each, latest)

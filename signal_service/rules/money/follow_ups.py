@@ -128,7 +128,10 @@ def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> Ledger
     if passage.thing.hit:
         named = books.named(passage, entries, Likeness.RELATED if passage.names("place") else Likeness.SORT)
         nameless = [entry for entry in entries if entry in books.pending and not entry.label]
-        return named or next(reversed(nameless), None)
+        # A trip seldom has two balances of one category, whatever they are called.
+        category = passage.thing.command().category if passage.has("rest") else None
+        alike = [entry for entry in entries if entry in books.pending and entry.category == category]
+        return named or next(reversed(nameless), None) or (alike[0] if len(alike) == 1 else None)
     is_dated = passage.names("date", "day") and not passage.says_itself("paid", "refund")
     if not entries or is_dated or passage.names("length"):
         return None

@@ -117,8 +117,9 @@ def _why_first(reading: Reading, each: Sum) -> str:
         or (each.is_for_item and not (each.names("place") or each.spans_categories))
     ):
         return ""
+    is_field = each.is_field or (each.plays("after_plan") and not loose and each.at == each.own.stop - 1)
     stands_apart = (
-        is_request(reading) and each.is_field and each.value >= _SMALLEST_UNCUED_BUDGET and not each.value % 50
+        is_request(reading) and is_field and each.value >= _SMALLEST_UNCUED_BUDGET and not each.value % 50
     )
     is_likely = _fits_plan if stands_apart or each.clause.sentence in reading.trip_sentences else _is_lone_sum
     return IN_A_PLAN if (each.is_money or each.is_round or stands_apart) and is_likely(reading, each) else ""

@@ -89,6 +89,7 @@ def _is_another_matter(each: Sum, other: Clause) -> bool:
     """Whether a clause asks something, is about another thing, or undoes something before a new purchase."""
     message = each.message
     is_terms = other.aside == "hearsay" and other.has("money", "unpaid") and other.index == each.clause.index + 1
+    is_terms |= other.aside == "hearsay" and other.has("money", "deposit") and other.index == each.clause.index - 1
     if (
         other.question
         or (other.aside not in ("", each.clause.aside) and not is_terms)
@@ -158,7 +159,9 @@ def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:
     if each.plays("set") and not has_item:
         cues -= {"quote"}
     if each.has("quote") and step < 0:
-        cues -= DEALINGS
+        cues -= DEALINGS - ({"set_aside", "unpaid"} if each.plays("foretold") else set())
+    if has_item:
+        cues -= {"whole_trip"}
     if has_item or each.loose > 2 or (step > 0 and each.has("done")):
         cues -= {"budget"}
     if each.plays("set", "raise_to") and not has_item:

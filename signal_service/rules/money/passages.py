@@ -40,7 +40,18 @@ def whole(clause: Clause) -> range:
 
 
 def cues_in(message: Message, part: range) -> set[str]:
-    return {hit.key for table in ("money", "money_note") for hit in hits_in(message, [part], table)}
+    hits = hits_in(message, [part], "money")
+    cues = {hit.key for hit in hits if not _is_overruled(message, hit, hits)}
+    cues.update(hit.key for hit in hits_in(message, [part], "money_note"))
+    # "The leaflet I picked up lists a tour for 900" buys nothing.
+    return cues - {"booked"} | {"quote"} if "advert" in cues and "paid" not in cues else cues
+
+
+def _is_overruled(message: Message, hit: Hit, hits: list[Hit]) -> bool:
+    """A word for paying that begins inside one for owing tells of no payment: "not taken the money", 待付380."""
+    if hit.key != "paid" or message.tokens[hit.end - 1].word == "了":
+        return False
+    return any(other.key in ("unpaid", "owed") and other.start < hit.start < other.end for other in hits)
 
 
 def loose_weight(message: Message, part: range, *tables: str) -> float:
@@ -166,6 +177,11 @@ class Sum(Passage):
         return self.plays("rest", "left") or (
             self.says_itself("rest") and not self.says_itself("deposit", "in_advance")
         )
+
+    @property
+    def step(self) -> int:
+        """1 or -1 for an amount that another goes up or down by."""
+        return self.plays("raise_by", "undercounted") - self.plays("lower_by", "overcounted")
 
     def plays(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)

@@ -58,10 +58,13 @@ def _without_former(sums: list[Sum]) -> list[Sum]:
     standing = [each for each in sums if each not in former]
     for each in former if standing else ():
         right = min(standing, key=lambda other: (other.clause is not each.clause, abs(other.at - each.at)))
-        if not each.plays("aside"):
+        if _is_step(right) and each.plays("too_little"):
+            # "2,000 is not enough, so add 500".
+            right.cues.add("budget")
+        elif not each.plays("aside"):
             right.replaces = each.value
             right.roles.add("set")
-            right.per = right.per or each.per
+            right.per = right.per or ([] if right.says_itself("total") else each.per)
         else:
             each.cues -= {"refund", "priced", "up", "down"}
         _absorb(right, each)
@@ -101,6 +104,8 @@ def _with_part_payment(sums: list[Sum]) -> list[Sum]:
     if not payments or not (has_rest or any(each.is_part for each in sums)):
         return sums
     part = min(payments, key=lambda each: (not each.says_itself("deposit"), not each.has("rest"), each.value))
+    if part.says_itself("correct", "mistake") and not part.says_itself("paid"):
+        return sums
     others = [
         each for each in sums if each is not part and _is_same_thing(each, part) and not each.has("budget", "refund")
     ]
@@ -115,7 +120,7 @@ def _with_part_payment(sums: list[Sum]) -> list[Sum]:
         # "1,700 in all, and 520 of that went on the flight" is a budget and a purchase.
         return sums
     part.thing = max(part.thing, price.thing, key=lambda thing: (thing.hit is not None, bool(thing.label)))
-    part.cues = part.cues - DECISIVE - {"total"} | {"paid", "deposit"}
+    part.cues = part.cues - DECISIVE - {"total", "running"} | {"paid", "deposit"}
     part.price = price
     return [each for each in sums if each not in (price, rest)]
 

@@ -45,7 +45,7 @@ def _own_dealing(each: Sum) -> range:
     for joint in hits_in(message, [each.own], "next_dealing"):
         sides = range(start, joint.start), range(joint.start, stop)
         own, other = sides if joint.start > each.at else sides[::-1]
-        is_purchase = own and (cues_in(message, own) & _PURCHASES or hits_in(message, [own], "item"))
+        is_purchase = own and (cues_in(message, own) & {*_PURCHASES, "budget"} or hits_in(message, [own], "item"))
         if is_purchase and other and _stands_alone(message, other):
             start, stop = own.start, own.stop
     return range(start, stop)

@@ -1,12 +1,14 @@
 """Gathers around each amount the words that tell what it is: its cues, what it is for, and what it is given per."""
 
 from dataclasses import replace
+from decimal import Decimal
 from itertools import groupby, pairwise
 
 from signal_service.mentions.amounts import Amount, Currency
 from signal_service.message import Message
 from signal_service.reading import Reading
 from signal_service.rules.money.counts import is_count
+from signal_service.rules.money.figures import is_trip_currency
 from signal_service.rules.money.neighbours import look_around
 from signal_service.rules.money.passages import DEALINGS, DECISIVE, Sum, is_request, whole
 from signal_service.rules.money.stretches import part_clauses
@@ -39,6 +41,8 @@ def gather_sums(reading: Reading) -> list[Sum]:
             each.thing, each.roles = Thing(), each.roles - {"for_item"}
         each.amount = _with_later_currency(each)
         each.per = units_of(reading, each)
+        if _is_raised_for_prices(reading, each):
+            each.thing, each.cues = Thing(), each.cues - {"priced", "opinion", "quote"}
     _pair_up(sums)
     _mark_list(sums)
     _carry_cues(sums)
@@ -83,6 +87,15 @@ def _is_beside_in_plan(reading: Reading, each: Sum) -> bool:
     return not (is_joined or is_attribute) and (each.is_round or hit.start not in each.own or each.has("enough"))
 
 
+def _is_raised_for_prices(reading: Reading, each: Sum) -> bool:
+    """In "flights have gone up, so make it 5,500 each" the flights are only the reason: the sum tops the budget."""
+    hit, budget = each.thing.hit, reading.state.budget.total
+    if not (hit and budget) or hit.start >= each.own.start or each.cues & DEALINGS or not each.plays("set", "raise_to"):
+        return False
+    total = each.value * (reading.state.people if each.per == ["person"] else not each.per)
+    return total > Decimal(budget) and is_trip_currency(reading, each.amount) and not each.says_itself("priced")
+
+
 def _with_later_currency(each: Sum) -> Amount:
     """A currency may close the clause, or stand as the next: "$150 a day, Australian"."""
     for token, after in pairwise(each.message.tokens[each.at + 1 : each.at + 4]):
@@ -119,7 +132,9 @@ def _goes_on_with_list(before: Sum, each: Sum) -> bool:
         return False
     is_named = (each.thing.label or each.has("one_day")) and (each.loose <= 2 or each.plays("for_item"))
     is_joined = each.clause is before.clause and not each.loose and each.hits("link") and not each.plays("raise_by")
-    return bool(each.thing.hit or is_named or is_joined)
+    words = [[token.word for token in one.message.tokens[one.own.start : one.at]] for one in (before, each)]
+    is_parallel = words[0] and words[0] == words[1] and not (each.loose or each.roles)
+    return bool(each.thing.hit or is_named or is_joined or is_parallel)
 
 
 def _is_closing_word(last: Sum) -> bool:

@@ -48,7 +48,7 @@ def quantity(each: Sum) -> tuple[int, list[str]]:
     counted = [(hit.key, message.number_in(hit) or 0) for hit in each.hits("counted")]
     counts = {key: count for key, count in reversed(counted) if count > 1 or (count and each.per)}
     by_time = [unit for unit in per if unit in ("night", "day")]
-    is_unit_price = not per and each.plays("unit_price") and not each.has("total")
+    is_unit_price = not per and each.plays("unit_price") and not (each.has("total") or each.plays("for_party"))
     if lengths and (by_time or is_unit_price):
         times, per = lengths[0].count, [unit for unit in per if unit not in by_time]
     if "times" in counts and times == 1 and (each.per or is_unit_price):
