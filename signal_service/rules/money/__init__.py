@@ -39,7 +39,7 @@ def _is_told(books: Books, each: Sum) -> bool:
     clause = each.clause
     if clause.question and not clause.aside:
         is_opening = (
-            (books.reading.tells_of_trip(clause) or not books.reading.places)
+            (books.reading.tells_of_trip(clause) or not books.reading.places or each.has("as_budget"))
             and not books.budget
             and not each.is_for_item
         )

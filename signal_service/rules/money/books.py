@@ -77,6 +77,12 @@ class Books:
         ids = {expense.entry.id for expense in offered if expense.operation == pb.EXPENSE_OPERATION_REFUND}
         return next((entry for entry in self.paid if entry.id in ids), None)
 
+    @property
+    def deposits(self) -> list[tuple[LedgerEntry, LedgerEntry]]:
+        """Each part payment with the rest that it left pending."""
+        rests = {(entry.evidence.turn, entry.label): entry for entry in self.reading.state.budget.pending_entries}
+        return [(entry, rests[key]) for entry in self.paid if (key := (entry.evidence.turn, entry.label)) in rests]
+
     def is_recent(self, entry: LedgerEntry) -> bool:
         return entry.evidence.turn == self.reading.turn - 1
 

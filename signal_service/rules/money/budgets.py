@@ -27,6 +27,10 @@ def read_budget(books: Books, each: Sum) -> bool:
     if role := _step_referred_to(books, each):
         each.roles, each.cues = {role}, {"budget"}
         each.thing = Thing()
+    if each.has("windfall") and each.has("for_trip") and not each.plays("set", "budget", "raise_to"):
+        each.roles.add("contributed")
+    if _mends_last_budget(books, each):
+        each.cues -= DEALINGS
     if _is_dealing(books, each) or _tells_how_it_stands(books, each):
         return False
     if is_cap(each):
@@ -54,6 +58,13 @@ def _step_referred_to(books: Books, each: Sum) -> str:
         # What the trip itself costs comes out of the budget too, but as an expense.
         return "lower_by" if each.has("unrelated") else ""
     return hit.key
+
+
+def _mends_last_budget(books: Books, each: Sum) -> bool:
+    """In "no wait, it's 500, I owed my brother some", right after a budget, the debt is only the reason."""
+    is_bare = not (each.loose or each.thing.hit or each.says_itself(*DEALINGS))
+    is_mended = each.has("correct", "mistake") and books.just_budgeted and not books.just_booked
+    return is_bare and is_mended and could_be_total(books, each)
 
 
 def _is_dealing(books: Books, each: Sum) -> bool:

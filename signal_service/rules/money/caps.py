@@ -12,7 +12,7 @@ _CONCERNS = {"lodging": facts.CONCERN_LODGING, "food": facts.CONCERN_FOOD, "tran
 def is_cap(each: Sum) -> bool:
     if not each.has("budget", "cap") or each.has("log") or each.plays("raise_by", "lower_by"):
         return False
-    if each.has("quote", "priced") and each.plays("raise_to"):
+    if (each.has("quote", "priced") and each.plays("raise_to")) or (each.says_itself("priced") and each.plays("set")):
         return False
     if OF_ONE_THING.intersection(each.per):
         return True
@@ -32,7 +32,7 @@ def is_cap(each: Sum) -> bool:
 def _covers_the_trip(each: Sum) -> bool:
     """The things in "5000 for flights and hotels", or in "5000 including flights", are not what the amount is for."""
     is_total = each.has("total") and each.loose and not each.plays("item_budget", "for_item")
-    is_whole = each.has("whole_trip") and not each.plays("item_budget")
+    is_whole = each.has("whole_trip") and not (each.plays("item_budget") and each.thing.hit)
     return bool(each.spans_categories or (each.has("including") and not each.is_for_item) or is_whole or is_total)
 
 

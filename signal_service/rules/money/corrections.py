@@ -34,7 +34,9 @@ def correction(books: Books, each: Sum) -> Booking | None:
     if entry in books.pending and (each.is_paid or each.has("deposit") or {"done", "final"} <= each.cues):
         return None
     is_repriced = entry in books.pending and each.thing.hit and amount_of(entry) and not each.says_itself("again")
-    if each.plays("undercounted", "overcounted") or (each.step and is_repriced and not each.has("refund", "quote")):
+    if each.plays("undercounted", "overcounted") or (
+        each.step and is_repriced and not each.has("refund", "quote", "cancel")
+    ):
         return stepped(each, entry)
     return Booking("correct", entry) if _gives_new_amount(books, each, entry) else None
 
@@ -51,8 +53,7 @@ def deposit_correction(books: Books, each: Sum) -> Booking | None:
         return None
     if each.says_itself("paid", "again") and not (each.has("mistake") or each.replaces):
         return None
-    rests = {(entry.evidence.turn, entry.label) for entry in books.pending}
-    deposits = [entry for entry in books.paid if (entry.evidence.turn, entry.label) in rests]
+    deposits = [paid for paid, _ in books.deposits]
     entry = books.named(each, deposits, Likeness.RELATED) if each.thing.hit else next(reversed(deposits), None)
     return Booking("correct", entry) if entry else None
 
@@ -93,6 +94,8 @@ def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
     if entry in books.pending:
         return each.plays("set", "raise_to") or each.has("final") or _prices_it(each, entry)
     is_restated = is_near and not each.is_paid and each.thing.label.lower() in entry.label.lower()
+    if is_restated and each.plays("definite") and each.thing.hit and not each.thing.is_everyday:
+        return True
     if each.has("final") and is_near and books.is_recent(entry) and not each.thing.is_everyday:
         return each.thing.label == entry.label or each.thing.is_one_off or each.plays("set")
     return (each.plays("set") and not each.has("priced")) or (

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
+from signal_service.mentions.amounts import Amount
 from signal_service.reading import CUED, IMPLIED
 from signal_service.rules.money.books import NOTHING, Booking, Books, amount_of
 from signal_service.rules.money.corrections import correction, deposit_correction, is_close, stepped
@@ -23,13 +24,37 @@ _LARGEST_PART = Decimal("0.7")
 def read_expense(books: Books, each: Sum) -> None:
     if not is_the_trips(books, each):
         return
-    rules = (_refund, _fee, what_is_left, _mere_talk, deposit_correction, correction, _cancellation, running_total, _debt, _payment)
+    rules = (
+        _refund,
+        _fee,
+        what_is_left,
+        _mere_talk,
+        deposit_correction,
+        correction,
+        _cancellation,
+        running_total,
+        _debt,
+        _payment,
+    )
     booking = next((found for rule in rules if (found := rule(books, each))), NOTHING)
     if booking.operation == "part_pay" and each.price and not booking.entry:
         # The whole price is owed first, so that the payment can settle part of it.
         _emit(books, replace(each.price, thing=each.thing), Booking("reserve"))
     if booking.operation:
         _emit(books, each, booking)
+    if booking.operation == "correct":
+        _keep_price(books, each, booking)
+
+
+def _keep_price(books: Books, each: Sum, booking: Booking) -> None:
+    """A deposit that was larger leaves less to pay, unless the message gives the rest as well."""
+    rest = next((rest for paid, rest in books.deposits if paid == booking.entry), None)
+    if not (rest and booking.entry and amount_of(rest) and each.says_itself("deposit")) or each.per:
+        return
+    value = amount_of(rest) + amount_of(booking.entry) - (booking.value or each.value)
+    is_alone = all(amount.value in (each.value, each.replaces) for _, amount in each.message.mentions(Amount))
+    if is_alone and value > 0 and rest.original.currency == booking.entry.original.currency:
+        _emit(books, each, Booking("correct", rest, value))
 
 
 def _emit(books: Books, each: Sum, booking: Booking) -> None:
@@ -57,6 +82,9 @@ def _refund(books: Books, each: Sum) -> Booking | None:
         or (each.is_unpaid and each.has("set_aside"))
     ):
         return None
+    if each.has("no_refund") and each.has("deposit") and (rest := books.named(each, books.pending, Likeness.RELATED)):
+        # A deposit is only lost with the booking.
+        return Booking("cancel", rest)
     if each.has("no_refund", "refund_awaited", "owed", "unpaid", "planned"):
         return NOTHING
     purchase = books.named(each, books.paid, Likeness.SORT)

@@ -1,6 +1,7 @@
 """News of an expense that gives no amount: "paid for the jeep", 餐厅取消了, "they refunded it all"."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from signal_service.mentions.places import Named
 from signal_service.message import Clause
@@ -25,7 +26,8 @@ def gather_follow_ups(books: Books, sums: list[Sum]) -> Iterator[Passage]:
     holding = {each.clause.index for each in sums}
     owned = {at for each in sums for at in each.own}
     borrowed = {at for each in sums for part in each.reach[1:] for at in part}
-    read: set[int] = set()
+    # "Cancel it" may have answered the last reply's question already.
+    read = set(books.reading.claimed) if books.reading.has_signal("answer") else set()
     for hit in message.of("money", *_NEWS)[:_MOST_FOLLOW_UPS]:
         clause = message.clause_at(hit.start)
         if (
@@ -118,7 +120,7 @@ def _read_unpriced(books: Books, passage: Passage) -> None:
     """A new thing without its price is pending for an unknown amount or, if it is paid, asked about."""
     if passage.has("earmark") or (passage.is_unpaid and passage.has("booked", "unpaid")):
         _emit(books, "reserve", passage, None)
-    elif passage.is_paid and passage.thing.category in OF_TRAVEL and not books.reading.has_signal("expense"):
+    elif passage.is_paid and passage.thing.category in OF_TRAVEL and not books.reading.has_signal("expense", "budget"):
         # The clause may go on to tell of the trip, so it stays open to the other rules.
         books.emit("spend", passage, passage.thing.command(), None, IMPLIED)
 
@@ -132,6 +134,8 @@ def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> Ledger
         category = passage.thing.command().category if passage.has("rest") else None
         alike = [entry for entry in entries if entry in books.pending and entry.category == category]
         return named or next(reversed(nameless), None) or (alike[0] if len(alike) == 1 else None)
+    if passage.has("deposit") and passage.has("refund") and len(books.deposits) == 1:
+        return next((entry for entry in books.deposits[0] if entry in entries), None)
     is_dated = passage.names("date", "day") and not passage.says_itself("paid", "refund")
     if not entries or is_dated or passage.names("length"):
         return None
@@ -157,6 +161,7 @@ def _only_says_it(books: Books, passage: Passage, entry: LedgerEntry) -> bool:
 def _read_undoing(books: Books, passage: Passage, pending: LedgerEntry | None, paid: LedgerEntry | None) -> None:
     cancels = passage.has("cancel", "called_off")
     refunds = passage.has("refund") and not passage.has("no_refund", "refund_awaited", "unpaid")
+    refunds &= not passage.clause.has("mood", "question")
     if books.reading.has_signal("destination") and not (
         passage.clause.has("item") or passage.hits("stand_in") or passage.loose
     ):
@@ -164,7 +169,8 @@ def _read_undoing(books: Books, passage: Passage, pending: LedgerEntry | None, p
     if refunds and not passage.thing.hit and passage.loose <= 1:
         paid = books.awaiting_refund or paid
     if pending and (cancels or (refunds and not paid and passage.thing.label)):
-        _emit(books, "cancel", passage, pending)
+        for entry in _listed(books, passage) or [pending]:
+            _emit(books, "cancel", passage, entry)
     if paid and refunds and (not (pending and cancels) or paid.label == pending.label):
         _emit(books, "refund", passage, paid)
     elif paid and not pending and passage.thing.label and passage.has("cancel") and not passage.has("no_refund"):
@@ -181,15 +187,25 @@ def _read_settling(books: Books, passage: Passage, pending: LedgerEntry | None) 
 
 def _settled(books: Books, passage: Passage, pending: LedgerEntry | None) -> list[LedgerEntry]:
     """The one entry that is named; or each of a list, all of one sort, or all there are."""
-    items = [Passage(passage.message, [range(hit.start, hit.end)]) for hit in passage.clause.of("item")]
-    if len(items) > 1 and passage.clause.has("link", "and"):
-        named = [_named_alone(books, item) for item in items]
-        return [entry for entry in books.pending if entry in named]
+    if listed := _listed(books, passage):
+        return listed
     if passage.has("all") and not passage.names("place"):
         return [
             entry for entry in books.pending if not passage.thing.label or books.named(passage, [entry], Likeness.SORT)
         ]
     return [pending] if pending else []
+
+
+def _listed(books: Books, passage: Passage) -> list[LedgerEntry]:
+    """The pending entries of "the hotel and the tour", unless something else is said of one of them."""
+    own = passage.own
+    joints = [hit.start for hit in passage.clause.of("link", "and") if hit.start in own[1:]]
+    if not joints or (passage.says_itself("cancel") and passage.says_itself("paid", "booked", "set_aside", "kept")):
+        return []
+    starts = sorted({own.start, *joints, *(hit.start for hit in passage.clause.of("item") if hit.start in own)})
+    parts = (Passage(passage.message, [range(*edges)]) for edges in pairwise([*starts, own.stop]))
+    named = [_named_alone(books, part) for part in parts]
+    return [entry for entry in books.pending if entry in named]
 
 
 def _named_alone(books: Books, passage: Passage) -> LedgerEntry | None:

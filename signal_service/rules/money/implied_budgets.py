@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from signal_service.reading import Reading
-from signal_service.rules.money.books import Books
+from signal_service.rules.money.books import Books, amount_of
 from signal_service.rules.money.caps import OF_ONE_THING
 from signal_service.rules.money.figures import is_trip_currency
 from signal_service.rules.money.passages import Sum, is_request, loose_weight
@@ -25,7 +25,7 @@ _LARGEST_AFTERTHOUGHT = Decimal("0.05")
 def why_budget(books: Books, each: Sum) -> str:
     """The reason, or "" if the amount is no budget."""
     reading = books.reading
-    if _is_something_else(reading, each):
+    if _is_something_else(reading, each) or _mends_entry(books, each):
         return ""
     if "budget" in reading.asked and _is_answer(reading, each):
         return "answer"
@@ -53,6 +53,15 @@ def _is_something_else(reading: Reading, each: Sum) -> bool:
         each.says_itself("unrelated") and not _is_for_the_trip(reading, each)
     )
     return is_tiny or was_asked_for or is_accounted or _is_price(reading, each) or _is_quoted(reading, each)
+
+
+def _mends_entry(books: Books, each: Sum) -> bool:
+    """A slip that is owned up to right after a purchase of about that price is about the purchase."""
+    if not each.has("mistake") or each.has("cap", "whole_trip") or books.just_budgeted:
+        return False
+    recent = filter(books.is_recent, (*books.paid, *books.pending))
+    prices = (amount_of(entry) / (max(entry.quantity, 1) if each.per else 1) for entry in recent)
+    return any(price / 2 <= each.value <= price * 2 for price in prices)
 
 
 def _is_for_the_trip(reading: Reading, each: Sum) -> bool:
@@ -118,9 +127,7 @@ def _why_first(reading: Reading, each: Sum) -> str:
     ):
         return ""
     is_field = each.is_field or (each.plays("after_plan") and not loose and each.at == each.own.stop - 1)
-    stands_apart = (
-        is_request(reading) and is_field and each.value >= _SMALLEST_UNCUED_BUDGET and not each.value % 50
-    )
+    stands_apart = is_request(reading) and is_field and each.value >= _SMALLEST_UNCUED_BUDGET and not each.value % 50
     is_likely = _fits_plan if stands_apart or each.clause.sentence in reading.trip_sentences else _is_lone_sum
     return IN_A_PLAN if (each.is_money or each.is_round or stands_apart) and is_likely(reading, each) else ""
 

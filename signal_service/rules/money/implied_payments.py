@@ -20,7 +20,7 @@ _LONGEST_LINE = 10
 def is_implied_payment(books: Books, each: Sum) -> bool:
     if each.has("log"):
         return each.thing.hit is not None or (books.are_kept and not _is_out_of_place(books, each))
-    if each.has("quote", "cap", "no_refund", "refund_awaited") or each.plays("raise_to", "lower_by"):
+    if each.has("quote", "cap", "no_refund", "refund_awaited", "treat") or each.plays("raise_to", "lower_by"):
         return False
     if "expense" in books.reading.asked and each.loose <= 1:
         return True

@@ -152,6 +152,7 @@ def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:
         return cues & {
             *_REMARKS,
             *([] if has_item else ["unrelated"]),
+            *(["for_trip"] if each.says_itself("windfall") else []),
             *(["unpaid", "owed"] if step > 0 else ["deposit"]),
         }
     if each.has("booked", "deposit"):

@@ -46,6 +46,9 @@ def _is_paid_for_us(books: Books, passage: Passage) -> bool:
     if passage.says_itself("theirs") or _is_elsewhere(books, passage):
         return False
     is_bare_news = passage.has("deposit", "rest") or not (isinstance(passage, Sum) or passage.thing.label)
+    if not passage.clause.has("subject") and passage.message.of("member", "child", "dependants"):
+        # "The kids were hungry, so stopped and spent 40": it is not they who paid.
+        return True
     if passage.is_unpaid and not passage.hits("acquaintance"):
         return True
     if books.pending and (is_bare_news or books.named(passage, books.pending, Likeness.RELATED)):

@@ -174,9 +174,12 @@ class Sum(Passage):
 
     @property
     def is_rest(self) -> bool:
-        return self.plays("rest", "left") or (
-            self.says_itself("rest") and not self.says_itself("deposit", "in_advance")
-        )
+        if self.plays("rest", "left"):
+            return True
+        # "We paid 500 and the rest is due in May".
+        is_named_after = all(hit.start > self.at for hit in self.clause.of("money_note", "rest"))
+        leaves_rest = is_named_after and self.says_itself("paid") and self.says_itself("unpaid", "owed")
+        return self.says_itself("rest") and not (leaves_rest or self.says_itself("deposit", "in_advance"))
 
     @property
     def step(self) -> int:

@@ -1,6 +1,7 @@
 """How the amounts of one message bear on each other, so that one payment is booked once."""
 
 from dataclasses import replace
+from decimal import Decimal
 from itertools import chain, pairwise, permutations
 
 from signal_service.reading import Reading
@@ -21,7 +22,8 @@ def relate(reading: Reading, sums: list[Sum]) -> list[Sum]:
         sums = [each for each in sums if not each.plays("fee")]
     sums = _without_former(sums)
     sums = _without_total(sums)
-    sums = _with_part_payment(sums)
+    if not any(_is_left_of_budget(reading, each, sums) for each in sums):
+        sums = _with_part_payment(sums)
     kept = sums[:1]
     for each in sums[1:]:
         if stands := _restatement(reading, kept[-1], each):
@@ -92,6 +94,14 @@ def _without_total(sums: list[Sum]) -> list[Sum]:
     return parts
 
 
+def _is_left_of_budget(reading: Reading, each: Sum, sums: list[Sum]) -> bool:
+    """In "paid 1,200 for flights, which leaves 3,800", what is left may be the budget's, and no rest to pay."""
+    if not each.plays("left") or each.says_itself("unpaid", "owed"):
+        return False
+    paid = sum(other.value for other in sums if other is not each and other.is_paid)
+    return each.clause.has("money", "budget") or Decimal(reading.state.budget.remaining or 0) - paid == each.value
+
+
 def _with_part_payment(sums: list[Sum]) -> list[Sum]:
     """A deposit takes in the whole price or the rest that is named with it."""
     payments = [
@@ -153,6 +163,9 @@ def _restatement(reading: Reading, first: Sum, second: Sum) -> Sum | None:
     if _is_budget_rethought(first, second):
         second.roles.add("set")
         second.cues.add("budget")
+        return second
+    if first.says_itself("running") and second.says_itself("log") and not second.thing.label:
+        # "Just over 3,000 so far, so put 3,100".
         return second
     if _are_two_matters(first, second):
         return None

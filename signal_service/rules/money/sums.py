@@ -101,6 +101,10 @@ def _with_later_currency(each: Sum) -> Amount:
     for token, after in pairwise(each.message.tokens[each.at + 1 : each.at + 4]):
         if isinstance(token.value, Currency) and "edge" in after.kinds and not each.amount.currency.isupper():
             return replace(each.amount, currency=token.value.key)
+    clause = each.message.beside(each.clause, 1)
+    if clause and clause.has("restated_currency") and not each.amount.currency:
+        for _, named in each.message.mentions(Currency, clause):
+            return replace(each.amount, currency=named.key)
     return each.amount
 
 

@@ -8,7 +8,11 @@ from signal_service.text.phrases import Hit
 
 
 def units_of(reading: Reading, each: Sum) -> list[str]:
-    return list(dict.fromkeys([*each.amount.per, *(hit.key for hit in per_phrases(each)), *_daily(reading, each)]))
+    units = [*each.amount.per, *(hit.key for hit in per_phrases(each)), *_daily(reading, each)]
+    if each.plays("for_one") and each.says_itself("budget") and reading.state.people > 1:
+        units.append("person")
+        reading.claimed.update(range(each.at, each.own.stop))
+    return list(dict.fromkeys(units))
 
 
 def per_phrases(each: Sum) -> list[Hit]:
