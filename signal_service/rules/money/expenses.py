@@ -82,7 +82,11 @@ def _refund(books: Books, each: Sum) -> Booking | None:
         or (each.is_unpaid and each.has("set_aside"))
     ):
         return None
-    if each.has("no_refund") and each.has("deposit") and (rest := books.named(each, books.pending, Likeness.RELATED)):
+    if (
+        each.has("no_refund")
+        and each.has("down_payment")
+        and (rest := books.named(each, books.pending, Likeness.RELATED))
+    ):
         # A deposit is only lost with the booking.
         return Booking("cancel", rest)
     if each.has("no_refund", "refund_awaited", "owed", "unpaid", "planned"):
@@ -177,10 +181,10 @@ def _payment(books: Books, each: Sum) -> Booking | None:
     if not (each.is_paid or is_deposit or is_implied_payment(books, each)):
         return None
     pending = _paid_off(books, each)
-    if is_deposit and (share := each.share) and not (each.price or _is_paid_sum(each)):
-        if not pending or amount_of(pending) == each.value:
-            each.price = replace(each)
-            return Booking("part_pay", pending, round(each.value * share, 2))
+    is_price = not (each.price or _is_paid_sum(each)) and (not pending or amount_of(pending) == each.value)
+    if is_deposit and is_price and (share := each.share):
+        each.price = replace(each)
+        return Booking("part_pay", pending, round(each.value * share, 2))
     is_small = pending and not each.per and each.value <= amount_of(pending) * _LARGEST_PART and not each.has("final")
     return Booking(
         "part_pay"

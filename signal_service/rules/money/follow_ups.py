@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from signal_service.mentions.places import Named
-from signal_service.message import Clause
+from signal_service.message import Clause, Message
 from signal_service.reading import IMPLIED
 from signal_service.rules.money.books import Books, amount_of
 from signal_service.rules.money.figures import decimal_text
@@ -34,7 +34,7 @@ def gather_follow_ups(books: Books, sums: list[Sum]) -> Iterator[Passage]:
             hit.start in owned
             or hit.start in read
             or (hit.start in borrowed and hit.key != "cancel")
-            or not clause.is_statement
+            or not _is_told(message, clause)
         ):
             continue
         passage = _passage(books, _free_stretch(clause, hit.start, owned), holding)
@@ -42,6 +42,14 @@ def gather_follow_ups(books: Books, sums: list[Sum]) -> Iterator[Passage]:
         if hit.start in borrowed or (hit.key == "cancel" and _goes_on_to_refund(passage, sums)):
             passage.cues = {"cancel", "no_refund"}
         yield passage
+
+
+def _is_told(message: Message, clause: Clause) -> bool:
+    """What a seller has done to our booking is no hearsay: 房东不租了，把定金还给我了."""
+    if clause.aside != "hearsay" or clause.question:
+        return clause.is_statement
+    is_done = clause.has("money", "cancel", "refund") and clause.has("money_note", "done")
+    return is_done and bool(message.of("seller") and message.of("money_note", "ours"))
 
 
 def _goes_on_to_refund(passage: Passage, sums: list[Sum]) -> bool:
@@ -61,7 +69,7 @@ def _passage(books: Books, own: range, holding: set[int]) -> Passage:
     passage.thing = name_thing(message, passage.reach, own.start, follows=True)
     for index in (clause.index - 1, clause.index - 2, clause.index + 1, clause.index + 2):
         other = message.clauses[index] if 0 <= index < len(message.clauses) and index not in holding else None
-        if other is None or not other.is_statement:
+        if other is None or not _is_told(message, other):
             continue
         beside = Passage(message, [range(other.start, other.end)])
         beside.thing = name_thing(message, beside.reach, other.start, follows=True)
@@ -134,7 +142,7 @@ def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> Ledger
         category = passage.thing.command().category if passage.has("rest") else None
         alike = [entry for entry in entries if entry in books.pending and entry.category == category]
         return named or next(reversed(nameless), None) or (alike[0] if len(alike) == 1 else None)
-    if passage.has("deposit") and passage.has("refund") and len(books.deposits) == 1:
+    if passage.has("down_payment") and passage.has("refund") and len(books.deposits) == 1:
         return next((entry for entry in books.deposits[0] if entry in entries), None)
     is_dated = passage.names("date", "day") and not passage.says_itself("paid", "refund")
     if not entries or is_dated or passage.names("length"):

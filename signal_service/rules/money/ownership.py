@@ -6,6 +6,9 @@ from signal_service.rules.money.passages import ABOUT_MONEY, Passage, Sum
 from signal_service.rules.money.things import OF_TRAVEL, hits_in, unexplained
 from tripgraph.likeness import Likeness
 
+# In days.
+_LONG_STAY = 21
+
 
 def is_the_trips(books: Books, passage: Passage) -> bool:
     if passage.clause.subject in ("companion", "outsider") and not _is_paid_for_us(books, passage):
@@ -13,6 +16,8 @@ def is_the_trips(books: Books, passage: Passage) -> bool:
     if _is_strangers(passage):
         return False
     if passage.has("for_trip") or (passage.thing.category in OF_TRAVEL and not passage.says_itself("unrelated")):
+        return True
+    if passage.has("living") and books.reading.state.days >= _LONG_STAY and not passage.has("at_home"):
         return True
     if passage.has("unrelated", "long_ago"):
         return passage.has("refund") and bool(books.named(passage, books.paid, Likeness.LABEL))
