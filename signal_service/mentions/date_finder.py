@@ -93,9 +93,21 @@ def _pointers(words: Words, days: _Days) -> Iterator[Claim]:
         earlier = bisect_left(starts, hit.end)
         if earlier and (words.ending("before_pointer", hit.start) or words.starting("after_pointer", hit.end)):
             end, day = days[starts[earlier - 1]]
-            offset = words.numbers(hit)[0].count if hit.key == "counted" else int(hit.key.removeprefix("in_full."))
-            if end <= hit.start and (day.month or not hit.key.startswith("in_full")):
+            if end <= hit.start and (offset := _pointed_offset(words, hit, day)) is not None:
                 yield Claim(hit.start, hit.end, "date", Dates(replace(day, offset=day.offset + offset)))
+
+
+def _pointed_offset(words: Words, hit: Hit, day: Day) -> int | None:
+    """The days from a date to the one that points to it, or None where the words more likely move the trip."""
+    count = next((token.count for token in words.numbers(hit)), 1)
+    match hit.key:
+        case "counted":
+            return count
+        case "early":
+            return -count if words.ending("before_early", hit.start) else None
+        case "eve":
+            return -1 if day.month else None
+    return int(hit.key)
 
 
 def _is_count_of_days(words: Words, start: int, end: int) -> bool:
@@ -172,7 +184,7 @@ def _ranges_from_figures(words: Words, days: _Days) -> Iterator[Claim]:
         opening = words.tokens[joint.start - 1]
         if joint.end in days and _joins(words, joint, joint.start - 1) and days[joint.end][1].day:
             end, last = days[joint.end]
-            if "small" in opening.kinds and not words.ending("numbered", joint.start - 1):
+            if "small" in opening.kinds and opening.word != "one" and not words.ending("numbered", joint.start - 1):
                 yield Claim(joint.start - 1, end, "date", Dates(Day(day=opening.count), last))
             elif "dotted" in opening.kinds:
                 yield Claim(joint.start - 1, end, "date", Dates(dotted_day(opening.word), last))

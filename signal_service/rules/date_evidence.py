@@ -42,10 +42,29 @@ def candidate_dates(reading: Reading) -> Iterator[Dated]:
             cue = _final_cue(reading, each, is_cued=bool(by_cue))
             is_of_another = around.has_other_subject or bool(around.after and not cue)
             is_indirect = is_of_another and not (clause.has("mood", "request") or each.is_firm)
-            is_reason = clause.has("reason") and not each.is_firm and each.cue != "end"
-            yield Dated(each.at, each.dates, cue, is_indirect, is_reason)
+            yield Dated(each.at, each.dates, cue, is_indirect, _is_reason(reading, each))
         elif each.cue == "going" and reading.state.start_date and each.around.is_ours and not reading.foreign:
             outings.add(each.clause.sentence)
+
+
+def _is_reason(reading: Reading, each: CuedDate) -> bool:
+    """Whether a date only explains another: it follows "because", or "so" leads on from it to a date."""
+    message, clause = reading.message, each.clause
+    if each.is_firm or each.dates.last:
+        return False
+    is_of_life = each.around.is_everyday or (not each.cue and (clause.has("everyday") or each.at in reading.claimed))
+    if is_of_life or _is_anothers_end(reading, each) or (clause.has("reason") and each.cue != "end"):
+        return True
+    after = message.beside(clause, 1)
+    if after is None or each.cue in ("start", "leave") or after.has("when", "end"):
+        return False
+    return after.has("upshot") and any(message.mentions(Dates, after))
+
+
+def _is_anothers_end(reading: Reading, each: CuedDate) -> bool:
+    """In "my classes end on the 11th" it is not the trip that ends."""
+    is_anothers = each.around.has_other_subject or each.around.is_everyday
+    return reading.foreign and each.cue == "end" and is_anothers and not each.is_firm
 
 
 def _final_cue(reading: Reading, each: CuedDate, *, is_cued: bool) -> str:
@@ -56,6 +75,8 @@ def _final_cue(reading: Reading, each: CuedDate, *, is_cued: bool) -> str:
         return "end"
     if not each.is_firm and (after := message.beside(clause, 1)) and after.has("redating", "home_then"):
         return "end"
+    if _is_anothers_end(reading, each) and "end" not in reading.asked and not reading.state.start_date:
+        return ""
     if is_cued or each.cue == "end":
         return each.cue
     return _cue_from_last_clause(reading, clause) if each.around.is_plain else ""

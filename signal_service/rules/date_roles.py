@@ -11,6 +11,7 @@ from signal_service.rules.date_evidence import Dated, candidate_dates
 # The rule that a start is cited under when it was given as an arrival, after which to leave is to go home.
 ARRIVAL = "day of arrival"
 _LONGEST_STAY = 90
+_JUST_BEFORE = 3
 
 
 def trip_dates(reading: Reading) -> dict[str, Dated]:
@@ -42,13 +43,16 @@ def _by_order(reading: Reading, uncued: list[Dated], roles: dict[str, Dated]) ->
         later = [each for each in uncued if each.at > roles["start"].at or reading.foreign]
         if later and _is_taken_back(reading, roles["start"], later[-1]):
             return {"start": later[-1]}
-        return next(({"end": each} for each in later if _follows_start(reading, each, roles)), {})
+        ends = [each for each in later if _follows_start(reading, each, roles)]
+        upshots = [each for each in later if reading.message.clause_at(each.at).has("upshot")]
+        return {"end": ends[0]} if ends else {"start": upshots[-1]} if upshots and not roles["start"].dates.last else {}
     first, *others = uncued if reading.foreign else exact
     if others and _is_standing_start(reading, first.dates) and not reading.foreign:
         return {"start": others[-1]}
     if others and _follows_start(reading, others[0], roles | {"start": first}):
         return {"start": first, "end": others[0]}
-    return {"start": others[-1] if reading.message.of("mood", "correction") and others else first}
+    is_replaced = others and (reading.message.of("mood", "correction") or _is_taken_back(reading, first, others[-1]))
+    return {"start": others[-1] if is_replaced else first}
 
 
 def _is_standing_start(reading: Reading, dates: Dates) -> bool:
@@ -57,9 +61,16 @@ def _is_standing_start(reading: Reading, dates: Dates) -> bool:
 
 
 def _direct(candidates: list[Dated]) -> list[Dated]:
-    candidates = [each for each in candidates if not each.is_reason] or candidates
+    candidates = [each for each in candidates if not _only_explains(each, candidates)] or candidates
     last_direct = max((each.at for each in candidates if not each.is_indirect and each.cue != "end"), default=0)
     return [each for each in candidates if not each.is_indirect or each.at > last_direct]
+
+
+def _only_explains(dated: Dated, candidates: list[Dated]) -> bool:
+    """The end of a conference is still the trip's where the message gives a first day before it, and no other end."""
+    others = [each for each in candidates if each is not dated]
+    is_sole_end = dated.cue == "end" and all(each.at < dated.at and each.cue in SPECIFIC for each in others)
+    return dated.is_reason and not is_sole_end
 
 
 def _with_arrival(reading: Reading, candidates: list[Dated]) -> list[Dated]:
@@ -113,7 +124,9 @@ def _follows_start(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> b
     if "start" in roles:
         first = roles["start"]
         is_pair = first.cue in ("start", "arrive") and dated.cue == "leave"
-        if first.dates.last or (_is_taken_back(reading, first, dated) and not is_pair):
+        if (first.dates.last and dated.cue != "leave") or _is_fallback(reading, first, dated):
+            return False
+        if _is_taken_back(reading, first, dated) and not is_pair:
             return False
         start, end = Dates(first.dates.first, dated.dates.first).resolve(reading.today, reading.today)
         start = start if start and start >= reading.today else None
@@ -125,11 +138,20 @@ def _follows_start(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> b
     return bool(start and end and 0 < (end - start).days < _LONGEST_STAY)
 
 
+def _is_fallback(reading: Reading, first: Dated, later: Dated) -> bool:
+    """Whether a date is another choice of first day: it follows "or", or has no cue and falls just before the first."""
+    if any(first.at < hit.start and 0 <= later.at - hit.end <= 1 for hit in reading.message.of("link", "or")):
+        return True
+    day, other = first.dates.first, later.dates.first
+    return (not later.cue or bool(first.dates.last)) and other.lacks_month and 0 < day.day - other.day <= _JUST_BEFORE
+
+
 def _is_taken_back(reading: Reading, first: Dated, later: Dated) -> bool:
     """Whether the speaker thinks again between two dates, so that they are rivals rather than a pair."""
     message = reading.message
     turns = (*message.of("mood", "correction"), *message.of("date", "former"), *message.of("settling", "choice"))
-    if not later.cue and _is_standing_start(reading, first.dates):
+    is_preferred = not first.cue and not message.clause_at(later.at).has("adding")
+    if not later.cue and (is_preferred or _is_standing_start(reading, first.dates)):
         turns += tuple(message.of("mood", "contrast"))
     repeats_cue = first.cue == later.cue == "leave" and message.clause_at(later.at).has("upshot")
     return repeats_cue or any(first.at < hit.start <= later.at + 1 for hit in turns)

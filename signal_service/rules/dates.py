@@ -10,9 +10,12 @@ from signal_service.rules.date_evidence import Dated
 from signal_service.rules.date_roles import ARRIVAL, trip_dates
 from signal_service.rules.moves import days_until_return, month_named, read_move
 from signal_service.rules.surroundings import other_words
+from signal_service.text.phrases import Hit
 from tripgraph.v1 import signal_pb2 as pb
 
 _BOUNDARIES = {"inclusive": pb.BOUNDARY_INCLUSIVE, "exclusive": pb.BOUNDARY_EXCLUSIVE}
+# Words for the day home, with its days after the start.
+_RETURNS = {"same_day": 0, "next_day": 1}
 # A day of the month that is this close to the standing start is the one meant, though in another month.
 _NEARBY = timedelta(6)
 _HALF_A_WEEK = timedelta(3)
@@ -30,7 +33,7 @@ def read_dates(reading: Reading) -> None:
     if boundaries:
         command.boundary = _BOUNDARIES[boundaries[0].key]
     if command.start_date or command.end_date:
-        positions = sorted(each.at for each in roles.values()) or [message.of("redating", "next_day")[0].start]
+        positions = sorted(each.at for each in roles.values()) or [message.of("redating", *_RETURNS)[0].start]
         rule = ARRIVAL if "start" in roles and roles["start"].cue == "arrive" else "dates"
         confidence = CUED if command.end_date or any(each.cue for each in roles.values()) else IMPLIED
         last = min(positions[-1], positions[0] + _LONGEST_EVIDENCE)
@@ -100,13 +103,13 @@ def _command(reading: Reading, roles: dict[str, Dated]) -> pb.DatesCommand:
             start, end = lent if lent[0] and lent[0] >= reading.today else (start, end)
     first = start or _parsed(state.start_date)
     # A last day that is named after a range stays on beyond it.
-    if "end" in roles and (not end or (roles["end"].cue == "end" and roles["end"].at > roles["start"].at)):
+    if "end" in roles and (not end or roles["end"].at > roles["start"].at):
         end = _end(reading, roles["end"].dates.first, first, is_new_start=start is not None)
         if start and end and end - start > _NEARLY_A_YEAR:
             # The last day falls just before the first, so the vaguer of the two was misread.
             start, end = (None, None) if roles["start"].dates.first.weak else (start, None)
-    elif first and not end and message.of("redating", "next_day"):
-        end = first + timedelta(1)
+    elif first and not end and (returns := message.of("redating", *_RETURNS)):
+        end = first + timedelta(_RETURNS[returns[0].key]) if _tells_return(reading, returns[0]) else None
     elif start and not end and (days := days_until_return(reading)):
         end = start + timedelta(days)
     elif start and not end and message.of("redating", "keep_end"):
@@ -114,6 +117,11 @@ def _command(reading: Reading, roles: dict[str, Dated]) -> pb.DatesCommand:
     is_moved = "start" in roles and roles["start"].cue == "move" and "move" in message.roles("date", roles["start"].at)
     moves = start and not end and (is_moved or message.of("redating", "keep_length"))
     return pb.DatesCommand(start_date=str(start or ""), end_date=str(end or ""), move_trip=bool(moves))
+
+
+def _tells_return(reading: Reading, hit: Hit) -> bool:
+    """ "The same day" may be any day, unless a booking assistant has asked for the last."""
+    return hit.key == "next_day" or (reading.foreign and "end" in reading.asked and not reading.state.end_date)
 
 
 def _lends_month(last: Day, first: Day) -> bool:
@@ -152,6 +160,6 @@ def _end(reading: Reading, day: Day, first: date | None, *, is_new_start: bool) 
         day = replace(day, month=_month_in_mind(reading))
     if day.lacks_week and standing and not is_new_start:
         earliest = max(earliest, standing - _HALF_A_WEEK)
-    elif day.weeks_ahead and first:
+    elif day.weekday is not None and first and (day.weeks_ahead or not is_new_start):
         earliest += timedelta(1)
     return day.resolve(reading.today, earliest)

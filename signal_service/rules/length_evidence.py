@@ -44,6 +44,10 @@ def _cued(reading: Reading, at: int, length: Length) -> CuedLength:
     """In "the trek takes two days, so let's do that", what is adopted is the trek."""
     message = reading.message
     clause, roles, around = message.clause_at(at), message.roles("length", at), surroundings(reading, at, "length")
+    if length.change and "earmarked" in roles:
+        roles = {"stay"}
+    elif message.of("uptake", "all") and is_taken_up(message, clause):
+        return CuedLength(at, length, clause, roles - {"unrelated"} | {"trip"}, around, is_adopted=True)
     is_a_change = bool(length.change or roles & {"more", "fewer"})
     could_be_ours = (
         is_a_change or bool(roles & _OFFERED) or ("stay" in roles and not (around.is_a_things or around.rest))
@@ -84,6 +88,8 @@ def points(reading: Reading, each: CuedLength) -> float:
     """At `ENOUGH` a length is the trip's. Changing a known length takes more than giving the first."""
     if each.is_adopted and not reading.has_signal("duration"):
         return SURE
+    if "difference" in each.roles:
+        return 0
     is_cut = reading.state.days > each.length.days > 1 and each.clause.has("settling", "ruling")
     if "time_off" in each.roles and not (reading.foreign or "total" in each.roles or is_cut):
         return ENOUGH * _is_all_there_is(reading, each)

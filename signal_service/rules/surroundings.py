@@ -69,6 +69,7 @@ def _stretch(message: Message, clause: Clause, at: int) -> tuple[int, int]:
     openings += (hit.end for hit in clause.of("over_with", "done"))
     breaks = [*pauses, *(hit.end for hit in clause.of("over_with", "turn"))]
     opening = max((each for each in (*openings, *breaks) if each <= at), default=clause.start)
+    breaks += (hit.start for hit in clause.of("over_with", "sequel"))
     return opening, min((each for each in breaks if each > at), default=clause.end)
 
 
