@@ -106,7 +106,8 @@ def _is_of_another(reading: Reading, limit: Limit, held: Constraint) -> bool:
     if clause.has("generation"):
         return _has_other_bearer(clause, held)
     is_of_speaker = any(hit.start <= clause.start + 1 for hit in clause.of("member", "speaker"))
-    return is_of_speaker and bool(keys_in("generation", held.text)) and not is_over(message, limit.phrase)
+    is_anothers = bool(keys_in("generation", held.text)) or "pronoun" in keys_in("member", held.text)
+    return is_of_speaker and is_anothers and not is_over(message, limit.phrase)
 
 
 def _has_other_bearer(clause: Clause, held: Constraint) -> bool:

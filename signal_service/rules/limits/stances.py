@@ -25,7 +25,7 @@ def is_ours(reading: Reading, limit: Hit) -> bool:
     if clause.question:
         is_personal = clause.has("member") or clause.has("plural")
         return clause.has("stance", "has") and (is_personal or not reading.destinations)
-    if _is_asked_about(message, clause):
+    if _is_asked_about(message, clause) or _is_inside_an_aside(message, clause):
         return False
     is_borne = clause.has("stance", "has", "among_us", "firm", "soft") or clause.has("plural")
     opens_with_person = any(hit.start == clause.start for hit in clause.of("member", "one", "two", "several"))
@@ -36,6 +36,12 @@ def _is_asked_about(message: Message, clause: Clause) -> bool:
     """In "my passport expires in May, is that a problem?" the speaker doesn't know of any limit."""
     after = message.clauses[clause.index + 1 : clause.index + 2]
     return clause.has("stance", "expiring") and any(each.question for each in after)
+
+
+def _is_inside_an_aside(message: Message, clause: Clause) -> bool:
+    """As in "my neighbour, who is diabetic, recommended it"."""
+    after = message.beside(clause, 1)
+    return clause.has("stance", "relative") and after is not None and after.aside in ("hearsay", "past")
 
 
 def _is_of_an_in_law(reading: Reading, clause: Clause) -> bool:
@@ -103,6 +109,8 @@ def is_a_leavers(message: Message, limit: Hit, party_shrank: bool) -> bool:
 def is_denied(message: Message, limit: Hit) -> bool:
     """Denied by words outside its own: "no allergies", but not "can't walk far" or "no hikes with my bad knee"."""
     clause = message.clause_at(limit.start)
+    if any(hit.end <= limit.start for hit in clause.of("stance", "needed")):
+        return False
     for denial in clause.of("negation"):
         is_a_limit = any(each.start <= denial.start < each.end for each in clause.of("limit"))
         between = range(denial.end, limit.start)

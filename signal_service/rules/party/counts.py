@@ -11,6 +11,8 @@ from signal_service.rules.party.who.rolls import Roll
 
 LARGEST_PARTY = 500
 _LONGEST_EVIDENCE = 40
+# How far before a figure a "no wait" still makes it a correction.
+_CLAUSES_TO_A_TURN = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +59,12 @@ def _since_correction(message: Message, rolls: Sequence[Roll]) -> Sequence[Roll]
     has_former = bool(message.of("mood", "former"))
     totals = [roll for roll in rolls if roll.total]
     totals = [roll for roll in totals if roll.size() > 1 or has_former or says_little_else(message, roll.clause, 0)]
-    if len(totals) > 1 and any(totals[-2].end <= hit.start < totals[-1].end for hit in turns):
-        return rolls[rolls.index(totals[-1]) :]
-    return rolls
+    if len(totals) < 2:
+        return rolls
+    last = totals[-1]
+    start = max(totals[-2].end, message.clauses[max(last.clause.index - _CLAUSES_TO_A_TURN, 0)].start)
+    is_corrected = any(start <= hit.start < last.end for hit in turns) and not last.clause.has("limit")
+    return rolls[rolls.index(last) :] if is_corrected else rolls
 
 
 def _has_uncounted(rolls: Sequence[Roll]) -> bool:
@@ -118,6 +123,7 @@ def _is_countable(roll: Roll) -> bool:
 
 def _gathered(message: Message, rolls: Sequence[Roll]) -> list[Count]:
     """One count of those who are named apart: 带上女儿去三亚，我和老公都请了假."""
+    rolls = [roll for roll in rolls if roll.lead != "hosts"]
     named = {roll for roll in rolls if roll.others and (roll.has_speaker or roll.lead or roll.has("aged"))}
     lists = [roll for roll in rolls if roll in named or any(map(_is_grown_ups, roll.members))]
     if not named or len(lists) < 2 or not any(map(_is_countable, lists)):

@@ -84,6 +84,9 @@ def _is_first_count(reading: Reading, roll: Roll) -> bool:
     message, clause = reading.message, roll.clause
     if roll.has("total") and not roll.is_english and not says_little_else(message, clause, 3):
         return clause.sentence in reading.trip_sentences and is_going(roll)
+    is_anothers = clause.subject in ("companion", "outsider") or clause.has("stance", "relative")
+    if roll.has("people") and roll.size() > USUAL_MOST and is_anothers and not is_going(roll):
+        return False  # The wedding, which has 150 guests.
     if not reading.destinations or reading.foreign or clause.sentence in reading.trip_sentences:
         return True
     if roll.members[0].size > USUAL_MOST:

@@ -74,10 +74,15 @@ def counted_of(reading: Reading, generation: str) -> int:
 
 
 def relatives_in(words: str) -> set[str]:
-    """The nouns for single relatives in words from any turn, less their "my": 妈 of 我妈."""
+    """The nouns for single relatives in words from any turn, less their "my". "Dad" and "father" are one."""
     message = _read(words)
     singles = [member for member in find_members(message) if member.key == "one" and member.generation != "peer"]
-    return {message.tokens[member.end - 1].word for member in singles}
+    return {_noun(message, member) for member in singles}
+
+
+def _noun(message: Message, member: Member) -> str:
+    parents = (hit.key for hit in message.of("parent") if hit.end == member.end and hit.start <= member.start + 1)
+    return next(parents, message.tokens[member.end - 1].word)
 
 
 def _naming_words(reading: Reading) -> str:

@@ -43,7 +43,7 @@ def _has_doubtful_name(reading: Reading, roll: Roll) -> bool:
 
 def _is_only_with_me(message: Message, roll: Roll) -> bool:
     """As in "my wife agrees with me"."""
-    is_with_me = roll.links[1:] == ["with"] and roll.members[1].is_speaker
+    is_with_me = roll.links[1:] == ["with"] and roll.members[1].is_speaker and roll.lead != "for"
     return is_with_me and not (roll.clause.has("party_clause", "travelling") or says_little_else(message, roll.clause))
 
 

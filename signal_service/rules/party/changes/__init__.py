@@ -53,7 +53,8 @@ def _with_stand_in(reading: Reading, changes: list[Change], rolls: Sequence[Roll
         return changes
     clause = message.clause_at(swaps[0].start)
     stand_ins = [roll for roll in rolls if roll.clause is clause and roll.end <= swaps[0].start and roll.size() == 1]
-    is_late = not changes and stand_ins and clause.is_statement and has_vacancy(reading)
+    has_leaver = any(change.people < 0 for change in changes)
+    is_late = not has_leaver and stand_ins and clause.is_statement and has_vacancy(reading)
     return [Change(clause, 1, stand_ins[0])] if is_late else []
 
 

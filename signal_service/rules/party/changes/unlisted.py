@@ -81,4 +81,4 @@ def _english_names(reading: Reading, clause: Clause, words: Sequence[int], cue: 
     is_name = reading.state.people != 2 and all(is_capitalised(message, at) for at in words)
     if cue.key in ALSO_OF_THINGS and not is_name:
         return 0
-    return 1 + sum(at - 1 not in words for at in words[1:])
+    return 1 + sum("and" in message.roles("link", at - 1) for at in words[1:])

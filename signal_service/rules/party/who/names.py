@@ -50,7 +50,7 @@ def _standing_alone(message: Message) -> Iterator[tuple[int, int]]:
         if looks_like_name(message, hit.end) and _ends_a_phrase(message, hit.end):
             yield hit.end, hit.end + 1
         elif (end := chinese_name_end(message, hit.end)) and "more_too" in message.roles("party_clause", end):
-            yield hit.end, end
+            yield from [(hit.end, end)] if _opens(message, hit.start) else []  # Not 蛋挞和猪扒包也要.
     for clause in message.clauses:
         cues = clause.of("party", "joins", "in", "leaves", "out")
         if cues or clause.has("listing", "bring"):
