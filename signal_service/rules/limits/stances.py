@@ -140,7 +140,7 @@ def is_over(message: Message, matter: Hit) -> bool:
         if not is_own_word and not _is_denied_ending(message, ending) and _bears_on(message, ending, matter, stated):
             return not clause.has("stance", "lasting")
     after = message.beside(clause, 1)
-    if not after or after.has("limit") or after.has("matter") or after.question:
+    if not after or after.has("limit") or after.has("matter") or after.question or after.has("stance", "hoped"):
         return False
     return after.has("stance", "lifted") and message.loose_words(after, "stance", "glue", "mood") < 1
 

@@ -10,6 +10,8 @@ from signal_service.text.phrases import Hit
 
 def is_of_trip(reading: Reading, cue: Hit) -> bool:
     clause = reading.message.clause_at(cue.start)
+    if cue.key not in LEAVING and clause.has("party_clause", "errand"):
+        return False
     return not (_goes_elsewhere(reading, clause, cue) or _has_other_object(reading.message, clause, cue))
 
 
@@ -33,6 +35,8 @@ def _has_other_object(message: Message, clause: Clause, cue: Hit) -> bool:
     idle = clause.covered_by(*IDLE, "member", "plural", "party")
     rest = (at for at in range(cue.end, clause.end) if at not in idle and "place" not in message.tokens[at].kinds)
     openers = clause.of("person", "some", "of") if cue.key == "leaves" else clause.of("person", "some", "article")
+    if cue.key == "leaves" and not any(hit.start > cue.end for hit in clause.of("predicate")):
+        openers = [*openers, *clause.of("description", "own")]
     has_noun = any(0 <= hit.start - cue.end <= (cue.key != "leaves") for hit in openers)
     return message.weight(rest) >= 1 and (cue.key == "in" or (cue.key in ("joins", "leaves") and has_noun))
 
