@@ -20,13 +20,14 @@ _MOST_DAYS_SO_SAID = 15
 
 def find_dates(words: Words, festivals: Mapping[str, list[date]]) -> Iterator[Claim]:
     days = _framed(words, _days(words, festivals))
+    # First, so that 三天后 counts from the date before it, where there is one, rather than from today.
+    yield from _pointers(words, days)
     for start, (end, day) in days.items():
         if claim := _range_from(words, days, start, end, day):
             yield claim
         elif start != next(iter(days)) or not _is_count_of_days(words, start, end):
             yield Claim(start, end, "date", Dates(day))
     yield from _ranges_from_figures(words, days)
-    yield from _pointers(words, days)
 
 
 def _days(words: Words, festivals: Mapping[str, list[date]]) -> _Days:
@@ -34,10 +35,13 @@ def _days(words: Words, festivals: Mapping[str, list[date]]) -> _Days:
     found |= {hit.start: (hit, day) for hit in words.of("calendar") if (day := read_day(words, hit))}
     days: _Days = {}
     reached = 0
-    for _, (hit, day) in sorted(found.items()):
-        start, end, offset = _with_offset(words, hit)
+    for _, (hit, named) in sorted(found.items()):
+        start, end, day = _with_offset(words, hit, named)
         if hit.start >= reached and (end - start > hit.end - hit.start or _stands_alone(words, hit, bool(days))):
-            days[start], reached = (end, replace(day, offset=day.offset + offset)), end
+            # The weekday of "the Monday after Easter" is no date of its own.
+            while days and next(reversed(days)) >= start:
+                days.popitem()
+            days[start], reached = (end, day), end
     return days
 
 
@@ -50,15 +54,19 @@ def _stands_alone(words: Words, hit: Hit, follows_date: bool) -> bool:
     return not (season and season.end == hit.end) or is_cued(words, hit)
 
 
-def _with_offset(words: Words, hit: Hit) -> tuple[int, int, int]:
-    """A date's span with words such as "the day after" or 第二天, and the days that they add."""
+def _with_offset(words: Words, hit: Hit, day: Day) -> tuple[int, int, Day]:
+    """A date's span with words such as "the day after" or 第二天, and the day that they lead to."""
     phrase = words.ending("offset_before", hit.start) or words.starting("offset_after", hit.end)
     # "A week from Friday" is a day, while "a week from 1 August" is a length and its start.
     if phrase is None or (words.tokens[phrase.end - 1].word == "from" and hit.key == "named_month"):
-        return hit.start, hit.end, 0
-    count = next((min(token.count, 31) for token in words.numbers(phrase)), 1)
-    offset = count - 1 if phrase.key == "nth" else count * int(phrase.key)
-    return min(phrase.start, hit.start), max(phrase.end, hit.end), offset
+        return hit.start, hit.end, day
+    form, _, step = phrase.key.rpartition(".")
+    if form == "weekday":
+        day = replace(day, next_weekday=(int(words.key_inside("weekday", phrase)), int(step)))
+    else:
+        count = next((min(token.count, 31) for token in words.numbers(phrase)), 1)
+        day = replace(day, offset=day.offset + (count - 1 if step == "nth" else count * int(step)))
+    return min(phrase.start, hit.start), max(phrase.end, hit.end), day
 
 
 def _framed(words: Words, days: _Days) -> _Days:
@@ -90,7 +98,7 @@ def _pointers(words: Words, days: _Days) -> Iterator[Claim]:
     """In "exams end on May 9 and we leave the day after", the last words are a date too."""
     starts = list(days)
     for hit in words.of("pointer"):
-        earlier = bisect_left(starts, hit.end)
+        earlier = bisect_left(starts, hit.start if hit.key == "counted" else hit.end)
         if earlier and (words.ending("before_pointer", hit.start) or words.starting("after_pointer", hit.end)):
             end, day = days[starts[earlier - 1]]
             if end <= hit.start and (offset := _pointed_offset(words, hit, day)) is not None:

@@ -26,6 +26,8 @@ class Day:
     falls_on: tuple[date, ...] = ()
     # How many days after all that it is: "the day after Thanksgiving".
     offset: int = 0
+    # The nearest such weekday after it (1) or before it (-1): "the Monday after Easter".
+    next_weekday: tuple[int, int] | None = None
     # The full date that a mere weekday follows: "arriving on April 7th and leaving that Saturday".
     after: "Day | None" = None
     weak: bool = False
@@ -46,6 +48,13 @@ class Day:
 
     def resolve(self, today: date, earliest: date) -> date | None:
         """The first day that fits, from `earliest` on. Words such as "next week" count from `today`."""
+        day = self._anchor(today, earliest)
+        if day is None or self.next_weekday is None:
+            return day
+        weekday, direction = self.next_weekday
+        return day + timedelta(direction * ((direction * (weekday - day.weekday())) % 7 or 7))
+
+    def _anchor(self, today: date, earliest: date) -> date | None:
         offset = timedelta(self.offset)
         if self.days_ahead is not None:
             return today + timedelta(self.days_ahead) + offset

@@ -57,7 +57,7 @@ def read_festival(words: Words, hit: Hit, festivals: Mapping[str, list[date]]) -
         month, day = map(int, detail.split("-"))
         return Day(month=month, day=day, weak=True, is_festival=True)
     if name == "ranked":
-        month, rank, weekday = map(int, detail.split("-"))
+        month, rank, weekday = (LAST if part == "last" else int(part) for part in detail.split("-"))
         return Day(month=month, rank=rank, weekday=weekday, weak=True, is_festival=True)
     offset = words.numbers(hit)[-1].count - 1 if detail == "nth" else int(detail)
     return Day(falls_on=tuple(festivals[name]), offset=offset, weak=True, is_festival=True)

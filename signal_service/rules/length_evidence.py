@@ -17,6 +17,7 @@ _LONGEST_TIME_OFF = 16
 # Past this, more strange words only show that the speaker is wordy.
 _MOST_STRANGE = 3
 _NO_LENGTH = frozenset({"unrelated", "later", "earlier", "former"})
+_NO_TOTAL = frozenset({"difference", "part"})
 _OFFERED = frozenset({"total", "correct", "enough", "at_most", "time_off"})
 _CUE_POINTS = {"total": 6, "field": 6, "correct": 5, "trip": 3, "stay": 2, "at_most": 2, "enough": 2}
 
@@ -88,7 +89,7 @@ def points(reading: Reading, each: CuedLength) -> float:
     """At `ENOUGH` a length is the trip's. Changing a known length takes more than giving the first."""
     if each.is_adopted and not reading.has_signal("duration"):
         return SURE
-    if "difference" in each.roles:
+    if each.roles & _NO_TOTAL and not _opens_trip(reading, each.clause):
         return 0
     is_cut = reading.state.days > each.length.days > 1 and each.clause.has("settling", "ruling")
     if "time_off" in each.roles and not (reading.foreign or "total" in each.roles or is_cut):
@@ -164,10 +165,18 @@ def _against(reading: Reading, each: CuedLength) -> float:
         + 4 * is_a_companions
         + 5 * (clause.has("bygone", "span") and not each.roles & {"total", "correct"})
         + 2 * is_a_part
+        + 4 * (is_among_ours and _is_episode(reading, each))
         + 3 * (each.length.is_attribute and bool(around.after) and not (is_in_request or reading.foreign))
         + 4 * _is_daily(each)
         + 3 * (is_known and each.length.is_vague)
     )
+
+
+def _is_episode(reading: Reading, each: CuedLength) -> bool:
+    """A small share of the known days, with its own pastime, lodging or company, lies within the trip."""
+    clause = each.clause
+    is_small = 2 * each.length.count < reading.state.days and not (each.roles & _OFFERED or corrects(reading, each))
+    return is_small and (clause.has("wish") or clause.has("episode") or clause.subject == "companion")
 
 
 def _is_errand(reading: Reading, each: CuedLength) -> bool:
