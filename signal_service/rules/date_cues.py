@@ -57,6 +57,9 @@ def _cue(reading: Reading, clause: Clause, at: int, used: set[int]) -> Hit | Non
     if "move" in message.roles("date", at):
         near = [hit for hit in near if all(each.start != hit.start for each in clause.of("particle"))]
     after = [hit for hit in clause.of("then") if at < hit.start < last]
+    if named := next((hit for hit in clause.of("named_as") if hit.start == at + 1), None):
+        used.update(range(named.start, named.end))
+        return named
     is_chinese = bool(after) and message.tokens[after[0].start].is_chinese
     if not is_chinese and last < clause.end:
         after = []

@@ -92,7 +92,7 @@ def _is_affirmed(reading: Reading, each: CuedDate) -> bool:
     # "And back on the 26th?" asks a booking assistant to search again.
     is_prompt = reading.foreign and not (clause.has("mood", "question") or other_words(message, clause, "date"))
     is_ours = each.around.is_ours and each.cue in SPECIFIC
-    if _is_fare_taken(reading, each):
+    if clause.aside != "past" and _is_pointed_to(reading, each):
         return True
     match clause.aside:
         case "":
@@ -225,9 +225,9 @@ def _is_outing(reading: Reading, each: CuedDate) -> bool:
 
 def _is_pointed_to(reading: Reading, each: CuedDate) -> bool:
     """Whether the next clause makes a date the trip's: "fares drop on May 3, so let's go then"."""
-    after = reading.message.beside(each.clause, 1)
-    is_then = after and after.has("redating", "go_then", "home_then") and after.is_statement
-    return bool(is_then) or _is_fare_taken(reading, each)
+    following = reading.message.clauses[each.clause.index + 1 : each.clause.index + 2]
+    is_then = any(after.has("redating", "go_then", "home_then") and after.is_statement for after in following)
+    return is_then or _is_fare_taken(reading, each)
 
 
 def _is_fare_taken(reading: Reading, each: CuedDate) -> bool:
