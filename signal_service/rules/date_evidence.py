@@ -1,118 +1,25 @@
-"""Which of a message's dates are the trip's. Each sign for or against counts some points, and their sum decides."""
-
-from collections.abc import Iterator
-from dataclasses import dataclass
+"""Whether a date is the trip's. Each sign for or against counts some points, and their sum decides."""
 
 from signal_service.mentions.dates import Dates
 from signal_service.mentions.places import Named
 from signal_service.message import Clause
 from signal_service.reading import Reading
-from signal_service.rules.date_cues import SPECIFIC, CuedDate, cued_dates
-from signal_service.rules.surroundings import is_refused, other_words
-from signal_service.rules.time_links import is_for_way_home, is_let_go, is_taken_up
+from signal_service.rules.date_cues import SPECIFIC, CuedDate
+from signal_service.rules.surroundings import other_words
+from signal_service.rules.time_links import is_taken_up
 
 _ENOUGH = 2
 # Past this, more strange words only show that the speaker is wordy.
 _MOST_STRANGE = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Dated:
-    """A date that is the trip's, with its cue as `CuedDate` has it."""
-
-    at: int
-    dates: Dates
-    cue: str = ""
-    # Whether its clause is about something else, as "my last exam is on the 17th", so that a later date stands over it.
-    is_indirect: bool = False
-    # Whether its clause only tells why, so that any other date stands over it.
-    is_reason: bool = False
+def is_the_trips(reading: Reading, each: CuedDate) -> bool:
+    points = _by_form(each.dates) + points_by_cue(reading, each) + _by_context(reading, each)
+    return points - _against(reading, each) >= _ENOUGH
 
 
-def candidate_dates(reading: Reading) -> Iterator[Dated]:
-    outings: set[int] = set()
-    for each in cued_dates(reading):
-        # In "we drive to the coast on the 7th and come back on the 8th", the return is the outing's.
-        if not _is_affirmed(reading, each) or (each.cue == "end" and each.clause.sentence in outings):
-            continue
-        by_cue = _by_cue(reading, each)
-        points = _by_form(each.dates) + by_cue + _by_context(reading, each)
-        if points - _against(reading, each) >= _ENOUGH:
-            around, clause = each.around, each.clause
-            cue = _final_cue(reading, each, is_cued=bool(by_cue))
-            is_of_another = around.has_other_subject or bool(around.after and not cue)
-            is_indirect = is_of_another and not (clause.has("mood", "request") or each.is_firm)
-            yield Dated(each.at, each.dates, cue, is_indirect, _is_reason(reading, each))
-        elif each.cue == "going" and reading.state.start_date and each.around.is_ours and not reading.foreign:
-            outings.add(each.clause.sentence)
-
-
-def _is_reason(reading: Reading, each: CuedDate) -> bool:
-    """Whether a date only explains another: it follows "because", or "so" leads on from it to a date."""
-    message, clause = reading.message, each.clause
-    if each.is_firm or each.dates.last:
-        return False
-    is_of_life = each.around.is_everyday or (not each.cue and (clause.has("everyday") or each.at in reading.claimed))
-    if is_of_life or _is_anothers_end(reading, each) or (clause.has("reason") and each.cue != "end"):
-        return True
-    after = message.beside(clause, 1)
-    if after is None or each.cue in ("start", "leave") or after.has("when", "end"):
-        return False
-    return after.has("upshot") and any(message.mentions(Dates, after))
-
-
-def _is_anothers_end(reading: Reading, each: CuedDate) -> bool:
-    """In "my classes end on the 11th" it is not the trip that ends."""
-    is_anothers = each.around.has_other_subject or each.around.is_everyday
-    return reading.foreign and each.cue == "end" and is_anothers and not each.is_firm
-
-
-def _final_cue(reading: Reading, each: CuedDate, *, is_cued: bool) -> str:
-    """A date whose own clause doesn't tell which end it is may learn that from the clause before."""
-    message, clause = reading.message, each.clause
-    is_open = each.cue not in SPECIFIC and not each.dates.last and reading.state.HasField("start_date")
-    if is_open and not _has_rival(reading) and is_for_way_home(message, clause):
-        return "end"
-    if not each.is_firm and (after := message.beside(clause, 1)) and after.has("redating", "home_then"):
-        return "end"
-    if _is_anothers_end(reading, each) and "end" not in reading.asked and not reading.state.start_date:
-        return ""
-    if is_cued or each.cue == "end":
-        return each.cue
-    return _cue_from_last_clause(reading, clause) if each.around.is_plain else ""
-
-
-def _is_affirmed(reading: Reading, each: CuedDate) -> bool:
-    message, clause = reading.message, each.clause
-    roles = message.roles("date", each.at)
-    if roles & {"unrelated", "former"} or _is_refused(reading, each) or is_let_go(message, clause):
-        return False
-    if 0 < each.dates.first.year < reading.today.year and not each.cue:
-        return False
-    # "And back on the 26th?" asks a booking assistant to search again.
-    is_prompt = reading.foreign and not (clause.has("mood", "question") or other_words(message, clause, "date"))
-    is_ours = each.around.is_ours and each.cue in SPECIFIC
-    if clause.aside != "past" and _is_pointed_to(reading, each):
-        return True
-    match clause.aside:
-        case "":
-            return reading.tells_of_trip(clause) or is_prompt or (is_ours and "instead" in roles)
-        case "hearsay":
-            return clause.has("settling", "ruling") or (_is_asked_by_another(reading) and not clause.question)
-        case aside:
-            is_search = _is_asked_by_another(reading) or (reading.foreign and "instead" in roles)
-            return aside == "hypothetical" and is_ours and is_search
-
-
-def _is_asked_by_another(reading: Reading) -> bool:
+def is_asked_by_another(reading: Reading) -> bool:
     return reading.foreign and not {"start", "end"}.isdisjoint(reading.asked)
-
-
-def _is_refused(reading: Reading, each: CuedDate) -> bool:
-    """The "not" of "can't stay past the 8th" belongs to the cue."""
-    cue = range(each.hit.start, each.hit.end) if each.hit else ()
-    is_near = any(0 <= each.at - hit.end <= 2 and hit.start not in cue for hit in each.clause.of("negation"))
-    return is_near and is_refused(reading.message, each.at, each.around, "date")
 
 
 def _by_form(dates: Dates) -> int:
@@ -125,7 +32,7 @@ def _by_form(dates: Dates) -> int:
     return 1 if day.lacks_month else 2
 
 
-def _by_cue(reading: Reading, each: CuedDate) -> int:
+def points_by_cue(reading: Reading, each: CuedDate) -> int:
     """A cue counts only where it is the travellers who leave or return, rather than a sale that ends."""
     around, hit = each.around, each.hit
     if not each.cue:
@@ -154,11 +61,11 @@ def _by_context(reading: Reading, each: CuedDate) -> int:
     corrects = bool(message.of("mood", "correction") or message.of("date", "former") or message.of("negation"))
     return (
         2 * (not state.start_date)
-        + (4 if _is_asked_by_another(reading) else 2 * is_awaited)
+        + (4 if is_asked_by_another(reading) else 2 * is_awaited)
         + 2 * (clause.sentence in reading.trip_sentences and not reading.destinations)
         + 2 * _opens_trip(reading, clause)
         + 2 * clause.has("settling")
-        + 5 * _is_pointed_to(reading, each)
+        + 5 * is_pointed_to(reading, each)
         + 3 * (not each.cue and _has_return(reading, clause))
         + each.around.is_plain * (1 + corrects)
     )
@@ -172,17 +79,17 @@ def _against(reading: Reading, each: CuedDate) -> float:
     is_request = _opens_trip(reading, clause)
     is_of_an_expense = clause.index in reading.expense_clauses and (has_start or is_vague)
     # Nobody names the day home as "tomorrow" before there is a first day.
-    is_early_return = is_vague and each.cue == "end" and not (has_start or _has_rival(reading) or reading.foreign)
+    is_early_return = is_vague and each.cue == "end" and not (has_start or has_rival(reading) or reading.foreign)
     return (
         min(around.before + (around.rest if is_vague else around.after), _MOST_STRANGE) * _cost_of_a_word(reading, each)
         + 5 * (around.is_everyday and not is_request)
-        + 2 * (around.is_a_things and not _is_asked_by_another(reading))
+        + 2 * (around.is_a_things and not is_asked_by_another(reading))
         + 5 * (_is_a_companions(reading, each) and not is_request)
         + 4 * (is_spoken_for and not each.is_firm)
         + 4 * (is_of_an_expense and not each.is_firm)
         + 4 * (is_vague and (clause.has("bygone", "deed") or clause.has("length", "more", "former")))
         + 4 * is_early_return
-        + 4 * (has_start and _is_outing(reading, each) and not _is_fare_taken(reading, each))
+        + 4 * (has_start and _is_outing(reading, each) and not is_pointed_to(reading, each))
         + (around.has_other_subject and not (each.cue or is_request or reading.foreign) and bool(reading.destinations))
         + 4 * (around.is_plain and not each.cue and _is_apposition(reading, clause))
     )
@@ -202,7 +109,7 @@ def _cost_of_a_word(reading: Reading, each: CuedDate) -> float:
     return 2.5 if each.dates.first.weak else 1.5
 
 
-def _has_rival(reading: Reading) -> bool:
+def has_rival(reading: Reading) -> bool:
     return sum(1 for _ in zip(reading.message.mentions(Dates), range(2), strict=False)) > 1
 
 
@@ -223,16 +130,18 @@ def _is_outing(reading: Reading, each: CuedDate) -> bool:
     return names_a_stop or each.clause.has("outing") or bool(each.around.rest and not each.clause.has("settling"))
 
 
-def _is_pointed_to(reading: Reading, each: CuedDate) -> bool:
+def is_pointed_to(reading: Reading, each: CuedDate) -> bool:
     """Whether the next clause makes a date the trip's: "fares drop on May 3, so let's go then"."""
     following = reading.message.clauses[each.clause.index + 1 : each.clause.index + 2]
     is_then = any(after.has("redating", "go_then", "home_then") and after.is_statement for after in following)
-    return is_then or _is_fare_taken(reading, each)
+    return is_then or _is_adopted(reading, each)
 
 
-def _is_fare_taken(reading: Reading, each: CuedDate) -> bool:
-    """As in "flights are cheaper on the 12th, so let's take that one"."""
-    return each.clause.has("fare") and not each.around.before and is_taken_up(reading.message, each.clause)
+def _is_adopted(reading: Reading, each: CuedDate) -> bool:
+    """As in "flights are cheaper on the 12th, so let's take that one", or "she prefers the 12th, and I agree"."""
+    clause, around = each.clause, each.around
+    is_wished = clause.has("wishing") and not around.rest and not clause.has("outing")
+    return (is_wished or (clause.has("fare") and not around.before)) and is_taken_up(reading.message, clause)
 
 
 def _has_return(reading: Reading, clause: Clause) -> bool:
@@ -247,14 +156,3 @@ def _is_apposition(reading: Reading, clause: Clause) -> bool:
     if before is None or clause.has("upshot") or _opens_trip(reading, before):
         return False
     return before.has("date", "other_matter") and not any(reading.message.mentions(Dates, before))
-
-
-def _cue_from_last_clause(reading: Reading, clause: Clause) -> str:
-    """In "we'll come back later, the 19th" a bare date is the end."""
-    message = reading.message
-    before = message.beside(clause, -1)
-    if before is None or (other_words(message, before, "date") and not before.has("length", "later", "earlier")):
-        return ""
-    is_spent = any(not message.is_denied(at) for at, _ in message.mentions(Dates, before))
-    is_spent = is_spent and not (before.has("date", "former") or clause.has("mood", "correction"))
-    return "end" if (before.has("when", "end") or before.has("then", "end")) and not is_spent else ""

@@ -5,8 +5,8 @@ from datetime import date
 
 from signal_service.mentions.dates import Dates
 from signal_service.reading import Reading
+from signal_service.rules.date_candidates import Dated, candidate_dates
 from signal_service.rules.date_cues import SPECIFIC
-from signal_service.rules.date_evidence import Dated, candidate_dates
 
 # The rule that a start is cited under when it was given as an arrival, after which to leave is to go home.
 ARRIVAL = "day of arrival"
@@ -18,7 +18,8 @@ def trip_dates(reading: Reading) -> dict[str, Dated]:
     """The mention that gives the "start", or a whole range, and the one that gives the "end"."""
     roles: dict[str, Dated] = {}
     uncued = []
-    for dated in _with_arrival(reading, _direct(list(candidate_dates(reading)))):
+    candidates = [_unranged(reading, each) for each in candidate_dates(reading)]
+    for dated in _with_arrival(reading, _direct(candidates)):
         role = _role(reading, dated, roles)
         if not role:
             uncued.append(dated)
@@ -30,6 +31,16 @@ def trip_dates(reading: Reading) -> dict[str, Dated]:
     if len(uncued) == 1 and _repeats_end(reading, uncued[0].dates):
         return roles
     return roles | _by_order(reading, uncued, roles)
+
+
+def _unranged(reading: Reading, dated: Dated) -> Dated:
+    """ "Move it from the 5th to the 12th" is no range when the trip starts, or ends, on the 5th."""
+    state, last = reading.state, dated.dates.last
+    if last is None or not state.start_date or "old_to_new" not in reading.message.roles("date_change", dated.at):
+        return dated
+    old = dated.dates.first.resolve(reading.today, date.fromisoformat(state.start_date))
+    cue = {state.end_date: "end", state.start_date: "start" if dated.cue in SPECIFIC else "move"}.get(str(old))
+    return replace(dated, dates=Dates(last), cue=cue) if cue else dated
 
 
 def _by_order(reading: Reading, uncued: list[Dated], roles: dict[str, Dated]) -> dict[str, Dated]:

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from signal_service.mentions.dates import Dates, Day
 from signal_service.mentions.day_forms import dotted_day
 from signal_service.reading import CUED, IMPLIED, MONTH, Reading
-from signal_service.rules.date_evidence import Dated
+from signal_service.rules.date_candidates import Dated
 from signal_service.rules.date_roles import ARRIVAL, trip_dates
 from signal_service.rules.moves import days_until_return, month_named, read_move
 from signal_service.rules.surroundings import other_words

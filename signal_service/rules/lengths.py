@@ -91,14 +91,17 @@ def _yields_to_dates(message: Message, each: CuedLength, earned: float) -> bool:
 
 
 def _wholes(reading: Reading, stated: list[tuple[float, CuedLength]]) -> list[tuple[float, CuedLength]]:
-    """After 四天三晚, the shorter 森林公园玩两天 is a part of the trip."""
+    """Without the parts (四天三晚, then 森林公园玩两天), and the standing length where another follows it."""
     first = next((each for _, each in stated if "time_off" not in each.roles), None)
 
     def is_part(each: CuedLength) -> bool:
         is_within = first is not None and first.at < each.at and each.length.days < first.length.days
         return is_within and each.around.has_other_subject and not (each.roles & _RESTATING or corrects(reading, each))
 
-    return [(earned, each) for earned, each in stated if not is_part(each)]
+    def is_old(each: CuedLength) -> bool:
+        return each.length.days == reading.state.days and each is not stated[-1][1] and not each.roles & _RESTATING
+
+    return [(earned, each) for earned, each in stated if not (is_part(each) or is_old(each))]
 
 
 def _rank(stated: tuple[float, CuedLength]) -> tuple[bool, bool, bool, float, int]:

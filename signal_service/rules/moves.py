@@ -8,8 +8,8 @@ from signal_service.mentions.dates import Day, months_on
 from signal_service.mentions.lengths import Length
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
+from signal_service.rules.date_candidates import Dated
 from signal_service.rules.date_cues import leaves_destination
-from signal_service.rules.date_evidence import Dated
 from signal_service.rules.date_roles import has_arrived
 from signal_service.rules.lengths import adjustment
 from signal_service.rules.surroundings import Surroundings, is_refused, other_words, surroundings
