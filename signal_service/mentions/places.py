@@ -74,8 +74,17 @@ class PlaceFinder:
         for name in names:
             start, end = starts.get(name.start), ends.get(name.end) or ends.get(name.end - 1)
             if start is not None and end is not None and start < end:
-                found.append((start, end, Named(self._words.text[name.start : name.end], name.entries, name.needs_cue)))
+                named = Named(self._words.text[name.start : name.end], name.entries, name.needs_cue)
+                found += self._two_cities(start, end, named) or [(start, end, named)]
         return found
+
+    def _two_cities(self, start: int, end: int, named: Named) -> list[_Found]:
+        """ "Suzhou and Hangzhou" is the atlas's English for the region 苏杭, but a traveller means its two cities."""
+        if end - start != 3 or self._tokens[start + 1].word != "and" or named.entries[0].kind != "region":
+            return []
+        halves = [(at, self._words.said(at, at + 1)) for at in (start, start + 2)]
+        found = [(at, at + 1, Named(said, self._atlas.named(said))) for at, said in halves]
+        return found if all(half.entries and half.entries[0].kind == "city" for _, _, half in found) else []
 
     def _with_addresses(self, found: list[_Found]) -> list[_Found]:
         """Makes one name of "Portland, Maine" or 云南大理, in which the larger place picks among namesakes.

@@ -100,6 +100,7 @@ def _after_last_change_of_mind(reading: Reading, spots: list[Spot], makes_way: b
             spot.role == Role.REPLACEMENT and reading.places == [before.id] and before.clause is not spot.clause
         )
         is_switch &= (before.id not in reading.places or is_given_up) and not makes_way
+        is_switch &= "and" not in reading.message.roles("link", before.at + 1) or spot.at > before.at + 2
         is_mended = spot.role != Role.ADD and any(before.at < hit.start < spot.at for hit in slips)
         if is_switch or is_mended:
             return spots[index:]

@@ -17,7 +17,7 @@ def heed_negation(reading: Reading, spot: Spot) -> None:
     elif spot.role == Role.REMOVE and _follows_interjection(reading, spot):
         spot.role = Role.REPLACEMENT
     elif spot.role == Role.GO_BACK and is_denied(message, spot):
-        is_dropped = spot.id in reading.places and spot.clause.has("going") and _is_refusal(message, spot)
+        is_dropped = spot.id in reading.places and spot.clause.has("calling_at") and _is_refusal(message, spot)
         spot.role = Role.REMOVE if is_dropped else Role.ELSEWHERE
     elif spot.role in (Role.VISIT, Role.ADD, Role.NEAR) and is_denied(message, spot) and not _cue_holds_not(spot):
         if _is_denied_outright(message, spot):

@@ -2,7 +2,7 @@
 
 from signal_service.message import Message
 from signal_service.reading import Reading
-from signal_service.rules.places.signs import is_anothers, is_attribute, is_said_of, is_stop
+from signal_service.rules.places.signs import is_anothers, is_attribute, is_said_of, is_stop, starts_a_longer_name
 from signal_service.rules.places.spots import STARTS, UNCUED, WANTED, Role, Spot, are_listed, lists_of
 
 
@@ -10,6 +10,7 @@ def first_goals(reading: Reading, meant: list[Spot], spots: list[Spot]) -> list[
     """`meant` are those of `spots` that are neither a start nor in an aside."""
     message = reading.message
     meant = [spot for spot in meant if spot.role in WANTED | UNCUED]
+    meant = _without_parts_of_names(message, meant)
     foreground = [spot for spot in meant if not _is_background(message, spot)]
     if not any(spot.role in WANTED or is_stop(reading, spot) for spot in foreground):
         foreground = [spot for spot in meant if spot in foreground or spot.role in WANTED] or meant
@@ -17,6 +18,13 @@ def first_goals(reading: Reading, meant: list[Spot], spots: list[Spot]) -> list[
     if _are_rivals(message, goals):
         return []
     return _with_their_cities(reading, goals, spots)
+
+
+def _without_parts_of_names(message: Message, meant: list[Spot]) -> list[Spot]:
+    """After a real goal, "St Thomas Church" and "Forsyth Park" are sights that the atlas lacks."""
+    first, *others = lists_of(message, meant) or [[]]
+    later = [spot for peers in others for spot in peers if spot.days_at or not starts_a_longer_name(message, spot)]
+    return [*first, *later]
 
 
 def _is_background(message: Message, spot: Spot) -> bool:
@@ -53,7 +61,7 @@ def _from_the_settled_one(reading: Reading, goals: list[Spot]) -> list[Spot]:
         earlier = [each for each in goals[:index] if each.clause is not spot.clause]
         is_new = all(each.id != spot.id and not contains(each.id, spot.id) for each in earlier)
         is_further = spot.role == Role.ADD or spot.clause.has("adding") or any(each.days_at for each in earlier)
-        is_further |= bool(earlier) and are_listed(message, earlier[-1], spot)
+        is_further |= index > 0 and are_listed(message, goals[index - 1], spot)
         if is_settled and earlier and is_new and not is_further and not spot.is_slight:
             return goals[len(earlier) :]
     return goals

@@ -57,7 +57,7 @@ def _order_for_old(reading: Reading, spot: Spot) -> Role | None:
     is_removed &= not _has_other_object(reading.message, spot)
     if is_removed and spot.role != Role.NEAR and not is_about_a_part and strange <= BARE:
         return Role.REMOVE
-    if reading.message.of("trip", "drop_rest") and strange <= TERSE:
+    if reading.message.of("trip", "drop_rest") and strange <= SHORT:
         return Role.KEEP_ONLY
     if has_order(spot.clause, "only") and not is_about_a_part and strange <= BARE and not spot.is_remarked_on:
         return Role.KEEP_ONLY
@@ -65,8 +65,10 @@ def _order_for_old(reading: Reading, spot: Spot) -> Role | None:
 
 
 def _has_other_object(message: Message, spot: Spot) -> bool:
-    """Whether a verb of removing is about something else: "cut it down to Rome", 武汉不要住汉口."""
+    """Whether a verb of removing is about something else: "skip Pisa and go on to Rome", 武汉不要住汉口."""
     if spot.clause.has("place_hint", "other_object"):
+        return True
+    if any(hit.end <= spot.at for hit in spot.clause.of("place", Role.REMOVE)):
         return True
     verbs = [hit for hit in spot.clause.of("place_verb", "remove") if hit.start > spot.at]
     return bool(verbs) and any(token.value for token in message.tokens[verbs[0].end : spot.clause.end])
@@ -78,7 +80,7 @@ def _is_about_a_part(message: Message, spot: Spot) -> bool:
     if is_attribute(message, spot):
         return True
     has_mention = any(_PARTS.intersection(token.kinds) for token in message.tokens[clause.start : clause.end])
-    has_days = spot.days_at is not None or clause.has("place_verb", "how_long")
+    has_days = spot.days_at is not None or clause.has("place_verb", "how_long") or clause.has("stay_change")
     return has_mention or has_days or clause.has("item") or clause.has("wish")
 
 
@@ -92,7 +94,7 @@ def _order_for_new(reading: Reading, spot: Spot) -> Role | None:
     was_on_trip |= spot.id in reading.state.ruled_out_place_ids and not spot.is_remarked_on and strange <= TERSE
     if has_order(spot.clause, "add") and strange_words(message, clause, "member") <= SHORT:
         return Role.ADD
-    if _completes_an_addition(message, spot):
+    if _completes_an_addition(message, spot) or _is_further_stay(reading, spot):
         return Role.ADD
     if was_on_trip and has_order(spot.clause, "back") and strange <= WORDY:
         return Role.GO_BACK
@@ -116,6 +118,17 @@ def _says_only_where(message: Message, spot: Spot) -> bool:
     core = without_purpose(message, spot)
     is_remark = spot.is_remarked_on and core.has("place_remark")
     return not (strange_words(message, core) or is_remark or core.has("item"))
+
+
+def _is_further_stay(reading: Reading, spot: Spot) -> bool:
+    """Where each of several stops has its days, a plan to spend some in another place adds that place."""
+    clause, stops = spot.clause, reading.state.destinations
+    if spot.days_at is None or len(stops) < 2 or not all(stop.days for stop in stops):
+        return False
+    is_plan = spot.is_wished or clause.subject == "speaker" or clause.has("member", "speaker")
+    is_plan &= not clause.has("travel", "went")
+    is_switch = clause.has("place_verb", "swap") or reading.message.of("mood", "correction")
+    return is_plan and not is_switch and strange_words(reading.message, without_purpose(reading.message, spot)) <= SHORT
 
 
 def _completes_an_addition(message: Message, spot: Spot) -> bool:

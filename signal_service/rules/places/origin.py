@@ -134,7 +134,8 @@ def _speaks_of_travel(reading: Reading, spot: Spot, spots: list[Spot]) -> bool:
     clause = spot.clause
     has_goal = any(each.role in (*WANTED, Role.NEAR) and each.clause is clause for each in spots)
     is_boarding = clause.has("place", Role.BOARDING)
-    return has_goal or is_boarding or clause.has("when") or is_speakers_own(reading.message, spot)
+    is_party = "party_from" in reading.message.roles("place_hint", spot.at)
+    return has_goal or is_boarding or is_party or clause.has("when") or is_speakers_own(reading.message, spot)
 
 
 def _is_told_later(reading: Reading, spot: Spot) -> bool:

@@ -5,7 +5,7 @@ from signal_service.message import Clause
 from signal_service.reading import Reading
 from signal_service.rules.places.pointing import Order, pointed_order
 from signal_service.rules.places.signs import TERSE, has_joining_word, is_in_expense, is_within_trip, strange_words
-from signal_service.rules.places.spots import REFUSED, STARTS, WANTED, Role, Spot
+from signal_service.rules.places.spots import REFUSED, STARTS, WANTED, Role, Spot, lists_of
 
 _MOST_ORDERS = 5
 # How many clauses back a pronoun reaches.
@@ -24,8 +24,9 @@ def follow_pronouns(reading: Reading, spots: list[Spot]) -> None:
         if order == Order.GO_THERE and (reading.message.is_denied(at) or _has_own_goal(clause, spots, spot)):
             continue
         if role := _role(reading, spot, order, clause):
-            spot.is_decided = order in (Order.TAKE_IT, Order.AGREED) or role == Role.ADD
-            spot.role, spot.clause, clause.aside = role, clause, ""
+            for each in _with_its_list(reading, spots, spot) if clause.has("place_pointer", "several") else [spot]:
+                each.is_decided = order in (Order.TAKE_IT, Order.AGREED) or role == Role.ADD
+                each.role, each.clause, clause.aside = role, clause, ""
             if role == Role.REPLACEMENT:
                 _make_way(reading, spots)
     _take_up_hearsay(reading, spots)
@@ -43,11 +44,17 @@ def _phrased_orders(reading: Reading, spots: list[Spot]) -> list[tuple[int, Orde
 
 
 def _pointed_orders(reading: Reading, spots: list[Spot]) -> list[tuple[int, Order]]:
-    """Before there is a trip, any place that is named may be its goal, and only a start needs pointing out."""
     first = spots[0].clause.index + 1
     clauses = reading.message.clauses[first : first + _MOST_ORDERS]
     orders = [(each.start, pointed_order(reading.message, each)) for each in clauses if not each.has("trip", *_PHRASED)]
-    return [(at, order) for at, order in orders if order and (reading.places or order == Order.LEAVE_FROM)]
+    return [(at, order) for at, order in orders if order and (reading.places or _opens_a_trip(reading, at, order))]
+
+
+def _opens_a_trip(reading: Reading, at: int, order: Order) -> bool:
+    """With no trip yet there is nothing to change, and a wish with no "there" may be to go anywhere."""
+    clause = reading.message.clause_at(at)
+    is_pointed = clause.has("place_pointer", "place", "host") and not clause.has("trip", "somewhere")
+    return order == Order.LEAVE_FROM or (order == Order.GO_THERE and is_pointed)
 
 
 def _referent(reading: Reading, spots: list[Spot], at: int, order: Order) -> Spot | None:
@@ -60,6 +67,11 @@ def _referent(reading: Reading, spots: list[Spot], at: int, order: Order) -> Spo
         peers = [spot for spot in earlier if spot.clause is earlier[-1].clause]
         return next((spot for spot in reversed(peers) if spot.id not in reading.places), earlier[-1])
     return earlier[-1] if earlier else None
+
+
+def _with_its_list(reading: Reading, spots: list[Spot], spot: Spot) -> list[Spot]:
+    peers = next(peers for peers in lists_of(reading.message, spots) if spot in peers)
+    return [each for each in peers if (each.id in reading.places) == (spot.id in reading.places)]
 
 
 def _is_left(reading: Reading, spot: Spot, order: Order) -> bool:
@@ -102,7 +114,7 @@ def _has_own_goal(clause: Clause, spots: list[Spot], referent: Spot) -> bool:
 
 def _is_about_a_thing(reading: Reading, spot: Spot, clause: Clause) -> bool:
     """Whether "it" may as well be a hotel, a sight or a cost that was named with the place. "There" can't be."""
-    if clause.has("pointer", "place"):
+    if clause.has("place_pointer", "place"):
         return False
     is_venue_nearer = any("venue" in token.kinds for token in reading.message.tokens[spot.at : clause.start])
     return spot.clause.has("item") or spot.clause.has("wish") or is_venue_nearer
@@ -130,14 +142,14 @@ def _role(reading: Reading, spot: Spot, order: Order, clause: Clause) -> Role | 
 
 def _is_other_business(reading: Reading, spot: Spot, clause: Clause) -> bool:
     """As "add it" is after "I bought a map of Siena", and "change it" after "the bus via Siena is slow"."""
-    is_bought = is_in_expense(reading.message, spot) and not clause.has("pointer", "place")
+    is_bought = is_in_expense(reading.message, spot) and not clause.has("place_pointer", "place")
     return is_bought or (not clause.has("trip", "take_it") and _is_about_a_thing(reading, spot, clause))
 
 
 def _may_be_start(reading: Reading, spot: Spot) -> bool:
     """Leaving a place that the journey has come to is only its next leg."""
     is_reached = not reading.message.roles("place_hint", spot.at).isdisjoint({"gateway", "stopover"})
-    is_goal = spot.role in WANTED and (spot.role != Role.VISIT or spot.is_wished or not reading.places)
+    is_goal = spot.role in WANTED and (spot.role != Role.VISIT or spot.is_wished)
     is_on_trip = spot.id in reading.places or is_within_trip(reading, spot.id)
     return not (is_reached or is_goal or is_on_trip or spot.days_at or spot.clause.subject == "outsider")
 
@@ -158,7 +170,10 @@ def _role_of_goal(reading: Reading, spot: Spot, clause: Clause) -> Role | None:
     """A place that is said to be near or on the way joins the trip, and doesn't take its place."""
     if not reading.places:
         return Role.ADD if clause.has("adding") else Role.VISIT
-    if strange_words(reading.message, clause, "pointer", "going") > TERSE or spot.id == reading.state.origin.id:
+    if (
+        strange_words(reading.message, clause, "place_pointer", "calling_at") > TERSE
+        or spot.id == reading.state.origin.id
+    ):
         return None
     if spot.role == Role.ELSEWHERE and spot.clause is clause:
         return None

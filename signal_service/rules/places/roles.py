@@ -89,6 +89,8 @@ def _phrase_role(reading: Reading, at: int, place_id: str) -> Role:
     role = next((role for role in Role if role in cues), Role.NONE)
     if "what_about" in hints and role in (*UNCUED, Role.VISIT, Role.ELSEWHERE):
         return Role.WHAT_ABOUT
+    if role == Role.GO_BACK and "way_home" in hints and not reading.places:
+        return Role.RETURN
     only_origin_asked = "origin" in reading.asked and "destination" not in reading.asked
     if "first_stop" in hints and is_within_trip(reading, place_id):
         return Role.VISIT
@@ -105,7 +107,7 @@ def _heed_what_follows(reading: Reading, spot: Spot) -> None:
         spot.role = Role.ELSEWHERE
     elif "outing" in hints and spot.role in (*UNCUED, Role.VISIT) and _has_single_day(reading.message, spot):
         spot.role = Role.OUTING
-    elif "shortened" in hints and spot.role in REFUSED:
+    elif ("shortened" in hints and spot.role in REFUSED) or ("sufficient" in hints and spot.role == Role.KEEP_ONLY):
         spot.role = Role.NEAR
 
 

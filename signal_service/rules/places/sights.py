@@ -3,7 +3,7 @@
 from signal_service.reading import Reading
 from signal_service.rules.places.signs import is_stop
 from signal_service.rules.places.spots import Role, Spot, lists_of
-from tripgraph.atlas import Entry
+from tripgraph.atlas import WELL_KNOWN, Entry
 from tripgraph.routes.distance import km_between
 
 _OUTSKIRTS_KM = 50
@@ -12,7 +12,9 @@ _OUTSKIRTS_KM = 50
 def without_sights(reading: Reading, wanted: list[Spot]) -> list[Spot]:
     ids = {*reading.destinations, *(spot.id for spot in wanted if not spot.is_slight)}
     cities = [entry for id in ids if (entry := reading.atlas.get(id)) and entry.kind in ("city", "island")]
-    stops = {spot for spot in wanted if not _is_sight(reading, spot, cities)}
+    stops = {
+        spot for spot in wanted if not _is_sight(reading, spot, cities) and not _is_detail(reading, spot, wanted[0])
+    }
     is_timed = bool(reading.places) or any(spot.days_at for spot in stops)
 
     def is_ranked(spot: Spot, peers: list[Spot]) -> bool:
@@ -35,6 +37,17 @@ def _is_sight(reading: Reading, spot: Spot, cities: list[Entry]) -> bool:
     if spot.is_slight and cities:
         return spot.id not in reading.destinations
     return any(reading.atlas.contains(city.id, spot.id) or _is_on_outskirts(spot, city) for city in cities)
+
+
+def _is_detail(reading: Reading, spot: Spot, first: Spot) -> bool:
+    """In a first message, scenery that a country is seen for (去秘鲁看马丘比丘), or a quarter to sleep in (住玉林)."""
+    if reading.places or spot is first or spot.entry is None or first.entry is None:
+        return False
+    hints = reading.message.roles("place_hint", spot.at)
+    if first.entry.kind == "city":
+        return "quarter" in hints and spot.entry.fame < WELL_KNOWN and not spot.is_area
+    is_scenery = first.entry.kind == "country" and spot.entry.kind in ("scenic", "region")
+    return is_scenery and reading.atlas.contains(first.id, spot.id) and not hints.isdisjoint({"viewed", "attribute"})
 
 
 def _is_on_outskirts(spot: Spot, city: Entry) -> bool:

@@ -34,7 +34,7 @@ def without_purpose(message: Message, spot: Spot) -> Clause:
     """A place's clause, less the end that tells what the visit is for: "to Salento [for the coffee farms]"."""
     clause = spot.clause
     end = next((hit.end - 1 for hit in clause.of("purpose") if hit.start == spot.at), None)
-    if end is None or not (clause.has("going") or spot.is_wished or spot.role == Role.VISIT):
+    if end is None or not (clause.has("calling_at") or spot.is_wished or spot.role == Role.VISIT):
         return clause
     hits = {table: [hit for hit in each if hit.start < end] for table, each in clause.hits.items()}
     return replace(clause, end=end, hits=hits)
@@ -57,7 +57,7 @@ def _only_joins(message: Message, clause: Clause | None) -> bool:
     return (
         clause is not None
         and clause.has("alongside")
-        and not clause.has("going")
+        and not clause.has("calling_at")
         and not strange_words(message, clause)
     )
 
@@ -75,10 +75,15 @@ def is_added(message: Message, spot: Spot) -> bool:
 
 def is_attribute(message: Message, spot: Spot) -> bool:
     """Whether a place only says which thing is meant: "the Rome hotel", "the Milwaukee Bucks", 西安的城墙."""
-    following = message.tokens[spot.at + 1]
-    is_longer_name = not following.kinds and len(following.word) > 2 and message.text[following.start].isupper()
-    is_explained = any(message.roles(table, spot.at + 1) for table in _PLANNING_TABLES if is_longer_name)
-    return "attribute" in message.roles("place_hint", spot.at) or (is_longer_name and not is_explained)
+    return "attribute" in message.roles("place_hint", spot.at) or starts_a_longer_name(message, spot)
+
+
+def starts_a_longer_name(message: Message, spot: Spot) -> bool:
+    at = spot.at + 1
+    following = message.tokens[at]
+    is_word = len(following.word) > 2 or message.text[following.end : following.end + 1] == "-"
+    is_capitalised = not following.kinds and is_word and message.text[following.start].isupper()
+    return is_capitalised and not any(message.roles(table, at) for table in _PLANNING_TABLES)
 
 
 def is_anothers(clause: Clause) -> bool:

@@ -139,7 +139,7 @@ def _next_figure(message: Message, clause: Clause) -> int | None:
 def _is_taken_back(reading: Reading, spot: Spot, at: int, following: int | None) -> bool:
     """Whether a figure only leads up to the next: it is faulted, repeated, or what the place has already."""
     message, clause = reading.message, reading.message.clause_at(at)
-    if "former" in message.roles("length", at) or clause.has("place_verb", "misfit"):
+    if "former" in message.roles("length", at) or clause.has("place_verb", "misfit") or message.is_denied(at):
         return True
     if following is None:
         return False
@@ -159,7 +159,8 @@ def _as_amended(reading: Reading, spot: Spot, at: int) -> int | None:
         return following
     is_theirs = clause.subject == "outsider" or (clause.subject == "companion" and clause.has("tense", "past"))
     core = without_purpose(message, spot) if clause is spot.clause else clause
-    if is_theirs or strange_words(message, core, "member", "wish") > WORDY or clause.has("event"):
+    is_other_matter = clause.has("event") or (core.has("length", "other_matter") and not spot.is_wished)
+    if is_theirs or strange_words(message, core, "member", "wish") > WORDY or is_other_matter:
         reading.claimed.add(at)
         return None
     return at
