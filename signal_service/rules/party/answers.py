@@ -27,6 +27,8 @@ def bare_answer(reading: Reading) -> Count | None:
         figures = figures[1:]
     if not figures or (reading.state.days and not reading.foreign and message.of("bare_length")):
         return None
+    if _corrects_days(reading):
+        return None
     alone = [at for at in figures if not message.loose_words(message.clause_at(at))]
     at = alone[-1] if alone and "days" not in reading.asked else figures[0]
     is_odd = message.tokens[at].count > _USUAL_PARTY or message.tokens[at].word == "one"
@@ -34,6 +36,13 @@ def bare_answer(reading: Reading) -> Count | None:
     if is_odd and says_more and not reading.foreign:
         return None
     return Count(at, at + 1, message.tokens[at].count, is_stated=True)
+
+
+def _corrects_days(reading: Reading) -> bool:
+    """After "4 days", "no, 5" mends those, whatever the reply went on to ask."""
+    days, first = reading.state.evidence.get("days"), reading.message.clauses[0]
+    is_correction = first.has("mood", "correction") or first.has("answer", "no")
+    return is_correction and not reading.foreign and days is not None and days.turn == reading.turn - 1
 
 
 def corrected_figure(reading: Reading) -> Count | None:

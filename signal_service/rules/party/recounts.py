@@ -69,7 +69,7 @@ def _is_new_list(reading: Reading, roll: Roll) -> bool:
         is_trip = clause.sentence in reading.trip_sentences or reading.foreign
         return is_trip or other_words(message, roll) <= (3 if is_recount(clause) else is_going(roll))
     is_of_speaker = not clause.has("plural") and clause.subject in ("", "speaker")
-    return is_recount(clause) and is_of_speaker and says_little_else(message, clause)
+    return is_recount(clause) and is_of_speaker and not roll.members[0].is_pronoun and says_little_else(message, clause)
 
 
 def is_recount(clause: Clause) -> bool:

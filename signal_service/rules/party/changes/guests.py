@@ -6,7 +6,7 @@ from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.party.brevity import says_little_else
-from signal_service.rules.party.changes.change import Change
+from signal_service.rules.party.changes.change import LEAVING, Change
 from signal_service.rules.party.standing import is_counted, was_just_told
 from signal_service.rules.party.who.members import figure_in
 from signal_service.rules.party.who.rolls import Roll
@@ -20,6 +20,9 @@ def brought(reading: Reading, clause: Clause, rolls: Sequence[Roll]) -> Iterator
     is_brief = says_little_else(message, clause, 1 if is_story else 2)
     if not reading.state.people or clause.aside or clause.has("negation") or not is_brief:
         return
+    after = message.beside(clause, 1)
+    if after and after.has("party", *LEAVING) and not after.keys("member") - {"pronoun"}:
+        return  # 王阿姨要带孙子，不来了 gives an excuse.
     places = {reading.place(named).id for _, named in message.mentions(Named, clause)}
     if clause.subject not in ("", "speaker") and not places <= set(reading.places):
         return  # 我同事带娃去大连 is another trip.

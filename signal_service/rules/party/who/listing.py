@@ -131,6 +131,8 @@ def _continues(message: Message, roll: Roll, member: Member, link: str) -> bool:
         return False
     if member.key == "aged" and any(each.generation == "young" for each in roll.members):
         return False
+    if member.is_speaker and message.tokens[member.end].word == "am" and roll.start > roll.clause.start + 1:
+        return False  # She has had twins and I am going over.
     if link in LINKS:
         return member.key == "couple" or _is_added(message, roll, member, link)
     is_new = not member.is_whole and _opens_a_statement(message, roll, member, link)
