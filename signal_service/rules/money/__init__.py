@@ -37,6 +37,8 @@ def read_money(reading: Reading) -> None:
 def _is_told(books: Books, each: Sum) -> bool:
     """A question books nothing, but the one that opens a trip can name its budget: 北京3天2000元够吗."""
     clause = each.clause
+    if each.plays("declined"):
+        return False
     if clause.question and not clause.aside:
         is_opening = (
             (books.reading.tells_of_trip(clause) or not books.reading.places or each.has("as_budget"))

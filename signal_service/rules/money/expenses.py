@@ -111,9 +111,9 @@ def _mere_talk(books: Books, each: Sum) -> Booking | None:
     """A plan, or a remark on what is booked already: "that 80 dinner was so good"."""
     if each.has("planned") and not each.has("set_aside") and not (each.has("booked") and each.is_unpaid):
         return NOTHING
-    if _adds_up_entries(books, each):
+    if _adds_up_entries(books, each) or _divides_entry(books, each):
         return NOTHING
-    looks_back = each.plays("known") or each.has("opinion") or (each.thing.is_one_off and not each.is_paid)
+    looks_back = each.plays("known") or each.has("opinion", "recalled") or (each.thing.is_one_off and not each.is_paid)
     if (
         not looks_back
         or each.has("again", "cancel", "strike")
@@ -131,6 +131,15 @@ def _adds_up_entries(books: Books, each: Sum) -> bool:
         return False
     meant = [entry for entry in books.pending if not each.thing.hit or books.named(each, [entry], Likeness.SORT)]
     return bool(meant) and not (each.thing.label and not each.thing.hit) and sum(map(amount_of, meant)) == each.value
+
+
+def _divides_entry(books: Books, each: Sum) -> bool:
+    """ "So dinner was 30 each" only shares out what was just booked."""
+    if each.per != ["person"] or each.has("paid", "booked", "again") or not books.paid:
+        return False
+    latest = books.paid[-1]
+    is_meant = not each.thing.hit or books.named(each, [latest], Likeness.ITEM)
+    return bool(is_meant) and books.is_recent(latest) and each.value * books.reading.state.people == amount_of(latest)
 
 
 def _cancellation(books: Books, each: Sum) -> Booking | None:

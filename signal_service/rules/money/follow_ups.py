@@ -107,6 +107,8 @@ def read_follow_up(books: Books, passage: Passage) -> None:
         return
     elif passage.is_paid and passage.has("paid") and (pending or (passage.has("all") and not passage.thing.label)):
         _read_settling(books, passage, pending)
+    elif pending and passage.is_paid and passage.says_itself("bought") and passage.thing.hit:
+        _read_settling(books, passage, pending)
     elif paid and not pending and passage.says_itself("unpaid") and not passage.is_paid:
         _reopen(books, passage, paid)
     elif passage.thing.label and passage.thing.hit and not (pending or paid):

@@ -24,7 +24,7 @@ def is_implied_payment(books: Books, each: Sum) -> bool:
         return False
     if "expense" in books.reading.asked and each.loose <= 1:
         return True
-    if _is_out_of_place(books, each):
+    if _is_out_of_place(books, each) or _is_only_named(each):
         return False
     if each.clause.has("mood", "intent") or each.says_itself("priced") or (each.has("enough") and not each.is_for_item):
         return False
@@ -34,6 +34,8 @@ def is_implied_payment(books: Books, each: Sum) -> bool:
     if each.says_itself("done") or each.plays("was") or each.has("final") or is_past:
         return _is_price_of_something(books, each)
     if each.replaces or each.clause.has("mood", "request") or _is_asked_about(each):
+        return False
+    if each.says_itself("future"):
         return False
     if each.has("done", "again") or (not each.loose and any(has_past_form(each.message, part) for part in each.reach)):
         return _is_price_of_something(books, each) and not (each.has("opinion") and each.per)
@@ -47,6 +49,13 @@ def _is_out_of_place(books: Books, each: Sum) -> bool:
     if books.budget:
         return each.value > books.budget * 2 and is_trip_currency(books.reading, each.amount)
     return is_request(books.reading) and any(loose_weight(each.message, part) > 2 for part in each.reach[1:])
+
+
+def _is_only_named(each: Sum) -> bool:
+    """Whether a priced thing is the object of a verb that tells of no purchase: "I missed a $200 flight deal"."""
+    if not each.plays("object") or each.plays("enjoyed", "was", "known") or each.has("final", "again"):
+        return False
+    return loose_weight(each.message, range(each.own.start, each.at)) > 0
 
 
 def _is_asked_about(each: Sum) -> bool:

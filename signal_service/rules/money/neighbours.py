@@ -6,7 +6,9 @@ from signal_service.rules.money.things import is_beside, is_weak
 
 _FURTHEST_CLAUSE = 3
 # What a neighbouring clause can still add to an amount whose own words settle what it is.
-_REMARKS = frozenset({"all", "correct", "mistake", "running", "rest", "final", "ours", "opinion", "in_advance"})
+_REMARKS = frozenset(
+    {"all", "correct", "mistake", "running", "rest", "final", "ours", "opinion", "in_advance", "recalled"}
+)
 # What counts even from a clause that says much else; and what counts only from the very next one.
 _WEIGHTY = DEALINGS | {"budget", "as_budget", "into_budget", "correct", "mistake", "unrelated", "planned"}
 _OF_ANY_SUM = frozenset(

@@ -13,7 +13,7 @@ _LONG_STAY = 21
 def is_the_trips(books: Books, passage: Passage) -> bool:
     if passage.clause.subject in ("companion", "outsider") and not _is_paid_for_us(books, passage):
         return False
-    if _is_strangers(passage):
+    if _is_strangers(passage) or (passage.has("evening_out") and books.reading.state.people > 1):
         return False
     if passage.has("for_trip") or (passage.thing.category in OF_TRAVEL and not passage.says_itself("unrelated")):
         return True

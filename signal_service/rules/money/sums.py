@@ -90,10 +90,20 @@ def _is_beside_in_plan(reading: Reading, each: Sum) -> bool:
 def _is_raised_for_prices(reading: Reading, each: Sum) -> bool:
     """In "flights have gone up, so make it 5,500 each" the flights are only the reason: the sum tops the budget."""
     hit, budget = each.thing.hit, reading.state.budget.total
-    if not (hit and budget) or hit.start >= each.own.start or each.cues & DEALINGS or not each.plays("set", "raise_to"):
+    if not (hit and budget) or hit.start >= each.own.start or each.cues & DEALINGS:
+        return False
+    if each.plays("raise_by"):
+        entries = (*reading.state.budget.latest_entries, *reading.state.budget.pending_entries)
+        is_booked = any(entry.category == each.thing.command().category for entry in entries)
+        return each.has("priced", "opinion") and not (is_booked or each.says_itself("priced", "done"))
+    if not each.plays("set", "raise_to", "suffices"):
         return False
     total = each.value * (reading.state.people if each.per == ["person"] else not each.per)
-    return total > Decimal(budget) and is_trip_currency(reading, each.amount) and not each.says_itself("priced")
+    return (
+        total > Decimal(budget)
+        and is_trip_currency(reading, each.amount)
+        and (each.plays("suffices") or not each.says_itself("priced"))
+    )
 
 
 def _with_later_currency(each: Sum) -> Amount:
