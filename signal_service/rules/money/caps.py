@@ -26,7 +26,8 @@ def is_cap(each: Sum) -> bool:
     is_meal_price = (
         each.thing.category == "food" and each.per == ["person"] and not (each.is_round or each.has("budget"))
     )
-    return is_meal_price or (each.is_for_item and not each.plays("budget") and not each.names("length", "place"))
+    is_in_plan = each.names("length", "place") and (each.is_round or each.thing.category != "activities")
+    return is_meal_price or (each.is_for_item and not (each.plays("budget") or is_in_plan))
 
 
 def _covers_the_trip(each: Sum) -> bool:

@@ -1,4 +1,4 @@
-"""Figures without a currency that count something, and so are no money."""
+"""Figures that count or weigh something, and so are no money."""
 
 from signal_service.rules.money.passages import ABOUT_MONEY, DEALINGS, Sum, loose_weight
 from signal_service.rules.money.things import hits_in, unexplained
@@ -39,6 +39,11 @@ def is_count(each: Sum) -> bool:
     if each.value < _LARGEST_PARTY and each.clause.has("party") and not each.clause.has("money", "budget", *DEALINGS):
         return not (each.clause.has("item") or each.value % 1 or each.amount.per)
     return _counts_next_word(each)
+
+
+def is_weight(each: Sum) -> bool:
+    """ "Our 45-pound dog"."""
+    return each.plays("weight") and "pound" in each.message.tokens[each.at].word
 
 
 def _labels_line(each: Sum) -> bool:

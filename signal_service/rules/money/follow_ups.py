@@ -105,14 +105,16 @@ def read_follow_up(books: Books, passage: Passage) -> None:
             _read_undoing(books, passage, pending, paid)
     elif not is_the_trips(books, passage):
         return
-    elif passage.is_paid and passage.has("paid") and (pending or (passage.has("all") and not passage.thing.label)):
-        _read_settling(books, passage, pending)
-    elif pending and passage.is_paid and passage.says_itself("bought") and passage.thing.hit:
+    elif _tells_of_paying(passage) and (pending or (passage.has("all") and not passage.thing.label)):
         _read_settling(books, passage, pending)
     elif paid and not pending and passage.says_itself("unpaid") and not passage.is_paid:
         _reopen(books, passage, paid)
     elif passage.thing.label and passage.thing.hit and not (pending or paid):
         _read_unpriced(books, passage)
+
+
+def _tells_of_paying(passage: Passage) -> bool:
+    return passage.is_paid and (passage.has("paid") or (passage.says_itself("bought") and bool(passage.thing.hit)))
 
 
 def _reopen(books: Books, passage: Passage, paid: LedgerEntry) -> None:

@@ -74,7 +74,7 @@ def _is_price(reading: Reading, each: Sum) -> bool:
     if OF_ONE_THING.intersection(each.per) or (each.plays("attribute") and not each.is_round):
         return True
     opens_trip = each.clause.has("place", "visit") and not reading.destinations and not each.plays("for_item")
-    caps_all = each.has("cap") + each.has("total") + each.spans_categories > 1
+    caps_all = each.has("cap", "enough") + each.has("total") + each.spans_categories > 1
     return each.is_for_item and not (opens_trip or caps_all or each.has("for_trip"))
 
 

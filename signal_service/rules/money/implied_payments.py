@@ -53,7 +53,7 @@ def _is_out_of_place(books: Books, each: Sum) -> bool:
 
 def _is_only_named(each: Sum) -> bool:
     """Whether a priced thing is the object of a verb that tells of no purchase: "I missed a $200 flight deal"."""
-    if not each.plays("object") or each.plays("enjoyed", "was", "known") or each.has("final", "again"):
+    if not each.plays("object") or each.plays("enjoyed", "known") or each.has("final", "again"):
         return False
     return loose_weight(each.message, range(each.own.start, each.at)) > 0
 

@@ -127,6 +127,9 @@ def _goes_with(each: Sum, other: Clause, offset: int) -> bool:
     if not other.has("item") or each.hits("item"):
         return loose <= 4 - abs(offset)
     is_trip_sized = each.says_itself("total", "cap") and each.is_round and not each.has("done")
+    if offset < 0 and other.has("money_note", "including") and not each.cues & DEALINGS:
+        # "The budget, excluding souvenirs, is 1,400".
+        return False
     if is_trip_sized or each.says_itself("budget", "whole_trip", "for_trip"):
         is_heading = offset == -1 and not (loose or other.has("negation"))
         return is_heading and not (each.names("length") or each.has("whole_trip", "for_trip"))

@@ -42,7 +42,8 @@ def _border(first: Sum, second: Sum) -> int:
 def _own_dealing(each: Sum) -> range:
     """A stretch without another dealing that is joined to it: "cancelled the villa and booked one for 900"."""
     message, start, stop = each.message, each.own.start, each.own.stop
-    for joint in hits_in(message, [each.own], "next_dealing"):
+    stop = next((hit.start for hit in hits_in(message, [each.own], "next_wish") if hit.start > each.at), stop)
+    for joint in hits_in(message, [range(start, stop)], "next_dealing"):
         sides = range(start, joint.start), range(joint.start, stop)
         own, other = sides if joint.start > each.at else sides[::-1]
         is_purchase = own and (cues_in(message, own) & {*_PURCHASES, "budget"} or hits_in(message, [own], "item"))

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from signal_service.mentions.amounts import Amount, Currency
 from signal_service.message import Message
 from signal_service.reading import Reading
-from signal_service.rules.money.counts import is_count
+from signal_service.rules.money.counts import is_count, is_weight
 from signal_service.rules.money.figures import is_trip_currency
 from signal_service.rules.money.neighbours import look_around
 from signal_service.rules.money.passages import DEALINGS, DECISIVE, Sum, is_request, whole
@@ -27,7 +27,7 @@ def gather_sums(reading: Reading) -> list[Sum]:
     message = reading.message
     found = [(at, amount) for at, amount in message.mentions(Amount) if at not in reading.claimed][:_MOST_SUMS]
     sums = [_sum_at(message, at, amount) for at, amount in found]
-    sums = [each for each in sums if each.amount.currency or not is_count(each)]
+    sums = [each for each in sums if not (is_weight(each) if each.amount.currency else is_count(each))]
     part_clauses(sums)
     occupied = {each.clause.index for each in sums}
     if not (reading.state.budget.latest_entries or reading.state.budget.pending_entries):
