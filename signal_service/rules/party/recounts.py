@@ -41,6 +41,7 @@ def _counts_others(reading: Reading, roll: Roll, clause: Clause) -> bool:
     is_theirs = clause.subject == "companion" and not (roll.has_speaker or says_little_else(message, clause, 0))
     does_more = roll.has("ours") and roll.start == clause.start and not says_little_else(message, clause, 1)
     is_of_a_kind = roll.has("total") and all(member.generation for member in roll.members)  # 两个孩子想去威海
+    does_more |= roll.start == clause.start and not roll.is_ours and clause.has("party_clause", "wanting")
     is_some = roll.size() < reading.state.people and (does_more or is_of_a_kind or _is_split(message))
     is_all_left = clause.has("party_clause", "remaining")
     return is_theirs or (is_some and not is_all_left) or _may_count_days(reading, roll)
@@ -67,9 +68,16 @@ def _is_new_list(reading: Reading, roll: Roll) -> bool:
     message, clause = reading.message, roll.clause
     if roll.has_speaker or reading.state.people == 1:
         is_trip = clause.sentence in reading.trip_sentences or reading.foreign
-        return is_trip or other_words(message, roll) <= (3 if is_recount(clause) else is_going(roll))
+        is_marked = is_recount(clause) and not _limits_another_thing(roll)
+        return is_trip or other_words(message, roll) <= (3 if is_marked else is_going(roll))
     is_of_speaker = not clause.has("plural") and clause.subject in ("", "speaker")
     return is_recount(clause) and is_of_speaker and not roll.members[0].is_pronoun and says_little_else(message, clause)
+
+
+def _limits_another_thing(roll: Roll) -> bool:
+    """As the "only" does in "my wife and I can only get five days off"."""
+    marks = roll.clause.of("party_clause", "recount", "only", "whole")
+    return bool(marks) and all(hit.key == "only" and hit.start > roll.end for hit in marks)
 
 
 def is_recount(clause: Clause) -> bool:

@@ -119,6 +119,8 @@ def _number_changing(reading: Reading, cue: Hit, who: Roll, sign: int) -> int:
         return 0  # 只有四个人能去 is a head count.
     is_no_news = is_counted if sign > 0 else is_stranger
     named = _changing(reading.message, who, sign)
+    if who.end < reading.message.clause_at(cue.start).start and not who.has_figure:
+        named = [member for member in named if member in who.subjects]
     objects = [member for member in named if member.start > cue.start]
     if objects and objects[0].start < cue.end and "bring" in who.links:
         named = objects  # 同事还要带上她男朋友: the colleague was coming already.

@@ -64,7 +64,8 @@ def _is_news(reading: Reading, clause: Clause, roll: Roll) -> bool:
         return False
     is_anothers = "anothers" in reading.message.roles("person", roll.start) and not roll.members[0].is_pronoun
     is_anothers_guest = is_anothers or clause.subject == "companion" or (roll.lead != "bring" and not roll.has_speaker)
-    return is_anothers_guest or clause.has("party_clause", "more_too", "recount") or clause.has("plural")
+    is_order = roll.is_english and roll.lead == "bring" and clause.has("party_clause", "bidding")
+    return is_anothers_guest or is_order or clause.has("party_clause", "more_too", "recount") or clause.has("plural")
 
 
 def is_guest(message: Message, roll: Roll, cue: Hit) -> bool:

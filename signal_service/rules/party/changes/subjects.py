@@ -19,7 +19,7 @@ def subject_of(message: Message, cue: Hit, rolls: Mapping[int, list[Roll]]) -> R
     before = [roll for roll in rolls.get(clause.index, ()) if roll.start < cue.end]
     if any(hit.start == clause.start for hit in clause.of("person", "thing", "half")):
         return None
-    if own := [roll for roll in before if _may_change(roll) and (not roll.is_escorted or roll.end > cue.start)]:
+    if own := [roll for roll in before if _may_change(roll) and _may_act(roll, cue)]:
         subject = own[0] if "and" in message.roles("link", cue.start - 1) else own[-1]
         return None if _is_interrupted(message, subject, cue) else subject
     if parted := _parted_by_a_reason(message, clause, rolls):
@@ -40,6 +40,12 @@ def _parted_by_a_reason(message: Message, clause: Clause, rolls: Mapping[int, li
     if not (before and clause.has("party_clause", "reason") and message.tokens[clause.start].is_chinese):
         return None
     return next((roll for roll in rolls.get(before.index, ()) if roll.end == before.end and _may_change(roll)), None)
+
+
+def _may_act(roll: Roll, cue: Hit) -> bool:
+    """Those after a "with" are no subject, other than in "with Dad coming along"."""
+    is_absolute = roll.is_english and roll.start == roll.clause.start + 1 and roll.end == cue.start
+    return not roll.is_escorted or roll.end > cue.start or is_absolute
 
 
 def _may_change(roll: Roll) -> bool:

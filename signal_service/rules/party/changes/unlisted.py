@@ -11,6 +11,7 @@ from signal_service.rules.party.who.unknown_words import is_capitalised, is_unkn
 from signal_service.text.phrases import Hit
 
 _LONGEST_NAME = 4
+_WORDS_AFTER_AND = 3
 
 
 def unlisted_subjects(reading: Reading, cue: Hit) -> int:
@@ -19,6 +20,8 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
     clause = message.clause_at(cue.start)
     if any(looks_like_name(message, at) for at in range(cue.start + 1, cue.end)):
         return 1  # Count Ollie out.
+    if _follows_an_excuse(message, clause, cue):
+        return 1
     ends = [hit.end for hit in clause.of("party")]
     ends += [hit.end + 1 for hit in clause.of("party_clause", "recount") if _is_figure_before_name(message, hit.end)]
     start = max([clause.start, *(end for end in ends if end <= cue.start)])
@@ -36,6 +39,16 @@ def unlisted_subjects(reading: Reading, cue: Hit) -> int:
         opens_with_figure = cue.key not in ALSO_OF_THINGS and figure_in(message, start, start + 1)
         return figure if opens_with_figure or says_little_else(message, clause, 4) else 0
     return _names(reading, clause, subject, cue)
+
+
+def _follows_an_excuse(message: Message, clause: Clause, cue: Hit) -> bool:
+    """Whether a name opens the clause, as in "Grace has the flu and won't be coming"."""
+    is_second_verb = any(0 <= cue.start - hit.end <= _WORDS_AFTER_AND for hit in clause.of("link", "and"))
+    if cue.key != "leaves" or not is_second_verb or not clause.has("predicate"):
+        return False
+    name = clause.of("predicate")[0].start - 1
+    is_first = name == clause.start or (name == clause.start + 1 and not message.roles("description", clause.start))
+    return is_first and is_unknown_word(message, name) and is_capitalised(message, name)
 
 
 def _is_figure_before_name(message: Message, at: int) -> bool:

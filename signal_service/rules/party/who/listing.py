@@ -74,7 +74,8 @@ def _antecedent(roll: Roll, pronoun: Member) -> Member:
     if roll.has_speaker or roll.has_figure:
         return roll.others[-1]
     if pronoun.key == "them":
-        return replace(roll.others[-1], size=roll.size())
+        sizes = [member.size for member in roll.subjects]
+        return replace(roll.subjects[-1], size=sum(sizes) if all(sizes) else 0)
     return roll.members[0] if roll.is_english and roll.links[1:] == ["with"] else roll.others[-1]
 
 

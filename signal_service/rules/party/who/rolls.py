@@ -61,6 +61,14 @@ class Roll:
         return [member for member in self.members if not (member.is_speaker or member.is_whole)]
 
     @property
+    def subjects(self) -> list[Member]:
+        """Its people, less the children whom they only have: "Tom and Sue have a baby", 小王两个孩子都病了."""
+        for at, member in enumerate(self.members[1:], 1):
+            if not self.links[at] and member.generation == "young" and self.members[at - 1].generation != "young":
+                return self.members[:at]
+        return self.members
+
+    @property
     def has_figure(self) -> bool:
         """Whether it counts the party outright, rather than naming its people."""
         return any(member.is_whole or member.key == "adults" for member in self.members)
