@@ -41,7 +41,7 @@ def _counts_others(reading: Reading, roll: Roll, clause: Clause) -> bool:
     is_theirs = clause.subject == "companion" and not (roll.has_speaker or says_little_else(message, clause, 0))
     does_more = roll.has("ours") and roll.start == clause.start and not says_little_else(message, clause, 1)
     is_of_a_kind = roll.has("total") and all(member.generation for member in roll.members)  # 两个孩子想去威海
-    does_more |= roll.start == clause.start and not roll.is_ours and clause.has("party_clause", "wanting")
+    does_more |= roll.start == clause.start and not roll.is_ours and clause.has("wanting")
     is_some = roll.size() < reading.state.people and (does_more or is_of_a_kind or _is_split(message))
     is_all_left = clause.has("party_clause", "remaining")
     return is_theirs or (is_some and not is_all_left) or _may_count_days(reading, roll)
