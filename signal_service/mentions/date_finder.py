@@ -22,11 +22,12 @@ def find_dates(words: Words, festivals: Mapping[str, list[date]]) -> Iterator[Cl
     days = _framed(words, _days(words, festivals))
     # First, so that 三天后 counts from the date before it, where there is one, rather than from today.
     yield from _pointers(words, days)
+    follows_date = False
     for start, (end, day) in days.items():
-        if claim := _range_from(words, days, start, end, day):
-            yield claim
-        elif start != next(iter(days)) or not _is_count_of_days(words, start, end):
-            yield Claim(start, end, "date", Dates(day))
+        claim = _range_from(words, days, start, end, day)
+        if claim or follows_date or not _is_count_of_days(words, start, end):
+            follows_date = True
+            yield claim or Claim(start, end, "date", Dates(day))
     yield from _ranges_from_figures(words, days)
 
 
@@ -122,7 +123,7 @@ def _is_count_of_days(words: Words, start: int, end: int) -> bool:
     """两日 is a length, and so is a 3日 that ends its clause, while 3日出发 is a date."""
     is_hinted = words.ending("before_date", start) or words.ending("before_dotted", start)
     following = words.tokens[end]
-    pauses = "edge" in following.kinds or following.start > words.tokens[end - 1].end
+    pauses = "edge" in following.kinds or following.word == "、" or following.start > words.tokens[end - 1].end
     closed = (
         pauses
         and not words.starting("after_date", end)

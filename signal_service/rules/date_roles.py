@@ -6,6 +6,7 @@ from datetime import date
 from signal_service.mentions.dates import Dates
 from signal_service.reading import Reading
 from signal_service.rules.date_candidates import Dated, candidate_dates
+from signal_service.rules.surroundings import surroundings
 from signal_service.rules.date_cues import SPECIFIC
 
 # The rule that a start is cited under when it was given as an arrival, after which to leave is to go home.
@@ -54,7 +55,7 @@ def _by_order(reading: Reading, uncued: list[Dated], roles: dict[str, Dated]) ->
         later = [each for each in uncued if each.at > roles["start"].at or reading.foreign]
         if later and _is_taken_back(reading, roles["start"], later[-1]):
             return {"start": later[-1]}
-        ends = [each for each in later if _follows_start(reading, each, roles)]
+        ends = [each for each in later if _follows_start(reading, each, roles) and not _is_stray(reading, each, roles)]
         upshots = [each for each in later if reading.message.clause_at(each.at).has("upshot")]
         return {"end": ends[0]} if ends else {"start": upshots[-1]} if upshots and not roles["start"].dates.last else {}
     first, *others = uncued if reading.foreign else exact
@@ -64,6 +65,13 @@ def _by_order(reading: Reading, uncued: list[Dated], roles: dict[str, Dated]) ->
         return {"start": first, "end": others[0]}
     is_replaced = others and (reading.message.of("mood", "correction") or _is_taken_back(reading, first, others[-1]))
     return {"start": others[-1] if is_replaced else first}
+
+
+def _is_stray(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> bool:
+    """A date with no cue, among other words of a later sentence, is no last day: "the 9/11 Memorial"."""
+    message = reading.message
+    is_apart = message.clause_at(dated.at).sentence != message.clause_at(roles["start"].at).sentence
+    return is_apart and not (reading.foreign or surroundings(reading, dated.at, "date").is_plain)
 
 
 def _is_standing_start(reading: Reading, dates: Dates) -> bool:

@@ -72,7 +72,8 @@ def _bare_days(reading: Reading) -> dict[str, Dated]:
     message = reading.message
     for hit in message.of("bare_date")[:1] if reading.state.start_date or "start" in reading.asked else ():
         figures = [at for at in range(hit.start, hit.end) if "small" in message.tokens[at].kinds]
-        if reading.claimed.isdisjoint(figures) and message.clause_at(hit.start).is_statement:
+        clause = message.clause_at(hit.start)
+        if reading.claimed.isdisjoint(figures) and clause.is_statement and not other_words(message, clause, "date"):
             first, *last = (Day(day=message.tokens[at].count) for at in figures)
             return {hit.key: Dated(figures[0], Dates(first, *last), hit.key)}
     return {}

@@ -154,13 +154,14 @@ def _against(reading: Reading, each: CuedLength) -> float:
     around, clause = each.around, each.clause
     is_known, is_in_request = reading.state.HasField("days"), _is_in_request(reading, clause)
     binds_us = is_in_request or reading.foreign or (is_known and ("correct" in each.roles or clause.has("settling")))
+    is_asked_for = is_in_request and bool(each.roles & {"stay", "trip"})
     is_a_companions = clause.subject == "companion" and bool(around.before) and not binds_us
     is_among_ours = is_known and not (reading.foreign or _is_whole(each))
     is_a_part = is_among_ours and each.length.days == 1 and (bool(each.roles) or clause.has("place"))
     strange = min(around.before + (around.rest if is_among_ours else around.after), _MOST_STRANGE)
     return (
         strange * (4 if is_among_ours and not is_in_request else 0.6 if is_in_request and not is_known else 1.5)
-        + 4 * (around.is_everyday and not (is_in_request and "stay" in each.roles) and not _is_errand(reading, each))
+        + 4 * (around.is_everyday and not is_asked_for and not _is_errand(reading, each))
         + 4 * around.is_a_things
         + 4 * is_a_companions
         + 5 * (clause.has("bygone", "span") and not each.roles & {"total", "correct"})

@@ -2,7 +2,6 @@
 
 from signal_service.mentions.dates import Dates
 from signal_service.mentions.lengths import Length
-from signal_service.message import Message
 from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
 from signal_service.rules.length_evidence import (
     ENOUGH,
@@ -48,7 +47,7 @@ def read_length(reading: Reading) -> None:
             continue
         if (change := adjustment(each.length, each.roles)) and not (is_first and change > 0):
             changes += [(each.at, change)] * _is_our_change(each)
-        elif (earned := points(reading, each)) >= ENOUGH and not _yields_to_dates(reading.message, each, earned):
+        elif (earned := points(reading, each)) >= ENOUGH and not _yields_to_dates(reading, each, earned):
             stated.append((earned, each))
     earned, best = max(_wholes(reading, stated), key=_rank, default=(0, None))
     if changes and _can_adjust(reading) and not (best and best.roles & _RESTATING and best.at > changes[0][0]):
@@ -84,10 +83,26 @@ def _is_our_change(each: CuedLength) -> bool:
     return around.before <= around.is_ours and ("stay" in each.roles or not around.after)
 
 
-def _yields_to_dates(message: Message, each: CuedLength, earned: float) -> bool:
+def _yields_to_dates(reading: Reading, each: CuedLength, earned: float) -> bool:
     """A doubtful length doesn't contest the first and the last day."""
-    ends = sum(2 if dates.last else 1 for _, dates in message.mentions(Dates))
-    return ends > 1 and (earned < SURE or each.around.has_other_subject or adjustment(each.length, each.roles) > 0)
+    message, around = reading.message, each.around
+    told = (
+        dates
+        for at, dates in message.mentions(Dates)
+        if not dates.first.weak or dates.last or not surroundings(reading, at, "date").after
+    )
+    if sum(2 if dates.last else 1 for dates in told) < 2:
+        return False
+    if each.roles & {"trip", "total"} and each.clause.sentence in reading.trip_sentences:
+        return False
+    is_detail = _is_detail(reading, each) or around.has_other_subject
+    return earned < SURE or is_detail or adjustment(each.length, each.roles) > 0
+
+
+def _is_detail(reading: Reading, each: CuedLength) -> bool:
+    """Whether it stands among the wishes that follow a request: "We'd like a guide for 2 days"."""
+    is_later = each.clause.sentence > min(reading.trip_sentences, default=each.clause.sentence)
+    return is_later and bool(each.around.before or each.around.after) and each.roles.isdisjoint({"trip", *_RESTATING})
 
 
 def _wholes(reading: Reading, stated: list[tuple[float, CuedLength]]) -> list[tuple[float, CuedLength]]:
@@ -95,8 +110,9 @@ def _wholes(reading: Reading, stated: list[tuple[float, CuedLength]]) -> list[tu
     first = next((each for _, each in stated if "time_off" not in each.roles), None)
 
     def is_part(each: CuedLength) -> bool:
-        is_within = first is not None and first.at < each.at and each.length.days < first.length.days
-        return is_within and each.around.has_other_subject and not (each.roles & _RESTATING or corrects(reading, each))
+        if first is None or first.at >= each.at or each.roles & _RESTATING or corrects(reading, each):
+            return False
+        return _is_detail(reading, each) or (each.around.has_other_subject and each.length.days < first.length.days)
 
     def is_old(each: CuedLength) -> bool:
         return each.length.days == reading.state.days and each is not stated[-1][1] and not each.roles & _RESTATING
@@ -202,6 +218,8 @@ def _read_bare_answer(reading: Reading) -> None:
     refused = refused or any(message.tokens[at].count == reading.state.days != reading.state.people for at in old)
     # "Sorry, eight" mends the figure that was given last, whatever we have asked since.
     mends_another = bool(message.of("mood", "correction")) and "people" in last_set(reading) and not reading.foreign
+    is_last_figure = bool(message.of("mood", "correction")) and last_set(reading) - {"end_date"} == {"days"}
+    refused = refused or (is_last_figure and not (reading.foreign or reading.signals))
     if (refused or ("days" in reading.asked and not mends_another)) and not message.of("bare_date"):
         figures = [at for at in reading.bare_figures(_LONGEST_BARE_ANSWER) if at not in old]
         for at in figures if reading.foreign else _sole_plain_figure(reading, figures, len(old)):
