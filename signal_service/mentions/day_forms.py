@@ -38,6 +38,7 @@ def read_day(words: Words, hit: Hit) -> Day | None:
         case "cued_day":
             # "The two" and "the one" are people or things.
             is_day = words.tokens[hit.end - 1].word.isdigit() or figures[0] > _MOST_COUNTED
+            is_day = is_day and words.tokens[hit.end].word != "/"
             return Day(day=figures[0]) if is_day and is_cued(words, hit) and is_free(words, hit.end - 1) else None
         case "within_month":
             return _within_month(words, hit, ahead.get("month"))

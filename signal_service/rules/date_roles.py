@@ -6,8 +6,8 @@ from datetime import date
 from signal_service.mentions.dates import Dates
 from signal_service.reading import Reading
 from signal_service.rules.date_candidates import Dated, candidate_dates
-from signal_service.rules.surroundings import surroundings
 from signal_service.rules.date_cues import SPECIFIC
+from signal_service.rules.surroundings import surroundings
 
 # The rule that a start is cited under when it was given as an arrival, after which to leave is to go home.
 ARRIVAL = "day of arrival"
@@ -55,7 +55,7 @@ def _by_order(reading: Reading, uncued: list[Dated], roles: dict[str, Dated]) ->
         later = [each for each in uncued if each.at > roles["start"].at or reading.foreign]
         if later and _is_taken_back(reading, roles["start"], later[-1]):
             return {"start": later[-1]}
-        ends = [each for each in later if _follows_start(reading, each, roles) and not _is_stray(reading, each, roles)]
+        ends = [each for each in later if _follows_start(reading, each, roles)]
         upshots = [each for each in later if reading.message.clause_at(each.at).has("upshot")]
         return {"end": ends[0]} if ends else {"start": upshots[-1]} if upshots and not roles["start"].dates.last else {}
     first, *others = uncued if reading.foreign else exact
@@ -67,11 +67,12 @@ def _by_order(reading: Reading, uncued: list[Dated], roles: dict[str, Dated]) ->
     return {"start": others[-1] if is_replaced else first}
 
 
-def _is_stray(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> bool:
+def _is_stray(reading: Reading, first: Dated, dated: Dated) -> bool:
     """A date with no cue, among other words of a later sentence, is no last day: "the 9/11 Memorial"."""
     message = reading.message
-    is_apart = message.clause_at(dated.at).sentence != message.clause_at(roles["start"].at).sentence
-    return is_apart and not (reading.foreign or surroundings(reading, dated.at, "date").is_plain)
+    is_apart = message.clause_at(dated.at).sentence != message.clause_at(first.at).sentence
+    is_cued = dated.cue in SPECIFIC or reading.foreign
+    return is_apart and not (is_cued or surroundings(reading, dated.at, "date").is_plain)
 
 
 def _is_standing_start(reading: Reading, dates: Dates) -> bool:
@@ -145,7 +146,7 @@ def _follows_start(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> b
         is_pair = first.cue in ("start", "arrive") and dated.cue == "leave"
         if (first.dates.last and dated.cue != "leave") or _is_fallback(reading, first, dated):
             return False
-        if _is_taken_back(reading, first, dated) and not is_pair:
+        if _is_stray(reading, first, dated) or (_is_taken_back(reading, first, dated) and not is_pair):
             return False
         start, end = Dates(first.dates.first, dated.dates.first).resolve(reading.today, reading.today)
         start = start if start and start >= reading.today else None

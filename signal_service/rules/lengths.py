@@ -155,6 +155,8 @@ def _emit(reading: Reading, at: int, cue: str, length: Length, confidence: float
     command = pb.DurationCommand(operation=operation, days=length.days)
     if place := _place_asked_about(reading) if cue in ("answer", "stay") else None:
         command = pb.DurationCommand(operation=operation, days=length.count, place=place)
+    elif operation == pb.DURATION_OPERATION_SET and (city := _first_city(reading)):
+        command.place.CopyFrom(city)
     # "From 6 to 8 days" is no rough length when there are 6.
     if length.fewest and not (cue == "correct" and length.fewest + length.nights == reading.state.days):
         both = (length.fewest + length.nights, length.days)
@@ -163,6 +165,15 @@ def _emit(reading: Reading, at: int, cue: str, length: Length, confidence: float
         reading.emit("rough length", at, at + 1, LIKELY, doubt=doubt)
     else:
         reading.emit(f"length: {cue}", at, at + 1, confidence, duration=command)
+
+
+def _first_city(reading: Reading) -> Place | None:
+    """The one city that opens a trip. The days said with it are its own, so that a second city's days add to them."""
+    named = [place for signal in reading.signals for place in signal.destination.places]
+    if reading.destinations or reading.state.scope.id or reading.state.days or len(named) != 1:
+        return None
+    entry = reading.atlas.get(named[0].id)
+    return Place(id=entry.id, said=named[0].said) if entry and entry.kind == "city" else None
 
 
 def _place_asked_about(reading: Reading) -> Place | None:
