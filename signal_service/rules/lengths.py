@@ -2,6 +2,7 @@
 
 from signal_service.mentions.dates import Dates
 from signal_service.mentions.lengths import Length
+from signal_service.mentions.places import AREAS
 from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
 from signal_service.rules.length_evidence import (
     ENOUGH,
@@ -173,7 +174,7 @@ def _first_city(reading: Reading) -> Place | None:
     if reading.destinations or reading.state.scope.id or reading.state.days or len(named) != 1:
         return None
     entry = reading.atlas.get(named[0].id)
-    return Place(id=entry.id, said=named[0].said) if entry and entry.kind == "city" else None
+    return Place(id=entry.id, said=named[0].said) if entry and entry.kind not in AREAS else None
 
 
 def _place_asked_about(reading: Reading) -> Place | None:
