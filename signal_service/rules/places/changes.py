@@ -36,7 +36,7 @@ def change_destinations(reading: Reading, spots: list[Spot], choice: Choice) -> 
 def _read_unnamed_change(reading: Reading, spots: list[Spot]) -> None:
     """Orders that name no place: "go back to the first plan", "let's do both"."""
     previous = reading.state.memory.previous_destinations
-    others = [spot for spot in spots if spot.role not in STARTS and spot.id not in reading.places]
+    others = [spot for spot in spots if spot.role in UNCUED | WANTED and spot.id not in reading.places]
     for hit in reading.message.of("trip", "both", "previous")[:1]:
         if hit.key == "both" and len(others) == len(reading.destinations) == 1 and _is_outright(reading, hit.start):
             _emit(reading, "add", others)

@@ -42,6 +42,8 @@ def _counts_days(reading: Reading, at: int, spot: Spot, stops: list[Spot]) -> bo
     is_beside_days = len(stops) > 1 and any(message.mentions(Length))
     if spot.entry is None and not spot.place.said.isascii():
         return False
+    if message.tokens[at - 1].word == "for" and _has_other_length(message, spot, stops):
+        return False
     following = message.tokens[at + 1]
     counts_another_thing = following.is_chinese and not following.kinds
     return (
@@ -49,6 +51,12 @@ def _counts_days(reading: Reading, at: int, spot: Spot, stops: list[Spot]) -> bo
         and not counts_another_thing
         and (is_shared_out or is_of_total or is_beside_days)
     )
+
+
+def _has_other_length(message: Message, spot: Spot, stops: list[Spot]) -> bool:
+    """In "an eight-day stay in Santorini for two", the figure counts people."""
+    is_alone = all(each is spot or each.clause is not spot.clause for each in stops)
+    return is_alone and any(message.mentions(Length, spot.clause))
 
 
 def _share_days(reading: Reading, peers: list[Spot], lengths: int) -> None:

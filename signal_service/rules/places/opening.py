@@ -43,7 +43,11 @@ def _with_uncued(reading: Reading, meant: list[Spot]) -> list[Spot]:
     beside = {spot for peers in lists_of(message, meant) if not sure.isdisjoint(peers) for spot in peers}
     areas = {spot.id for spot in sure if spot.is_area}
     within = {spot for spot in uncued if any(reading.atlas.contains(id, spot.id) for id in areas)}
-    return [spot for spot in meant if spot in sure or (spot in beside | within and not spot.is_remarked_on)]
+    return [spot for spot in meant if spot in sure or (spot in beside | within and not _is_only_remarked_on(spot))]
+
+
+def _is_only_remarked_on(spot: Spot) -> bool:
+    return spot.is_remarked_on and not spot.clause.has("place_verb", "highlight", "wish")
 
 
 def _likelihood(spot: Spot) -> tuple[bool, ...]:

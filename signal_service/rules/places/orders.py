@@ -16,6 +16,7 @@ from signal_service.rules.places.signs import (
     WORDY,
     has_order,
     is_added,
+    is_anothers,
     is_attribute,
     is_within_trip,
     strange_words,
@@ -125,7 +126,8 @@ def _is_further_stay(reading: Reading, spot: Spot) -> bool:
     clause, stops = spot.clause, reading.state.destinations
     if spot.days_at is None or len(stops) < 2 or not all(stop.days for stop in stops):
         return False
-    is_plan = spot.is_wished or clause.subject == "speaker" or clause.has("member", "speaker")
+    is_plan = spot.is_wished or any(hit.start < spot.at for hit in clause.of("calling_at"))
+    is_plan &= not is_anothers(clause)
     is_plan &= not clause.has("travel", "went")
     is_switch = clause.has("place_verb", "swap") or reading.message.of("mood", "correction")
     return is_plan and not is_switch and strange_words(reading.message, without_purpose(reading.message, spot)) <= SHORT

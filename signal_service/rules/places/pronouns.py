@@ -113,11 +113,17 @@ def _has_own_goal(clause: Clause, spots: list[Spot], referent: Spot) -> bool:
 
 
 def _is_about_a_thing(reading: Reading, spot: Spot, clause: Clause) -> bool:
-    """Whether "it" may as well be a hotel, a sight or a cost that was named with the place. "There" can't be."""
+    """Whether a pronoun may as well be a hotel, a sight or a cost that was named with the place.
+
+    "There" can only be somewhere to go: the zoo in "Rome has a zoo", but not the prices in "Rome's hotels".
+    """
+    hints = reading.message.roles("place_hint", spot.at)
+    tokens = reading.message.tokens[min(spot.clause.start, spot.at) : clause.start]
+    if "holds" in hints or any("venue" in token.kinds for token in tokens):
+        return True
     if clause.has("place_pointer", "place"):
         return False
-    is_venue_nearer = any("venue" in token.kinds for token in reading.message.tokens[spot.at : clause.start])
-    return spot.clause.has("item") or spot.clause.has("wish") or is_venue_nearer
+    return spot.clause.has("item") or spot.clause.has("wish") or "attribute" in hints
 
 
 def _role(reading: Reading, spot: Spot, order: Order, clause: Clause) -> Role | None:
@@ -127,6 +133,8 @@ def _role(reading: Reading, spot: Spot, order: Order, clause: Clause) -> Role | 
         return _role_of_stop(reading, spot, order, clause)
     if order in (Order.DROP_IT, Order.NOT_GOING):
         return Role.ELSEWHERE
+    if "stopover" in reading.message.roles("place_hint", spot.at) and not clause.has("place_verb", "add"):
+        return None
     if order == Order.GO_THERE:
         return _role_of_goal(reading, spot, clause)
     if order == Order.AGREED and spot.role == Role.ELSEWHERE:
@@ -157,13 +165,19 @@ def _may_be_start(reading: Reading, spot: Spot) -> bool:
 def _role_of_stop(reading: Reading, spot: Spot, order: Order, clause: Clause) -> Role | None:
     if order == Order.SWAP:
         return Role.REPLACED
-    if _is_about_a_thing(reading, spot, clause):
+    if _is_about_a_thing(reading, spot, clause) or clause.has("place_pointer", "words"):
         return None
     if order == Order.KEEP_IT:
         return Role.KEEP_ONLY
     # With one stop, 我妈不喜欢厦门，就不去了 tells who stays at home.
     is_ours = spot.clause.subject != "companion" or clause.subject == "speaker" or len(reading.destinations) > 1
     return Role.REMOVE if order == Order.DROP_IT or (order == Order.NOT_GOING and is_ours) else None
+
+
+def _is_about_a_person(spot: Spot, clause: Clause) -> bool:
+    """In 我朋友在绵阳，也想去 it is the friend who wants to come."""
+    is_pointed = clause.has("place_pointer") or clause.has("place_verb", "nearby") or clause.has("member", "them")
+    return spot.clause is clause or (not is_pointed and bool(spot.clause.keys("member") - {"speaker"}))
 
 
 def _role_of_goal(reading: Reading, spot: Spot, clause: Clause) -> Role | None:
@@ -175,7 +189,7 @@ def _role_of_goal(reading: Reading, spot: Spot, clause: Clause) -> Role | None:
         or spot.id == reading.state.origin.id
     ):
         return None
-    if spot.role == Role.ELSEWHERE and spot.clause is clause:
+    if spot.role in (Role.ELSEWHERE, Role.NEAR) and _is_about_a_person(spot, clause):
         return None
     if has_joining_word(clause) or spot.clause.has("place_verb", "nearby"):
         return Role.ADD

@@ -16,8 +16,11 @@ from signal_service.rules.places.signs import (
     strange_words,
 )
 from signal_service.rules.places.spots import REFUSED, STARTS, UNCUED, WANTED, Role, Spot
+from tripgraph.atlas import Entry
+from tripgraph.routes.distance import km_between
 
 _MOST_PLACES = 60
+_ACROSS_TOWN_KM = 50
 _ANSWERS = {"origin": Role.ORIGIN, "destination": Role.VISIT}
 # What a place is named as when the trip goes to another, and when it doesn't.
 _BY_WHEREABOUTS = {
@@ -135,6 +138,11 @@ def _read_whereabouts(reading: Reading, spots: list[Spot]) -> None:
             spot.role = away if spot.id in starts or _goes_elsewhere(reading, spot, others) else there
 
 
+def _is_far_town(city: Spot, part: Entry) -> bool:
+    """A Chinese city governs towns that are a journey away: 在赣州，想去瑞金."""
+    return part.kind == "city" and city.entry is not None and km_between(city.entry, part) > _ACROSS_TOWN_KM
+
+
 def _goes_elsewhere(reading: Reading, spot: Spot, others: list[str]) -> bool:
     contains, ids = reading.atlas.contains, [*others, *reading.places]
     if spot.role in (Role.AROUND, Role.OUTING):
@@ -143,7 +151,8 @@ def _goes_elsewhere(reading: Reading, spot: Spot, others: list[str]) -> bool:
         return False
     if spot.role == Role.GREETING and not reading.message.of("standing", "staying"):
         return True
-    if spot.role == Role.BOARDING and not spot.is_area and any(contains(spot.id, id) for id in ids):
+    inside = [entry for id in ids if contains(spot.id, id) and (entry := reading.atlas.get(id))]
+    if not spot.is_area and any(spot.role == Role.BOARDING or _is_far_town(spot, entry) for entry in inside):
         return True
     is_apart = any(not contains(spot.id, id) and not contains(id, spot.id) for id in ids)
     seeks_flight = spot.role == Role.HERE and reading.message.of("place_verb", "way_out")

@@ -1,12 +1,13 @@
 """A lake, a district or an unknown name beside a city is a sight of it, unless it is ranked with the cities."""
 
+from signal_service.mentions.name_doubt import OBSCURE
 from signal_service.reading import Reading
 from signal_service.rules.places.signs import is_stop
 from signal_service.rules.places.spots import Role, Spot, lists_of
 from tripgraph.atlas import WELL_KNOWN, Entry
 from tripgraph.routes.distance import km_between
 
-_OUTSKIRTS_KM = 50
+_QUARTERS_KM, _OUTSKIRTS_KM, _NEXT_STOP_KM = 12, 50, 600
 
 
 def without_sights(reading: Reading, wanted: list[Spot]) -> list[Spot]:
@@ -45,9 +46,17 @@ def _is_detail(reading: Reading, spot: Spot, first: Spot) -> bool:
         return False
     hints = reading.message.roles("place_hint", spot.at)
     if first.entry.kind == "city":
-        return "quarter" in hints and spot.entry.fame < WELL_KNOWN and not spot.is_area
+        is_slept_in = "quarter" in hints and spot.entry.fame < WELL_KNOWN and not spot.is_area
+        return is_slept_in or _is_quarter(spot, spot.entry, first, first.entry)
     is_scenery = first.entry.kind == "country" and spot.entry.kind in ("scenic", "region")
     return is_scenery and reading.atlas.contains(first.id, spot.id) and not hints.isdisjoint({"viewed", "attribute"})
+
+
+def _is_quarter(spot: Spot, entry: Entry, first: Spot, city: Entry) -> bool:
+    """An obscure name after a great city is a part of it (Harlem), whatever far village bears that name too."""
+    is_afterthought = spot.clause is not first.clause and spot.days_at is None and spot.role != Role.ADD
+    is_lesser = entry.kind == "city" and entry.fame < OBSCURE and city.fame >= WELL_KNOWN
+    return is_afterthought and is_lesser and not _QUARTERS_KM < km_between(entry, city) < _NEXT_STOP_KM
 
 
 def _is_on_outskirts(spot: Spot, city: Entry) -> bool:

@@ -15,6 +15,7 @@ _NOT_THE_STAY = frozenset({"unrelated", "later", "earlier"})
 
 
 def read_stays(reading: Reading, spots: list[Spot]) -> None:
+    reading.claimed |= {hit.start for hit in reading.message.of("place_hint", "offset")}
     on_trip = [spot for spot in spots if spot.id in reading.places and spot.role not in REFUSED]
     on_trip = [spot for spot in on_trip if not _is_switched_from(reading, spot)]
     if not _read_moved_days(reading, on_trip):
