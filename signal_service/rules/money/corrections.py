@@ -34,6 +34,7 @@ def correction(books: Books, each: Sum) -> Booking | None:
     if entry in books.pending and (each.is_paid or each.has("deposit") or {"done", "final"} <= each.cues):
         return None
     is_repriced = entry in books.pending and each.thing.hit and amount_of(entry) and not each.says_itself("again")
+    is_repriced = is_repriced and (each.plays("repriced") or not each.has("quote"))
     if each.plays("undercounted", "overcounted") or (
         each.step and is_repriced and not each.has("refund", "quote", "cancel")
     ):
@@ -86,13 +87,15 @@ def is_close(each: Sum, entry: LedgerEntry) -> bool:
 def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
     if each.has("mistake") or each.replaces == amount_of(entry) or (each.has("correct") and not each.has("deposit")):
         return True
+    if is_given_per_person(each, entry):
+        return True
     if each.has("booked", "cancel") or (each.has("quote") and entry not in books.pending):
         return False
     is_near = is_close(each, entry)
     if each.plays("stated") and is_near and books.is_recent(entry) and not (each.thing.hit or each.is_paid):
         return True
     if entry in books.pending:
-        return each.plays("set", "raise_to") or each.has("final") or _prices_it(each, entry)
+        return each.plays("set", "raise_to", "repriced") or each.has("final") or _prices_it(each, entry)
     is_restated = is_near and not each.is_paid and each.thing.label.lower() in entry.label.lower()
     if is_restated and each.plays("definite") and each.thing.hit and not each.thing.is_everyday:
         return True
@@ -101,6 +104,12 @@ def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
     return (each.plays("set") and not each.has("priced")) or (
         each.thing.is_one_off and (each.has("final") or is_restated)
     )
+
+
+def is_given_per_person(each: Sum, entry: LedgerEntry) -> bool:
+    """ "The 700 was each" says what an entry's figure was meant as."""
+    is_same = each.value == amount_of(entry) and not entry.quantity
+    return is_same and each.per == ["person"] and not each.has("paid", "booked", "again")
 
 
 def _prices_it(each: Sum, entry: LedgerEntry) -> bool:

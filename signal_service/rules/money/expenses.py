@@ -6,7 +6,13 @@ from decimal import Decimal
 from signal_service.mentions.amounts import Amount
 from signal_service.reading import CUED, IMPLIED
 from signal_service.rules.money.books import NOTHING, Booking, Books, amount_of
-from signal_service.rules.money.corrections import correction, deposit_correction, is_close, stepped
+from signal_service.rules.money.corrections import (
+    correction,
+    deposit_correction,
+    is_close,
+    is_given_per_person,
+    stepped,
+)
 from signal_service.rules.money.figures import decimal_text, money, pers
 from signal_service.rules.money.implied_payments import is_implied_payment
 from signal_service.rules.money.ownership import is_the_trips
@@ -122,7 +128,8 @@ def _mere_talk(books: Books, each: Sum) -> Booking | None:
     ):
         return None
     entry = books.named(each, books.paid, Likeness.ITEM)
-    return NOTHING if entry and amount_of(entry) == each.value and not each.is_unpaid else None
+    is_known = entry and amount_of(entry) == each.value and not is_given_per_person(each, entry)
+    return NOTHING if is_known and not each.is_unpaid else None
 
 
 def _adds_up_entries(books: Books, each: Sum) -> bool:
@@ -155,6 +162,7 @@ def _cancellation(books: Books, each: Sum) -> Booking | None:
 def _debt(books: Books, each: Sum) -> Booking | None:
     """Money that is still to pay. To speak of it again adds nothing."""
     leaves_rest = each.says_itself("paid", "deposit") and each.has("rest") and not each.is_rest
+    leaves_rest |= each.says_itself("paid") and each.says_itself("deposit") and not each.says_itself("unpaid", "owed")
     if (
         leaves_rest
         or _is_price_partly_paid(each)
@@ -223,8 +231,10 @@ def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
     if named := books.named(each, books.pending, least):
         return named
     latest = next(reversed(books.pending), None)
-    if latest is None or (each.thing.hit and (each.thing.label or _is_other_sort(each, latest))):
+    if latest is None:
         return None
-    is_instalment = each.has("deposit") or each.is_rest or (each.is_part and each.loose <= 1)
+    if each.thing.hit and (each.thing.label or _is_other_sort(each, latest)):
+        return latest if not latest.label and each.has("final") and is_close(each, latest) else None
+    is_instalment = each.has("deposit", "rest") or each.is_rest or (each.is_part and each.loose <= 1)
     is_its_price = ((each.has("final") and not each.has("booked")) or not each.thing.label) and is_close(each, latest)
     return latest if is_instalment or is_its_price else None

@@ -59,7 +59,17 @@ def _goes_on_to_refund(passage: Passage, sums: list[Sum]) -> bool:
 
 def _free_stretch(clause: Clause, at: int, owned: set[int]) -> range:
     start = max((other + 1 for other in range(clause.start, at) if other in owned), default=clause.start)
-    return range(start, next((other for other in range(at, clause.end) if other in owned), clause.end))
+    stop = next((other for other in range(at, clause.end) if other in owned), clause.end)
+    for joint in clause.of("next_dealing"):
+        sides = range(start, joint.start), range(joint.start, stop)
+        if all(_is_news(clause, side) for side in sides):
+            return sides[at >= joint.start]
+    return range(start, stop)
+
+
+def _is_news(clause: Clause, part: range) -> bool:
+    """Whether a stretch has a thing and a dealing of its own, as each half of "paid the hotel and dropped the tour"."""
+    return all(any(hit.start in part for hit in hits) for hits in (clause.of("item"), clause.of("money", *_NEWS)))
 
 
 def _passage(books: Books, own: range, holding: set[int]) -> Passage:
@@ -119,7 +129,7 @@ def _tells_of_paying(passage: Passage) -> bool:
 
 def _reopen(books: Books, passage: Passage, paid: LedgerEntry) -> None:
     """What was just booked as spent turns out to be unpaid."""
-    if (books.is_recent(paid) or passage.has("correct", "mistake")) and not passage.has("rest"):
+    if (books.is_recent(paid) or passage.message.of("money_note", "correct", "mistake")) and not passage.has("rest"):
         _emit(books, "remove", passage, paid)
         books.emit("reserve", passage, _command_for(paid, paid.original), None, IMPLIED)
 
@@ -146,6 +156,8 @@ def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> Ledger
         category = passage.thing.command().category if passage.has("rest") else None
         alike = [entry for entry in entries if entry in books.pending and entry.category == category]
         return named or next(reversed(nameless), None) or (alike[0] if len(alike) == 1 else None)
+    if passage.says_itself("former_one") and books.reading.has_signal("expense"):
+        return _replaced(books, entries)
     if passage.has("down_payment") and passage.has("refund") and len(books.deposits) == 1:
         return next((entry for entry in books.deposits[0] if entry in entries), None)
     is_dated = passage.names("date", "day") and not passage.says_itself("paid", "refund")
@@ -159,6 +171,12 @@ def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> Ledger
         return named
     is_plain = len(entries) == 1 or books.is_recent(entries[-1]) or passage.has("strike", "rest")
     return entries[-1] if is_plain and _only_says_it(books, passage, entries[-1]) else None
+
+
+def _replaced(books: Books, entries: list[LedgerEntry]) -> LedgerEntry | None:
+    """ "The first one" is of the sort that the message has just booked anew, if that has not taken its place."""
+    new = [signal.expense for signal in books.reading.signals if signal.HasField("expense")][-1]
+    return next((entry for entry in reversed(entries) if not new.entry.id and entry.category == new.category), None)
 
 
 def _only_says_it(books: Books, passage: Passage, entry: LedgerEntry) -> bool:
