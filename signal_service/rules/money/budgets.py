@@ -34,7 +34,9 @@ def read_budget(books: Books, each: Sum) -> bool:
     if _is_dealing(books, each) or _tells_how_it_stands(books, each):
         return False
     if is_cap(each):
-        emit_cap(books.reading, each)
+        # What is meant to be spent on one day is a plan, and no limit.
+        if each.has("cap") or each.per or not each.names("date", "day"):
+            emit_cap(books.reading, each)
     elif _is_called_budget(each):
         is_figure = each.plays("budget", "raise_to", "set") or _direction(books, each) or could_be_total(books, each)
         if is_figure and not each.plays("beside_budget"):

@@ -18,8 +18,11 @@ def correction(books: Books, each: Sum) -> Booking | None:
     entries = sorted([*books.paid, *books.pending], key=lambda entry: entry.evidence.turn)
     if (
         not entries
-        or each.has("running")
-        or (each.says_itself("again") and not (is_slip or (each.plays("stated") and each.loose)))
+        or each.has("running", "refund_awaited")
+        or (
+            each.says_itself("again")
+            and not (is_slip or each.plays("repriced") or (each.plays("stated") and each.loose))
+        )
     ):
         return None
     if is_slip:
@@ -33,13 +36,16 @@ def correction(books: Books, each: Sum) -> Booking | None:
         return None
     if entry in books.pending and (each.is_paid or each.has("deposit") or {"done", "final"} <= each.cues):
         return None
-    is_repriced = entry in books.pending and each.thing.hit and amount_of(entry) and not each.says_itself("again")
-    is_repriced = is_repriced and (each.plays("repriced") or not each.has("quote"))
-    if each.plays("undercounted", "overcounted") or (
-        each.step and is_repriced and not each.has("refund", "quote", "cancel")
-    ):
+    if each.plays("undercounted", "overcounted") or (each.step and _is_repriced(books, each, entry)):
         return stepped(each, entry)
     return Booking("correct", entry) if _gives_new_amount(books, each, entry) else None
+
+
+def _is_repriced(books: Books, each: Sum, entry: LedgerEntry) -> bool:
+    """Whether "200 more" or "200 off" is said of a price that is still to pay."""
+    if entry not in books.pending or not (each.thing.hit and amount_of(entry)) or each.has("refund", "cancel"):
+        return False
+    return each.plays("repriced") or not each.has("quote")
 
 
 def stepped(each: Sum, entry: LedgerEntry) -> Booking:

@@ -1,15 +1,14 @@
 """News of an expense that gives no amount: "paid for the jeep", 餐厅取消了, "they refunded it all"."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
-from signal_service.mentions.places import Named
 from signal_service.message import Clause, Message
 from signal_service.reading import IMPLIED
 from signal_service.rules.money.books import Books, amount_of
 from signal_service.rules.money.figures import decimal_text
 from signal_service.rules.money.ownership import is_the_trips
 from signal_service.rules.money.passages import DEALINGS, Passage, Sum, cues_in
+from signal_service.rules.money.referents import entries_listed, entry_meant
 from signal_service.rules.money.things import OF_TRAVEL, name_thing
 from tripgraph.likeness import Likeness
 from tripgraph.v1.facts_pb2 import Money
@@ -104,7 +103,7 @@ def read_follow_up(books: Books, passage: Passage) -> None:
     is_about_budget = passage.says_itself("budget") and not passage.has("cancel")
     if is_about_budget or (passage.says_itself("planned") and not passage.has("strike")):
         return
-    pending, paid = (_meant(books, passage, entries) for entries in (books.pending, books.paid))
+    pending, paid = (entry_meant(books, passage, entries) for entries in (books.pending, books.paid))
     if passage.is_struck:
         if entry := max(filter(None, (pending, paid)), key=lambda entry: entry.evidence.turn, default=None):
             _emit(books, "remove", passage, entry)
@@ -147,47 +146,6 @@ def _read_unpriced(books: Books, passage: Passage) -> None:
         books.emit("spend", passage, passage.thing.command(), None, IMPLIED)
 
 
-def _meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> LedgerEntry | None:
-    """The entry that the words name; or, where they only say "it", the only one or the one just spoken of."""
-    if passage.thing.hit:
-        named = books.named(passage, entries, Likeness.RELATED if passage.names("place") else Likeness.SORT)
-        nameless = [entry for entry in entries if entry in books.pending and not entry.label]
-        # A trip seldom has two balances of one category, whatever they are called.
-        category = passage.thing.command().category if passage.has("rest") else None
-        alike = [entry for entry in entries if entry in books.pending and entry.category == category]
-        return named or next(reversed(nameless), None) or (alike[0] if len(alike) == 1 else None)
-    if passage.says_itself("former_one") and books.reading.has_signal("expense"):
-        return _replaced(books, entries)
-    if passage.has("down_payment") and passage.has("refund") and len(books.deposits) == 1:
-        return next((entry for entry in books.deposits[0] if entry in entries), None)
-    is_dated = passage.names("date", "day") and not passage.says_itself("paid", "refund")
-    if not entries or is_dated or passage.names("length"):
-        return None
-    if passage.names("place"):
-        # "Athens is off" is about the trip, and not about its hotel.
-        is_dropped = passage.has("cancel", "called_off") and books.reading.has_signal("destination")
-        return None if is_dropped or not passage.hits("stand_in") else books.named(passage, entries, Likeness.RELATED)
-    if named := books.named(passage, entries, Likeness.RELATED):
-        return named
-    is_plain = len(entries) == 1 or books.is_recent(entries[-1]) or passage.has("strike", "rest")
-    return entries[-1] if is_plain and _only_says_it(books, passage, entries[-1]) else None
-
-
-def _replaced(books: Books, entries: list[LedgerEntry]) -> LedgerEntry | None:
-    """ "The first one" is of the sort that the message has just booked anew, if that has not taken its place."""
-    new = [signal.expense for signal in books.reading.signals if signal.HasField("expense")][-1]
-    return next((entry for entry in reversed(entries) if not new.entry.id and entry.category == new.category), None)
-
-
-def _only_says_it(books: Books, passage: Passage, entry: LedgerEntry) -> bool:
-    """Words for dropping something may as well be about a place or a companion."""
-    message = passage.message
-    if passage.says_itself("paid", "unpaid", "refund", "strike"):
-        return passage.loose <= (passage.has("rest") or (entry in books.pending and not passage.has("refund")))
-    is_about_trip = any(message.mentions(Named)) or passage.clause.has("party")
-    return not (passage.loose or is_about_trip) and (books.is_recent(entry) or not passage.has("called_off"))
-
-
 def _read_undoing(books: Books, passage: Passage, pending: LedgerEntry | None, paid: LedgerEntry | None) -> None:
     cancels = passage.has("cancel", "called_off")
     refunds = passage.has("refund") and not passage.has("no_refund", "refund_awaited", "unpaid")
@@ -199,7 +157,7 @@ def _read_undoing(books: Books, passage: Passage, pending: LedgerEntry | None, p
     if refunds and not passage.thing.hit and passage.loose <= 1:
         paid = books.awaiting_refund or paid
     if pending and (cancels or (refunds and not paid and passage.thing.label)):
-        for entry in _listed(books, passage) or [pending]:
+        for entry in entries_listed(books, passage) or [pending]:
             _emit(books, "cancel", passage, entry)
     if paid and refunds and (not (pending and cancels) or paid.label == pending.label):
         _emit(books, "refund", passage, paid)
@@ -217,30 +175,13 @@ def _read_settling(books: Books, passage: Passage, pending: LedgerEntry | None) 
 
 def _settled(books: Books, passage: Passage, pending: LedgerEntry | None) -> list[LedgerEntry]:
     """The one entry that is named; or each of a list, all of one sort, or all there are."""
-    if listed := _listed(books, passage):
+    if listed := entries_listed(books, passage):
         return listed
     if passage.has("all") and not passage.names("place"):
         return [
             entry for entry in books.pending if not passage.thing.label or books.named(passage, [entry], Likeness.SORT)
         ]
     return [pending] if pending else []
-
-
-def _listed(books: Books, passage: Passage) -> list[LedgerEntry]:
-    """The pending entries of "the hotel and the tour", unless something else is said of one of them."""
-    own = passage.own
-    joints = [hit.start for hit in passage.clause.of("link", "and") if hit.start in own[1:]]
-    if not joints or (passage.says_itself("cancel") and passage.says_itself("paid", "booked", "set_aside", "kept")):
-        return []
-    starts = sorted({own.start, *joints, *(hit.start for hit in passage.clause.of("item") if hit.start in own)})
-    parts = (Passage(passage.message, [range(*edges)]) for edges in pairwise([*starts, own.stop]))
-    named = [_named_alone(books, part) for part in parts]
-    return [entry for entry in books.pending if entry in named]
-
-
-def _named_alone(books: Books, passage: Passage) -> LedgerEntry | None:
-    passage.thing = name_thing(passage.message, passage.reach, passage.own.start)
-    return books.named(passage, books.pending, Likeness.RELATED)
 
 
 def _emit(books: Books, operation: str, passage: Passage, entry: LedgerEntry | None) -> None:

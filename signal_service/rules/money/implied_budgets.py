@@ -164,7 +164,9 @@ def _is_ours(each: Sum) -> bool:
 
 
 def _is_others(each: Sum) -> bool:
-    return each.clause.subject in ("companion", "outsider") and not (each.per and each.plays("set", "can_do"))
+    speaks_for_us = each.plays("can_do") and each.clause.subject == "companion" and each.clause.aside == "hearsay"
+    is_for_each = each.per and each.plays("set", "can_do")
+    return each.clause.subject in ("companion", "outsider") and not (is_for_each or speaks_for_us)
 
 
 def _why_changed(books: Books, each: Sum) -> str:

@@ -44,7 +44,7 @@ def is_implied_payment(books: Books, each: Sum) -> bool:
 
 def _is_out_of_place(books: Books, each: Sum) -> bool:
     """The budget's own figure, too large a one, or one loosely tied to a thing in the request for the trip."""
-    if each.value == Decimal(books.reading.state.budget.each or 0) and not each.thing.hit:
+    if each.value in (books.budget, Decimal(books.reading.state.budget.each or 0)) and not each.thing.hit:
         return True
     if books.budget:
         return each.value > books.budget * 2 and is_trip_currency(books.reading, each.amount)

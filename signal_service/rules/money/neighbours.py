@@ -143,7 +143,8 @@ def _goes_with(each: Sum, other: Clause, offset: int) -> bool:
     if offset == -1 and each.loose <= other.has("money", *DEALINGS):
         return True
     is_in_list = len(each.message.clauses) > _FURTHEST_CLAUSE and not each.cues & DEALINGS
-    return abs(offset) < _FURTHEST_CLAUSE and loose <= 1 and not (other.has("wish") or is_in_list)
+    is_wish = other.has("wish") and not other.has("money", *DEALINGS)
+    return abs(offset) < _FURTHEST_CLAUSE and loose <= 1 and not (is_wish or is_in_list)
 
 
 def _lent(each: Sum, cues: set[str], step: int, settled: set[str]) -> set[str]:

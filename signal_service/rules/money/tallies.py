@@ -20,9 +20,12 @@ def what_is_left(books: Books, each: Sum) -> Booking | None:
         return Booking("running_total", None, books.budget + each.value) if is_news and is_whole else NOTHING
     if not each.plays("left") or each.says_itself("unpaid", "owed"):
         return None
+    if each.says_itself("future"):
+        return NOTHING
     is_money = each.has("budget") or each.loose <= (3 if each.amount.currency else 1)
     repeats = books.reading.has_signal("expense") and not each.has("budget")
-    return Booking("left") if is_money and books.are_kept and not (each.is_for_item or repeats) else NOTHING
+    is_of_item = each.is_for_item and each.thing.hit and not is_beside(each.message, each.thing.hit)
+    return Booking("left") if is_money and books.are_kept and not (is_of_item or repeats) else NOTHING
 
 
 def running_total(books: Books, each: Sum) -> Booking | None:
