@@ -26,7 +26,7 @@ _PIECE = re.compile(
     r"|(?P<unit>[十百千万亿拾佰仟]|(?<=[0-9]) [千万]|个?[kw](?![a-z/歌])|(?<=[0-9十])[多来]万)"
 )
 # In 三千两个人 the 两 counts people; in 三千二 it is two hundred.
-_COUNTED = re.compile("人(?!民币|均)|[个位天晚夜张间周日号月岁口大共起家定般直样下点]")
+_COUNTED = re.compile("人(?!民币|均)|定(?!金)|[个位天晚夜张间周日号月岁口大共起家般直样下点]")
 _SPOKEN_DECIMAL = re.compile("([一二两三四五六七八九0-9])点([一二三四五六七八九0-9])([万千kw])")
 _SCORES = re.compile("([廿卅])([一二三四五六七八九]?)")
 # Besides neighbours such as 三四, these pairs are rough figures.
