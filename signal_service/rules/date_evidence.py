@@ -75,7 +75,8 @@ def _against(reading: Reading, each: CuedDate) -> float:
     around, clause, day = each.around, each.clause, each.dates.first
     is_vague = day.weak and not day.is_in_figures
     has_start = reading.state.HasField("start_date")
-    is_spoken_for = each.at in reading.claimed or clause.has("date", "other_matter")
+    is_moved_to = "move" in reading.message.roles("date", each.at) and not around.before
+    is_spoken_for = (each.at in reading.claimed and not is_moved_to) or clause.has("date", "other_matter")
     is_request = _opens_trip(reading, clause)
     is_of_an_expense = clause.index in reading.expense_clauses and (has_start or is_vague)
     # Nobody names the day home as "tomorrow" before there is a first day.
@@ -141,7 +142,10 @@ def _is_adopted(reading: Reading, each: CuedDate) -> bool:
     """As in "flights are cheaper on the 12th, so let's take that one", or "she prefers the 12th, and I agree"."""
     clause, around = each.clause, each.around
     is_wished = clause.has("wishing") and not around.rest and not clause.has("outing")
-    return (is_wished or (clause.has("fare") and not around.before)) and is_taken_up(reading.message, clause)
+    is_offered = bool(each.dates.last) and not (around.is_a_things or around.after)
+    return (is_wished or is_offered or (clause.has("fare") and not around.before)) and is_taken_up(
+        reading.message, clause
+    )
 
 
 def _has_return(reading: Reading, clause: Clause) -> bool:

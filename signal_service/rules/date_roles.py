@@ -143,6 +143,8 @@ def _follows_start(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> b
         return False
     if "start" in roles:
         first = roles["start"]
+        if first.cue not in SPECIFIC and "move" in reading.message.roles("date", dated.at):
+            return False
         is_pair = first.cue in ("start", "arrive") and dated.cue == "leave"
         if (first.dates.last and dated.cue != "leave") or _is_fallback(reading, first, dated):
             return False
@@ -152,7 +154,8 @@ def _follows_start(reading: Reading, dated: Dated, roles: dict[str, Dated]) -> b
         start = start if start and start >= reading.today else None
     elif dated.cue == "leave" and has_arrived(reading):
         start = date.fromisoformat(state.start_date)
-        end = None if corrections and not state.memory.end_stated else dated.dates.first.resolve(reading.today, start)
+        is_mended = corrections and not state.memory.end_stated and start >= reading.today
+        end = None if is_mended else dated.dates.first.resolve(reading.today, max(start, reading.today))
     else:
         return False
     return bool(start and end and 0 < (end - start).days < _LONGEST_STAY)
@@ -178,8 +181,10 @@ def _is_taken_back(reading: Reading, first: Dated, later: Dated) -> bool:
 
 
 def has_arrived(reading: Reading) -> bool:
-    """Whether the start is an arrival: it was given as one, or a stay is being booked with no journey to it."""
+    """Whether the start is an arrival: it was given as one, it has passed, or only a stay is being booked."""
     state = reading.state
+    if state.start_date and state.start_date < str(reading.today) <= state.end_date:
+        return True
     is_stay = reading.foreign and state.destinations and not (state.origin.id or reading.has_signal("origin"))
     return bool(state.start_date and (is_stay or state.evidence["start_date"].rule == ARRIVAL))
 

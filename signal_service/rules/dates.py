@@ -156,7 +156,7 @@ def _month_in_mind(reading: Reading) -> int:
 
 def _end(reading: Reading, day: Day, first: date | None, *, is_new_start: bool) -> date | None:
     """A weekday is the first such after the start, or the nearest to the standing end."""
-    earliest, standing = first or reading.today, _parsed(reading.state.end_date)
+    earliest, standing = max(first or reading.today, reading.today), _parsed(reading.state.end_date)
     if day.lacks_month and not first:
         day = replace(day, month=_month_in_mind(reading))
     if day.lacks_week and standing and not is_new_start:

@@ -50,6 +50,14 @@ def _cued(reading: Reading, at: int, length: Length) -> CuedLength:
     elif message.of("uptake", "all") and is_taken_up(message, clause):
         return CuedLength(at, length, clause, roles - {"unrelated"} | {"trip"}, around, is_adopted=True)
     is_a_change = bool(length.change or roles & {"more", "fewer"})
+    # "A week plus the weekends, so nine days".
+    if (
+        clause.has("upshot")
+        and around.is_plain
+        and not is_a_change
+        and next(message.mentions(Length))[0] < clause.start
+    ):
+        roles = roles | {"correct"}
     could_be_ours = (
         is_a_change or bool(roles & _OFFERED) or ("stay" in roles and not (around.is_a_things or around.rest))
     )

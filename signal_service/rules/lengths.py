@@ -246,4 +246,4 @@ def _sole_plain_figure(reading: Reading, figures: list[int], refused: int) -> li
     message = reading.message
     is_sole = sum("n" in token.kinds for token in message.tokens) - refused == 1
     likely = (at for at in figures if is_sole and message.tokens[at].count <= LONGEST_UNCUED)
-    return [at for at in likely if surroundings(reading, at, "length").is_plain]
+    return [at for at in likely if surroundings(reading, at, "length").is_plain and not message.is_denied(at)]

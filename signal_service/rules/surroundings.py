@@ -45,12 +45,15 @@ def surroundings(reading: Reading, at: int, topic: str) -> Surroundings:
     stops = [hit.start for hit in clause.of("stretch", "afterthought")]
     stops += [each for each in range(at, closing) if not _FIGURES.isdisjoint(message.tokens[each].kinds)]
     stop = min((each for each in stops if at < each < closing), default=closing)
+    is_ours = any(hit.start == opening for hit in clause.of("stretch", "subject"))
+    if is_ours and topic == "date":
+        deeds = (hit.start for hit in clause.of("stretch", "next_deed") if opening < hit.start < at)
+        opening = max(deeds, default=opening)
     strange = [each for each in other_words(message, clause, topic) if opening <= each < closing]
     if reading.has_signal("party"):
         strange = [each for each in strange if each not in reading.claimed]
     before = [each for each in strange if each < at]
     after = [each for each in strange if at < each < stop]
-    is_ours = any(hit.start == opening for hit in clause.of("stretch", "subject"))
     return Surroundings(
         before=message.weight(iter(before)),
         after=message.weight(iter(after)),

@@ -35,3 +35,8 @@ def test_a_rough_length_is_asked_about(text):
 def test_a_month_is_remembered_until_the_dates_are_forgotten():
     assert after("Rome in June").memory.month == 6
     assert after("Rome in June", "leaving on the 12th", "forget the dates").memory.month == 0
+
+
+def test_to_leave_once_the_trip_is_under_way_is_to_go_home():
+    state = after("Rome from March 2, 2026 to March 9, 2026", "we're leaving on Friday instead")
+    assert (state.start_date, state.end_date) == ("2026-03-02", "2026-03-06")
