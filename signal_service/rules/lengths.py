@@ -4,6 +4,7 @@ from signal_service.mentions.dates import Dates
 from signal_service.mentions.lengths import Length
 from signal_service.mentions.places import AREAS
 from signal_service.reading import CUED, IMPLIED, LIKELY, Reading
+from signal_service.rules.length_choice import RESTATING, best_length
 from signal_service.rules.length_evidence import (
     ENOUGH,
     LONGEST_UNCUED,
@@ -21,7 +22,6 @@ from tripgraph.v1.facts_pb2 import Place
 
 _LONGEST_BARE_ANSWER = 120
 _NEAR = 3
-_RESTATING = frozenset({"total", "correct"})
 _OPERATIONS = {"total": pb.DURATION_OPERATION_TOTAL, "correct": pb.DURATION_OPERATION_CORRECT}
 
 
@@ -48,10 +48,10 @@ def read_length(reading: Reading) -> None:
             continue
         if (change := adjustment(each.length, each.roles)) and not (is_first and change > 0):
             changes += [(each.at, change)] * _is_our_change(each)
-        elif (earned := points(reading, each)) >= ENOUGH and not _yields_to_dates(reading, each, earned):
+        elif (earned := points(reading, each)) >= ENOUGH:
             stated.append((earned, each))
-    earned, best = max(_wholes(reading, stated), key=_rank, default=(0, None))
-    if changes and _can_adjust(reading) and not (best and best.roles & _RESTATING and best.at > changes[0][0]):
+    earned, best = best_length(reading, stated)
+    if changes and _can_adjust(reading) and not (best and best.roles & RESTATING and best.at > changes[0][0]):
         _adjust(reading, *changes[-1])
     elif not _read_bare_correction(reading) and best:
         _emit(reading, best.at, _cue(reading, best), best.length, CUED if earned >= SURE else IMPLIED)
@@ -67,7 +67,7 @@ def _extension(reading: Reading, possible: list[CuedLength]) -> CuedLength | Non
         return None
     *earlier, last = possible
     has_base = reading.has_signal("duration") or any(points(reading, each) >= ENOUGH for each in earlier)
-    is_summed = any(_RESTATING & reading.message.roles("length", at) for at, _ in reading.message.mentions(Length))
+    is_summed = any(RESTATING & reading.message.roles("length", at) for at, _ in reading.message.mentions(Length))
     is_more = adjustment(last.length, last.roles) > 0 and not (last.length.fewest or last.around.is_everyday)
     return last if has_base and is_more and not is_summed else None
 
@@ -82,51 +82,6 @@ def _is_our_change(each: CuedLength) -> bool:
     if each.roles & {"more", "fewer"}:
         return around.before <= 1.5 * (each.clause.subject != "companion")
     return around.before <= around.is_ours and ("stay" in each.roles or not around.after)
-
-
-def _yields_to_dates(reading: Reading, each: CuedLength, earned: float) -> bool:
-    """A doubtful length doesn't contest the first and the last day."""
-    message, around = reading.message, each.around
-    told = (
-        dates
-        for at, dates in message.mentions(Dates)
-        if not dates.first.weak or dates.last or not surroundings(reading, at, "date").after
-    )
-    if sum(2 if dates.last else 1 for dates in told) < 2:
-        return False
-    if each.roles & {"trip", "total"} and each.clause.sentence in reading.trip_sentences:
-        return False
-    is_detail = _is_detail(reading, each) or around.has_other_subject
-    return earned < SURE or is_detail or adjustment(each.length, each.roles) > 0
-
-
-def _is_detail(reading: Reading, each: CuedLength) -> bool:
-    """Whether it stands among the wishes that follow a request: "We'd like a guide for 2 days"."""
-    is_later = each.clause.sentence > min(reading.trip_sentences, default=each.clause.sentence)
-    return is_later and bool(each.around.before or each.around.after) and each.roles.isdisjoint({"trip", *_RESTATING})
-
-
-def _wholes(reading: Reading, stated: list[tuple[float, CuedLength]]) -> list[tuple[float, CuedLength]]:
-    """Without the parts (四天三晚, then 森林公园玩两天), and the standing length where another follows it."""
-    first = next((each for _, each in stated if "time_off" not in each.roles), None)
-
-    def is_part(each: CuedLength) -> bool:
-        if first is None or first.at >= each.at or each.roles & _RESTATING or corrects(reading, each):
-            return False
-        return _is_detail(reading, each) or (each.around.has_other_subject and each.length.days < first.length.days)
-
-    def is_old(each: CuedLength) -> bool:
-        return each.length.days == reading.state.days and each is not stated[-1][1] and not each.roles & _RESTATING
-
-    return [(earned, each) for earned, each in stated if not (is_part(each) or is_old(each))]
-
-
-def _rank(stated: tuple[float, CuedLength]) -> tuple[bool, bool, bool, float, int]:
-    """A total; a correction; an exact length over one day; the most points; the last correction or first statement."""
-    earned, each = stated
-    is_whole = each.length.count > 1 and not each.length.fewest and "time_off" not in each.roles
-    is_correction = "correct" in each.roles
-    return "total" in each.roles, is_correction, is_whole, each.at if is_correction else earned, -each.at
 
 
 def _cue(reading: Reading, each: CuedLength) -> str:
