@@ -97,7 +97,7 @@ def points(reading: Reading, each: CuedLength) -> float:
     """At `ENOUGH` a length is the trip's. Changing a known length takes more than giving the first."""
     if each.is_adopted and not reading.has_signal("duration"):
         return SURE
-    if each.roles & _NO_TOTAL and not _opens_trip(reading, each.clause):
+    if each.roles & _NO_TOTAL and not (_opens_trip(reading, each.clause) or _is_asked_by_another(reading)):
         return 0
     is_cut = reading.state.days > each.length.days > 1 and each.clause.has("settling", "ruling")
     if "time_off" in each.roles and not (reading.foreign or "total" in each.roles or is_cut):
@@ -105,6 +105,10 @@ def points(reading: Reading, each: CuedLength) -> float:
     if reading.has_signal("duration") and not each.roles & {"total", "correct", "trip"}:
         return 0
     return _by_form(reading, each.length) + _by_cue(each) + _by_context(reading, each) - _against(reading, each)
+
+
+def _is_asked_by_another(reading: Reading) -> bool:
+    return reading.foreign and "days" in reading.asked
 
 
 def _is_all_there_is(reading: Reading, each: CuedLength) -> bool:

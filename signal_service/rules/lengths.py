@@ -40,7 +40,7 @@ def read_length(reading: Reading) -> None:
     # With nothing to add to, 出差后多玩两天 gives the length.
     is_request = not reading.destinations and bool(reading.trip_sentences)
     is_first = not reading.state.days and (is_request or any(reading.message.mentions(Dates)))
-    is_first = is_first and not reading.state.end_date
+    is_first = is_first and not (reading.state.end_date or reading.foreign)
     possible = possible_lengths(reading)
     extension = _extension(reading, possible)
     for each in possible:

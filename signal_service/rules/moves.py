@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from signal_service.mentions.dates import Day, months_on
+from signal_service.mentions.dates import Dates, Day, months_on
 from signal_service.mentions.lengths import Length
 from signal_service.message import Clause, Message
 from signal_service.reading import Reading
@@ -16,7 +16,7 @@ from signal_service.rules.surroundings import Surroundings, is_refused, other_wo
 from signal_service.rules.time_links import is_for_way_home, is_let_go, is_taken_up
 from tripgraph.v1 import signal_pb2 as pb
 
-_WEEKS = {"week_later": 7, "week_earlier": -7}
+_STEPS = {"week_later": 7, "week_earlier": -7, "day_later": 1, "day_earlier": -1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,10 +92,20 @@ def _moves(reading: Reading) -> Iterator[_Move]:
         around = surroundings(reading, at, "date")
         if days and _is_ours(message, at, around) and at not in reading.claimed:
             yield _Move(clause, days, _end_moved(reading, clause, _share_of(message, at, around.stretch)))
-    for hit in message.of("redating", *_WEEKS):
+    for hit in message.of("redating", *_STEPS):
         clause = message.clause_at(hit.start)
+        if abs(_STEPS[hit.key]) == 1 and not _is_day_beside_start(reading, clause):
+            continue
         if clause.is_statement and not other_words(message, clause, "date") and not message.is_denied(hit.start):
-            yield _Move(clause, _WEEKS[hit.key], _end_moved(reading, clause, range(clause.start, clause.end)))
+            yield _Move(clause, _STEPS[hit.key], _end_moved(reading, clause, range(clause.start, clause.end)))
+
+
+def _is_day_beside_start(reading: Reading, clause: Clause) -> bool:
+    """Whether "the day after" counts from the standing start, as it does of an offer, and not from another day."""
+    message = reading.message
+    if clause.has("when", "end") or not {"end", "days"}.isdisjoint(reading.asked) or any(message.mentions(Dates)):
+        return False
+    return reading.foreign or (len(message.clauses) == 1 and clause.has("when", "start", "leave"))
 
 
 def _is_ours(message: Message, at: int, around: Surroundings) -> bool:
