@@ -8,7 +8,7 @@ from signal_service.reading import Reading
 from signal_service.rules.places.chatter import is_order
 from signal_service.rules.places.opening import first_goals
 from signal_service.rules.places.sights import without_sights
-from signal_service.rules.places.signs import BRIEF, is_anothers, is_said_of, is_stop, strange_words
+from signal_service.rules.places.signs import BRIEF, is_added, is_anothers, is_said_of, is_stop, strange_words
 from signal_service.rules.places.spots import REFUSED, STARTS, UNCUED, WANTED, Role, Spot
 
 
@@ -96,12 +96,22 @@ def _after_last_change_of_mind(reading: Reading, spots: list[Spot], makes_way: b
     for index in range(len(spots) - 1, 0, -1):
         before, spot = spots[index - 1 : index + 1]
         is_switch = spot.role in (Role.REPLACEMENT, Role.GO_BACK) and before.role != spot.role
-        is_given_up = (
-            spot.role == Role.REPLACEMENT and reading.places == [before.id] and before.clause is not spot.clause
-        )
-        is_switch &= (before.id not in reading.places or is_given_up) and not makes_way
-        is_switch &= "and" not in reading.message.roles("link", before.at + 1) or spot.at > before.at + 2
+        is_switch &= before.id not in reading.places and not _is_coupled(reading.message, before, spot)
+        is_switch = (is_switch or _turns_away(reading, before, spot)) and not makes_way
         is_mended = spot.role != Role.ADD and any(before.at < hit.start < spot.at for hit in slips)
         if is_switch or is_mended:
             return spots[index:]
     return spots
+
+
+def _is_coupled(message: Message, first: Spot, second: Spot) -> bool:
+    """As in "Ljubljana and Bled instead"."""
+    return second.at == first.at + 2 and "and" in message.roles("link", first.at + 1)
+
+
+def _turns_away(reading: Reading, old: Spot, new: Spot) -> bool:
+    """Whether the trip's only place is named just to turn from it: 杭州虽然好，但我们决定去苏州."""
+    if reading.places != [old.id] or old.id == new.id or old.clause is new.clause or is_added(reading.message, new):
+        return False
+    is_contrast = new.role == Role.VISIT and new.clause.has("mood", "contrast", "present") and not old.is_wished
+    return is_contrast or new.role == Role.REPLACEMENT

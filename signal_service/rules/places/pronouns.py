@@ -176,7 +176,7 @@ def _role_of_stop(reading: Reading, spot: Spot, order: Order, clause: Clause) ->
 
 def _is_about_a_person(spot: Spot, clause: Clause) -> bool:
     """In 我朋友在绵阳，也想去 it is the friend who wants to come."""
-    is_pointed = clause.has("place_pointer") or clause.has("place_verb", "nearby") or clause.has("member", "them")
+    is_pointed = clause.has("place_pointer") or clause.has("place_verb", "nearby") or clause.has("member")
     return spot.clause is clause or (not is_pointed and bool(spot.clause.keys("member") - {"speaker"}))
 
 

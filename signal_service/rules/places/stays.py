@@ -109,8 +109,14 @@ def _loose_length(reading: Reading, spot: Spot, spots: list[Spot]) -> int | None
             roles = message.roles("length", lengths[0])
             is_cued = bool(roles) or strange_words(message, clause) <= SHORT
             is_the_trips = "total" in roles or clause.has("place_verb", "whole_trip")
+            is_the_trips |= "correct" in roles and _outgrows_the_trip(reading, spot, lengths[0])
             return lengths[0] if is_cued and not is_the_trips else None
     return None
+
+
+def _outgrows_the_trip(reading: Reading, spot: Spot, at: int) -> bool:
+    """After "add Salzburg", "that makes it seven days" is the trip's new length, unless it is too few for that."""
+    return spot.role == Role.ADD and spot.id not in reading.destinations and _count(reading.message, at) > reading.state.days > 0
 
 
 def _is_only_about_days(message: Message, clause: Clause, most: float) -> bool:

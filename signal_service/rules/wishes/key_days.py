@@ -33,9 +33,9 @@ def read_key_days(reading: Reading) -> None:
 
 
 def _with_bare_neighbours(reading: Reading, clause: Clause) -> Iterator[Clause]:
-    """An event's day is in its clause, or in one beside it that holds nothing else."""
+    """An event's day is in its clause, or, if that names no date, in one beside it that holds nothing else."""
     yield clause
-    for step in (1, -1):
+    for step in () if any(reading.message.mentions(Dates, clause)) else (1, -1):
         other = reading.message.beside(clause, step)
         if other and reading.message.loose_words(other, "glue") <= 1:
             yield other
