@@ -185,7 +185,9 @@ def _go_back(turn: Turn, places: list[Place]) -> None:
     named = {place.id for place in places}
     if not places and not earlier:
         raise UnknownError(keys.DESTINATIONS, "There is no earlier destination to go back to.", "之前没有别的目的地。")
-    if not places or named == earlier or (named <= earlier - now and earlier & now):
+    if named and now < earlier and named < earlier - now:
+        _add(turn, places)  # Only some of those that were dropped come back.
+    elif not places or named == earlier or (named <= earlier - now and earlier & now):
         refill(state.destinations, memory.previous_destinations)
         if len(earlier) == 1 and state.days and not memory.previous_scope.id:
             state.destinations[0].ClearField("days")  # A switch keeps the length.

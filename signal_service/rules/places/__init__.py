@@ -2,7 +2,8 @@
 
 `roles` tells what each place is named as, with `denials`, `pairs`, `lists` and `orders`. `positions` and
 `pronouns`, with `pointing`, follow orders that name no place. `origin` and `choice` pick the places that are meant for
-this trip, with `chatter` and `sights`. `changes` and `stays` turn them into signals.
+this trip, with `chatter` and `sights`. `changes` and `stays` turn them into signals, the latter with the figures that
+`day_figures` and `amendments` find.
 """
 
 from signal_service.reading import Reading

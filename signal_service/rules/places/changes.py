@@ -79,7 +79,7 @@ def _change(reading: Reading, spots: list[Spot], wanted: list[Spot], gone: list[
     )
     starts_over = bool(reading.message.of("trip", "start_over"))
     if Role.KEEP_ONLY in roles and reading.places:
-        _emit(reading, "replace_all" if new else "keep_only", wanted)
+        _emit(reading, "keep_only" if all(_is_on_trip(reading, spot) for spot in wanted) else "replace_all", wanted)
     elif gone and new and not (adding and Role.REPLACEMENT not in roles):
         _emit(reading, "replace", new, replaced=gone)
     else:
@@ -126,13 +126,19 @@ def _way_in(reading: Reading, wanted: list[Spot], new: list[Spot], adding: bool)
         return "replace_all"
     is_switch = bool(roles & {Role.REPLACEMENT, Role.GO_BACK})
     keeps_a_city = any(spot.id in reading.destinations and not spot.is_area for spot in wanted)
-    if Role.ADD in roles or keeps_a_city or (adding and not is_switch):
+    if Role.ADD in roles or keeps_a_city or (adding and not is_switch) or _fills_a_vacancy(reading, new[0]):
         return "add"
     if Role.GO_BACK in roles and any(place.id == new[0].id for place in reading.state.memory.previous_destinations):
         return "go_back"
     if is_switch or any(spot.clause.has("mood", "correction") for spot in new):
         return "replace"
     return "what_about" if Role.WHAT_ABOUT in roles else "visit"
+
+
+def _fills_a_vacancy(reading: Reading, spot: Spot) -> bool:
+    """Once a stop has been dropped, "put Norwich in its place" needs no other to make way."""
+    is_vacant = set(reading.destinations) < {place.id for place in reading.state.memory.previous_destinations}
+    return is_vacant and "successor" in reading.message.roles("place_hint", spot.at)
 
 
 def _emit(

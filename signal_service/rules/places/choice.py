@@ -113,5 +113,7 @@ def _turns_away(reading: Reading, old: Spot, new: Spot) -> bool:
     """Whether the trip's only place is named just to turn from it: 杭州虽然好，但我们决定去苏州."""
     if reading.places != [old.id] or old.id == new.id or old.clause is new.clause or is_added(reading.message, new):
         return False
-    is_contrast = new.role == Role.VISIT and new.clause.has("mood", "contrast", "present") and not old.is_wished
+    is_contrast = (
+        new.role in (Role.VISIT, Role.GO_BACK) and new.clause.has("mood", "contrast", "present") and not old.is_wished
+    )
     return is_contrast or new.role == Role.REPLACEMENT

@@ -39,7 +39,8 @@ def _counts_days(reading: Reading, at: int, spot: Spot, stops: list[Spot]) -> bo
     is_of_total = state.HasField("days") and any(
         hit.start <= at < hit.end for hit in message.of("place_hint", "of_those")
     )
-    is_beside_days = len(stops) > 1 and any(message.mentions(Length))
+    is_split = state.HasField("days") and all(stop.id in reading.destinations for stop in stops)
+    is_beside_days = len(stops) > 1 and (is_split or any(message.mentions(Length)))
     if spot.entry is None and not spot.place.said.isascii():
         return False
     if message.tokens[at - 1].word == "for" and _has_other_length(message, spot, stops):

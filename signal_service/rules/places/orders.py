@@ -22,13 +22,14 @@ from signal_service.rules.places.signs import (
     strange_words,
     without_purpose,
 )
-from signal_service.rules.places.spots import UNCUED, Role, Spot
+from signal_service.rules.places.spots import UNCUED, Role, Spot, lists_of
 
 _OPEN = UNCUED | {Role.VISIT}
 _PARTS = frozenset({"length", "venue", "money", "date"})
 
 
 def read_orders(reading: Reading, spots: list[Spot]) -> None:
+    _read_cities_of_the_country(reading, spots)
     for _, group in groupby(spots, key=lambda spot: spot.clause.index):
         named = [spot for spot in group if spot.role != Role.NAMESAKE]
         if named and reading.places and not _read_swap(reading, named):
@@ -36,6 +37,26 @@ def read_orders(reading: Reading, spots: list[Spot]) -> None:
                 if spot.role in _OPEN:
                     order = _order_for_old if spot.id in reading.places else _order_for_new
                     spot.role = order(reading, spot) or spot.role
+
+
+def _read_cities_of_the_country(reading: Reading, spots: list[Spot]) -> None:
+    """While the trip is only to a country, a list of its cities is the route, unless something is said against it."""
+    message, contains = reading.message, reading.atlas.contains
+    if len(spots) < 2 or len(reading.destinations) != 1:
+        return
+    for peers in lists_of(message, spots):
+        is_open = all(spot.role in UNCUED and contains(reading.destinations[0], spot.id) for spot in peers)
+        if len(peers) > 1 and is_open and all(_is_plain_talk(message, spot) for spot in peers):
+            for spot in peers:
+                spot.role, spot.is_decided = Role.VISIT, True
+
+
+def _is_plain_talk(message: Message, spot: Spot) -> bool:
+    clause = spot.clause
+    is_remark = clause.has("place_remark", "quality") or clause.has("item") or clause.has("negation")
+    is_ours = clause.is_statement and not is_anothers(clause) and not clause.has("travel", "went")
+    is_kin = bool(clause.keys("member") - {"speaker", "tally"})
+    return is_ours and not (is_remark or is_kin) and strange_words(message, clause) <= WORDY
 
 
 def _read_swap(reading: Reading, named: list[Spot]) -> bool:
@@ -56,6 +77,8 @@ def _order_for_old(reading: Reading, spot: Spot) -> Role | None:
     is_about_a_part, strange = _is_about_a_part(reading.message, spot), strange_words(reading.message, spot.clause)
     is_removed = has_order(spot.clause, "remove") and not spot.clause.has("trip", "drop_rest")
     is_removed &= not _has_other_object(reading.message, spot)
+    if _completes_an_order(reading.message, spot, "remove"):
+        return Role.REMOVE
     if is_removed and spot.role != Role.NEAR and not is_about_a_part and strange <= BARE:
         return Role.REMOVE
     if reading.message.of("trip", "drop_rest") and strange <= SHORT:
@@ -95,7 +118,7 @@ def _order_for_new(reading: Reading, spot: Spot) -> Role | None:
     was_on_trip |= spot.id in reading.state.ruled_out_place_ids and not spot.is_remarked_on and strange <= TERSE
     if has_order(spot.clause, "add") and strange_words(message, clause, "member") <= SHORT:
         return Role.ADD
-    if _completes_an_addition(message, spot) or _is_further_stay(reading, spot):
+    if _completes_an_order(message, spot, "add") or _is_further_stay(reading, spot):
         return Role.ADD
     if was_on_trip and has_order(spot.clause, "back") and strange <= WORDY:
         return Role.GO_BACK
@@ -133,10 +156,12 @@ def _is_further_stay(reading: Reading, spot: Spot) -> bool:
     return is_plan and not is_switch and strange_words(reading.message, without_purpose(reading.message, spot)) <= SHORT
 
 
-def _completes_an_addition(message: Message, spot: Spot) -> bool:
-    """A place on its own, after a clause that adds and names nothing: "one more stop, Bologna"."""
+def _completes_an_order(message: Message, spot: Spot, order: str) -> bool:
+    """A place on its own, after a clause that orders and names nothing: "one more stop, Bologna"."""
     before = message.beside(spot.clause, -1)
-    if before is None or message.loose_words(spot.clause) or not before.has("place_verb", "add"):
+    if before is None or message.loose_words(spot.clause) or not has_order(before, order):
+        return False
+    if order == "remove" and (spot.days_at or not before.has("place_pointer", "announced")):
         return False
     return not any(token.value for token in message.tokens[before.start : before.end])
 

@@ -121,7 +121,7 @@ def _is_about_a_thing(reading: Reading, spot: Spot, clause: Clause) -> bool:
     tokens = reading.message.tokens[min(spot.clause.start, spot.at) : clause.start]
     if "holds" in hints or any("venue" in token.kinds for token in tokens):
         return True
-    if clause.has("place_pointer", "place"):
+    if clause.has("place_pointer", "place") or ("at_large" in hints and not clause.has("place_verb", "unbook")):
         return False
     return spot.clause.has("item") or spot.clause.has("wish") or "attribute" in hints
 

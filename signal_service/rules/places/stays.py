@@ -1,16 +1,16 @@
 """The days that are given to one destination: "3 days in Rome", 东京多待一天."""
 
 from signal_service.mentions.lengths import Length
-from signal_service.message import Clause, Message
+from signal_service.message import Message
 from signal_service.reading import Reading
 from signal_service.rules.lengths import adjustment
-from signal_service.rules.places.day_figures import FIGURES, figure_in
-from signal_service.rules.places.signs import BARE, SHORT, TERSE, WORDY, strange_words, without_purpose
-from signal_service.rules.places.spots import REFUSED, Role, Spot, lists_of
+from signal_service.rules.places.amendments import as_amended, count_at, days_now, loose_length
+from signal_service.rules.places.day_figures import figure_in
+from signal_service.rules.places.signs import TERSE, strange_words
+from signal_service.rules.places.spots import REFUSED, Role, Spot
 from tripgraph.v1 import signal_pb2 as pb
 from tripgraph.v1.facts_pb2 import Place
 
-_CHANGES = frozenset({"correct", "more", "fewer"})
 _NOT_THE_STAY = frozenset({"unrelated", "later", "earlier"})
 
 
@@ -20,8 +20,10 @@ def read_stays(reading: Reading, spots: list[Spot]) -> None:
     on_trip = [spot for spot in on_trip if not _is_switched_from(reading, spot)]
     if not _read_moved_days(reading, on_trip):
         for spot in on_trip:
-            at = spot.days_at if spot.days_at is not None else _loose_length(reading, spot, on_trip)
-            if at is not None and (at := _as_amended(reading, spot, at)) is not None:
+            at = spot.days_at
+            if at is None and not _is_whole_trip(reading, spot):
+                at = loose_length(reading, spot, on_trip)
+            if at is not None and (at := as_amended(reading, spot, at)) is not None:
                 _read_stay(reading, spot, at)
             elif spot.days_at is None:
                 _read_scaled_stay(reading, spot)
@@ -68,7 +70,7 @@ def _read_days_for_each(reading: Reading) -> None:
 
 def _read_scaled_stay(reading: Reading, spot: Spot) -> None:
     """As in "double our time in Granada"."""
-    days, clause = _days_now(reading, spot), spot.clause
+    days, clause = days_now(reading, spot), spot.clause
     for hit in clause.of("stay_change", "doubled", "halved")[:1] if days and len(reading.destinations) > 1 else ():
         scaled = days * 2 if hit.key == "doubled" else days / 2
         if scaled == int(scaled) and clause.is_statement and not clause.has("negation"):
@@ -86,91 +88,6 @@ def _read_freed_days(reading: Reading, spots: list[Spot]) -> None:
     if freed and len(heirs) == 1 and heirs[0].id in reading.destinations:
         command = pb.DurationCommand(operation=pb.DURATION_OPERATION_ADJUST, days=freed, place=_brief(heirs[0]))
         reading.emit("days passed on", heirs[0].at, heirs[0].at + 1, duration=command)
-
-
-def _loose_length(reading: Reading, spot: Spot, spots: list[Spot]) -> int | None:
-    """The one length in or just after the clause of a place that stands alone there: "put Paros back in, 2 days"."""
-    message, own = reading.message, spot.clause
-    if sum(each.clause is own for each in spots) > 1 or _is_whole_trip(reading, spot):
-        return None
-    ends_a_list = any(len(peers) > 1 and spot in peers for peers in lists_of(message, spots))
-    if ends_a_list or (not reading.destinations and not any(each.days_at for each in spots)):
-        return None
-    after = message.clauses[own.index + 1 : own.index + 2]
-    beside = [
-        each for each in after if _is_only_about_days(message, each, BARE) and all(o.clause is not each for o in spots)
-    ]
-    taken = (
-        {each.days_at for each in spots} | reading.claimed | {hit.end - 1 for hit in message.of("stay_change", "to")}
-    )
-    for clause in (own, *beside):
-        lengths = [at for at, _ in message.mentions(Length, clause) if at not in taken]
-        if len(lengths) == 1:
-            roles = message.roles("length", lengths[0])
-            is_cued = bool(roles) or strange_words(message, clause) <= SHORT
-            is_the_trips = "total" in roles or clause.has("place_verb", "whole_trip")
-            is_the_trips |= "correct" in roles and _outgrows_the_trip(reading, spot, lengths[0])
-            return lengths[0] if is_cued and not is_the_trips else None
-    return None
-
-
-def _outgrows_the_trip(reading: Reading, spot: Spot, at: int) -> bool:
-    """After "add Salzburg", "that makes it seven days" is the trip's new length, unless it is too few for that."""
-    return spot.role == Role.ADD and spot.id not in reading.destinations and _count(reading.message, at) > reading.state.days > 0
-
-
-def _is_only_about_days(message: Message, clause: Clause, most: float) -> bool:
-    return strange_words(message, clause, "length", "stay_change") <= most
-
-
-def _days_now(reading: Reading, spot: Spot) -> int:
-    return next((place.days for place in reading.state.destinations if place.id == spot.id), 0)
-
-
-def _count(message: Message, at: int) -> int:
-    token = message.tokens[at]
-    return token.value.count if isinstance(token.value, Length) else token.count
-
-
-def _next_figure(message: Message, clause: Clause) -> int | None:
-    """The figure of the following clause, if that is about nothing else."""
-    for each in message.clauses[clause.index + 1 : clause.index + 2]:
-        is_other = each.has("length", "total") or each.has("place_verb", "whole_trip") or each.has("stay")
-        if not is_other and _is_only_about_days(message, each, TERSE):
-            return next(
-                (at for at in range(each.start, each.end) if FIGURES.intersection(message.tokens[at].kinds)), None
-            )
-    return None
-
-
-def _is_taken_back(reading: Reading, spot: Spot, at: int, following: int | None) -> bool:
-    """Whether a figure only leads up to the next: it is faulted, repeated, or what the place has already."""
-    message, clause = reading.message, reading.message.clause_at(at)
-    if "former" in message.roles("length", at) or clause.has("place_verb", "misfit") or message.is_denied(at):
-        return True
-    if following is None:
-        return False
-    is_ordered = bool(message.roles("length", following) & _CHANGES or message.roles("bare_length", following))
-    return is_ordered and _count(message, at) in (_days_now(reading, spot), _count(message, following))
-
-
-def _as_amended(reading: Reading, spot: Spot, at: int) -> int | None:
-    """The figure that stands: the second in "4 days in Lagos is too long, make it 3", and none in chatter."""
-    message, clause = reading.message, reading.message.clause_at(at)
-    if spot.id not in reading.destinations:
-        return at
-    own = next((hit.end - 1 for hit in clause.of("stay_change", "to") if hit.start == at), None)
-    following = own or _next_figure(message, clause)
-    if own or _is_taken_back(reading, spot, at, following):
-        reading.claimed.add(at)
-        return following
-    is_theirs = clause.subject == "outsider" or (clause.subject == "companion" and clause.has("tense", "past"))
-    core = without_purpose(message, spot) if clause is spot.clause else clause
-    is_other_matter = clause.has("event") or (core.has("length", "other_matter") and not spot.is_wished)
-    if is_theirs or strange_words(message, core, "member", "wish") > WORDY or is_other_matter:
-        reading.claimed.add(at)
-        return None
-    return at
 
 
 def _read_stay(reading: Reading, spot: Spot, at: int) -> None:
@@ -194,8 +111,21 @@ def _read_stay(reading: Reading, spot: Spot, at: int) -> None:
     else:
         days = length.days if is_alone else length.count
         command = pb.DurationCommand(operation=pb.DURATION_OPERATION_SET, days=days, place=_brief(spot))
+        _lengthen_for(reading, spot, at)
     reading.claimed.add(at)
     reading.emit("days at a place", min(at, spot.at), max(at, spot.at) + 1, duration=command)
+
+
+def _lengthen_for(reading: Reading, spot: Spot, at: int) -> None:
+    """Where one city fills the trip, "add two days in Porto" makes the trip longer, and takes none from that city."""
+    state, message = reading.state, reading.message
+    is_filled = len(state.destinations) == 1 and not state.scope.id and state.destinations[0].days_inherited
+    is_further = spot.role == Role.ADD and spot.id not in reading.destinations and not spot.is_area
+    is_bounded = len(list(message.mentions(Length))) > 1 or message.of("place_verb", "whole_trip")
+    is_more = "more" in message.roles("length", at) and not is_bounded
+    if is_filled and is_further and is_more and not reading.atlas.contains(state.destinations[0].id, spot.id):
+        command = pb.DurationCommand(operation=pb.DURATION_OPERATION_ADJUST, days=count_at(message, at))
+        reading.emit("days added with a place", at, at + 1, duration=command)
 
 
 def _change_in(message: Message, at: int, length: Length) -> int:
