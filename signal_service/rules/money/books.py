@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from signal_service.reading import Reading
 from signal_service.rules.money.passages import Passage, Sum
-from signal_service.rules.money.things import Thing
 from tripgraph.enums import values
 from tripgraph.likeness import Likeness, likeness
 from tripgraph.v1 import signal_pb2 as pb
@@ -130,7 +129,7 @@ def _closeness(passage: Passage, entry: LedgerEntry) -> tuple[Likeness, bool]:
     both_known = thing.label and entry.item and thing.item not in ("", "ticket")
     names = (thing.command(), *(pb.ExpenseCommand(label=name) for name in thing.candidates if not both_known))
     close = max(likeness(name, entry) for name in names)
-    if close < Likeness.RELATED and _was_told_with(thing, entry):
+    if close < Likeness.RELATED and _was_told_with(passage, entry):
         close = Likeness.RELATED
     if not isinstance(passage, Sum):
         return close, False
@@ -140,10 +139,13 @@ def _closeness(passage: Passage, entry: LedgerEntry) -> tuple[Likeness, bool]:
     return max(close, Likeness.ITEM) if (is_same and not _names_another(passage, entry)) or is_near else close, is_same
 
 
-def _was_told_with(thing: Thing, entry: LedgerEntry) -> bool:
-    """Whether a name that the vocabulary lacks stood among the words that made an entry, though not in its label."""
-    is_telling = len(thing.label) >= (_SHORTEST_NAME if thing.label.isascii() else 2)
-    return is_telling and not thing.hit and thing.label.lower() in entry.evidence.words.lower()
+def _was_told_with(passage: Passage, entry: LedgerEntry) -> bool:
+    """Whether a name stood among the words that made an entry, though not in its label: "the pub has a room for 950"."""
+    label, words = passage.thing.label.lower(), entry.evidence.words.lower()
+    if passage.thing.hit:
+        is_dropped = passage.has("cancel") and entry.kind != ENTRY_KIND_EXPENSE_COMMIT
+        return is_dropped and bool(label) and words.removeprefix("the ").startswith(label)
+    return len(label) >= (_SHORTEST_NAME if label.isascii() else 2) and label in words
 
 
 def _names_another(each: Sum, entry: LedgerEntry) -> bool:

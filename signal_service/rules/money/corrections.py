@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from signal_service.rules.money.books import NOTHING, Booking, Books, amount_of
 from signal_service.rules.money.passages import Sum
+from signal_service.rules.money.things import is_beside
 from tripgraph.likeness import Likeness
 from tripgraph.v1.ledger_pb2 import LedgerEntry
 
@@ -76,7 +77,8 @@ def _unnamed_entry(books: Books, each: Sum, entries: list[LedgerEntry]) -> Ledge
 
 def _may_mean(each: Sum, latest: LedgerEntry) -> bool:
     """Whether words that name no entry can be about the latest."""
-    names_another = each.thing.hit or each.plays("for_item") or each.names("place") or each.loose > 2
+    names_thing = each.thing.hit and not is_beside(each.message, each.thing.hit)
+    names_another = names_thing or each.plays("for_item") or each.names("place") or each.loose > 2
     is_far_off = each.value * _FURTHEST_SLIP < amount_of(latest) and not (
         each.amount.currency or each.per or each.replaces
     )

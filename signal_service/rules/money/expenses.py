@@ -202,7 +202,9 @@ def _payment(books: Books, each: Sum) -> Booking | None:
     if is_deposit and is_price and (share := each.share):
         each.price = replace(each)
         return Booking("part_pay", pending, round(each.value * share, 2))
-    is_small = pending and not each.per and each.value <= amount_of(pending) * _LARGEST_PART and not each.has("final")
+    is_small = (
+        pending and not each.per and each.value <= amount_of(pending) * _LARGEST_PART and not each.has("final", "total")
+    )
     return Booking(
         "part_pay"
         if (is_deposit and not each.is_rest) or is_small or (pending and each.is_part and not each.is_rest)
@@ -234,7 +236,8 @@ def _paid_off(books: Books, each: Sum) -> LedgerEntry | None:
     if latest is None:
         return None
     if each.thing.hit and (each.thing.label or _is_other_sort(each, latest)):
-        return latest if not latest.label and each.has("final") and is_close(each, latest) else None
+        is_its_price = each.value == amount_of(latest) if each.is_rest else each.has("final") and not latest.label
+        return latest if is_its_price and is_close(each, latest) else None
     is_instalment = each.has("deposit", "rest") or each.is_rest or (each.is_part and each.loose <= 1)
     is_its_price = ((each.has("final") and not each.has("booked")) or not each.thing.label) and is_close(each, latest)
     return latest if is_instalment or is_its_price else None

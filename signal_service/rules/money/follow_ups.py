@@ -104,7 +104,10 @@ def read_follow_up(books: Books, passage: Passage) -> None:
     if is_about_budget or (passage.says_itself("planned") and not passage.has("strike")):
         return
     pending, paid = (entry_meant(books, passage, entries) for entries in (books.pending, books.paid))
-    if passage.is_struck:
+    takes_back = passage.says_itself("last_one") and passage.has("cancel") and not books.reading.signals
+    if takes_back and books.paid and books.is_recent(books.paid[-1]) and not passage.has("refund"):
+        _emit(books, "remove", passage, books.paid[-1])
+    elif passage.is_struck:
         if entry := max(filter(None, (pending, paid)), key=lambda entry: entry.evidence.turn, default=None):
             _emit(books, "remove", passage, entry)
         elif books.has_older_entries and passage.thing.hit:

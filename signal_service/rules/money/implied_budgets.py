@@ -111,6 +111,7 @@ def _why_first(reading: Reading, each: Sum) -> str:
     if each.says_itself("priced") and each.plays("unit_price"):
         return ""
     is_past = each.plays("was") and loose > 1
+    is_past |= _is_others(each) and each.says_itself("done") and bool(each.hits("acquaintance"))
     if each.has("for_trip") or (each.has("cap", "enough", "whole_trip") and not is_past):
         is_limit = each.is_money or loose <= 4 or (each.is_round and each.names("place"))
         is_price = each.value < _SMALLEST_UNCUED_BUDGET and "day" not in each.per and loose > 1

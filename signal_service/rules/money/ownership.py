@@ -15,7 +15,9 @@ def is_the_trips(books: Books, passage: Passage) -> bool:
         return False
     if _is_strangers(passage) or (passage.has("evening_out") and books.reading.state.people > 1):
         return False
-    if passage.has("for_trip") or (passage.thing.category in OF_TRAVEL and not passage.says_itself("unrelated")):
+    # A bonus may be what a tour is paid with.
+    is_of_home = passage.says_itself("unrelated") and not (passage.has("windfall") and passage.says_itself("paid"))
+    if passage.has("for_trip") or (passage.thing.category in OF_TRAVEL and not is_of_home):
         return True
     if passage.has("living") and books.reading.state.days >= _LONG_STAY and not passage.has("at_home"):
         return True
@@ -48,6 +50,8 @@ def _is_paid_for_us(books: Books, passage: Passage) -> bool:
     """Somebody else's payment counts if the words say so, or if it is for what a fellow traveller would buy."""
     if passage.has("ours", "refund") or (passage.says_itself("again") and books.paid):
         return True
+    if passage.says_itself("their_fare") and books.reading.state.people > 1 and len(passage.message.clauses) == 1:
+        return not _is_elsewhere(books, passage)
     if passage.says_itself("theirs") or _is_elsewhere(books, passage):
         return False
     is_bare_news = passage.has("deposit", "rest") or not (isinstance(passage, Sum) or passage.thing.label)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from signal_service.mentions.places import Named
 from signal_service.rules.money.books import Books
-from signal_service.rules.money.passages import Passage
+from signal_service.rules.money.passages import Passage, loose_weight, whole
 from signal_service.rules.money.things import name_thing
 from tripgraph.likeness import Likeness
 from tripgraph.v1.ledger_pb2 import LedgerEntry
@@ -24,7 +24,7 @@ def entry_meant(books: Books, passage: Passage, entries: list[LedgerEntry]) -> L
     if passage.has("down_payment") and passage.has("refund") and len(books.deposits) == 1:
         return next((entry for entry in books.deposits[0] if entry in entries), None)
     is_dated = passage.names("date", "day") and not passage.says_itself("paid", "refund")
-    if not entries or is_dated or passage.names("length"):
+    if not entries or is_dated or (passage.names("length") and not passage.says_itself("paid")):
         return None
     if passage.names("place"):
         # "Athens is off" is about the trip, and not about its hotel.
@@ -48,7 +48,11 @@ def _only_says_it(books: Books, passage: Passage, entry: LedgerEntry) -> bool:
     if passage.says_itself("paid", "unpaid", "refund", "strike"):
         return passage.loose <= (passage.has("rest") or (entry in books.pending and not passage.has("refund")))
     is_about_trip = any(message.mentions(Named)) or passage.clause.has("party")
-    return not (passage.loose or is_about_trip) and (books.is_recent(entry) or not passage.has("called_off"))
+    if passage.loose or is_about_trip:
+        return False
+    # An earlier clause may have named what is dropped, in words that the vocabulary lacks.
+    says_more = any(loose_weight(message, whole(clause)) > 2 for clause in message.clauses[: passage.clause.index])
+    return books.is_recent(entry) or not (passage.has("called_off") or says_more)
 
 
 def entries_listed(books: Books, passage: Passage) -> list[LedgerEntry]:

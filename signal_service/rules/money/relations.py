@@ -100,7 +100,8 @@ def _without_reason(reading: Reading, sums: list[Sum]) -> list[Sum]:
     if len(sums) != 2 or not budget or any(each.thing.hit or each.per for each in sums):
         return sums
     step, total = sums
-    is_spending = step.says_itself("paid", "booked", "refund") or total.says_itself("running", *DEALINGS)
+    is_spending = step.says_itself("paid", "booked", "refund") or total.says_itself(*DEALINGS)
+    is_spending |= total.says_itself("running") and not step.plays("contributed")
     if abs(total.value - budget) != step.value or is_spending or total.plays("left") or total.step:
         return sums
     if not (total.says_itself("budget") or (step.plays("contributed", "raise_by") and total.value > budget)):
