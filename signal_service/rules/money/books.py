@@ -140,7 +140,7 @@ def _closeness(passage: Passage, entry: LedgerEntry) -> tuple[Likeness, bool]:
 
 
 def _was_told_with(passage: Passage, entry: LedgerEntry) -> bool:
-    """Whether a name stood among the words that made an entry, though not in its label: "the pub has a room for 950"."""
+    """Whether a name stood among the words that made an entry, though not in its label: "the pub has a room"."""
     label, words = passage.thing.label.lower(), entry.evidence.words.lower()
     if passage.thing.hit:
         is_dropped = passage.has("cancel") and entry.kind != ENTRY_KIND_EXPENSE_COMMIT

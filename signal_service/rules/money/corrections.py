@@ -20,6 +20,7 @@ def correction(books: Books, each: Sum) -> Booking | None:
     if (
         not entries
         or each.has("running", "refund_awaited")
+        or (each.says_itself("cancel") and each.plays("known"))
         or (
             each.says_itself("again")
             and not (is_slip or each.plays("repriced") or (each.plays("stated") and each.loose))

@@ -159,6 +159,10 @@ def _read_undoing(books: Books, passage: Passage, pending: LedgerEntry | None, p
         return
     if refunds and not passage.thing.hit and passage.loose <= 1:
         paid = books.awaiting_refund or paid
+    if passage.says_itself("cancel") and passage.says_itself("all") and passage.has("owed") and not passage.thing.hit:
+        for entry in list(books.pending):
+            _emit(books, "cancel", passage, entry)
+        return
     if pending and (cancels or (refunds and not paid and passage.thing.label)):
         for entry in entries_listed(books, passage) or [pending]:
             _emit(books, "cancel", passage, entry)
