@@ -9,6 +9,8 @@ from signal_service.text.phrases import Hit
 
 def units_of(reading: Reading, each: Sum) -> list[str]:
     units = [*each.amount.per, *(hit.key for hit in per_phrases(each)), *_daily(reading, each)]
+    if each.plays("single"):
+        units = [unit for unit in units if unit != "night"]
     if each.plays("for_one") and each.says_itself("budget") and reading.state.people > 1:
         units.append("person")
         reading.claimed.update(range(each.at, each.own.stop))
