@@ -14,7 +14,7 @@ _EARLIEST_YEAR = 1930
 def mark_asides(reading: Reading) -> None:
     message, before = reading.message, None
     for clause in message.clauses:
-        own = _own_aside(reading, clause)
+        own = "hearsay" if _is_their_budget(reading, clause) else _own_aside(reading, clause)
         if own is None:
             own = before.aside if before and before.aside and runs_on(reading, clause, before) else ""
         clause.aside = own or ("past" if _is_given_up(message, clause) else "")
@@ -77,6 +77,13 @@ def _is_others_trip(reading: Reading, clause: Clause) -> bool:
     named = _places(reading, clause)
     is_near = any(_overlap(reading, place, ours) for place in named for ours in reading.places)
     return bool(named) and not is_near
+
+
+def _is_their_budget(reading: Reading, clause: Clause) -> bool:
+    """A bare budget goes with the trip of somebody else that the clause before tells of."""
+    before = reading.message.beside(clause, -1) if reading.places and clause.has("amount_role", "budget") else None
+    is_bare = clause.subject != "speaker" and not (clause.has("mood", "contrast") or clause.has("plural"))
+    return before is not None and is_bare and _is_others_trip(reading, before)
 
 
 def _is_long_ago(reading: Reading, clause: Clause) -> bool:

@@ -146,7 +146,8 @@ class _Cutter:
                 yield from ((each, (start, end)) for each in self._spellings.get(meant, [meant]))
             return
         split = start + len(stem)
-        yield stem[:-1] if ending == "t" else stem, (start, split)
+        stems = [stem[:-1]] if ending == "t" else self._spellings.get(stem, [stem]) if ending == "s" else [stem]
+        yield from ((each, (start, split)) for each in stems)
         yield "not" if ending == "t" else self._spellings.get("'" + ending, [ending])[0], (split, end)
 
     def _mended(self, word: str, start: int) -> Sequence[str]:
