@@ -14,7 +14,9 @@ _EARLIEST_YEAR = 1930
 def mark_asides(reading: Reading) -> None:
     message, before = reading.message, None
     for clause in message.clauses:
-        own = "hearsay" if _is_their_budget(reading, clause) else _own_aside(reading, clause)
+        own = _own_aside(reading, clause)
+        if _is_their_budget(reading, clause):
+            own, clause.subject = "hearsay", "outsider"
         if own is None:
             own = before.aside if before and before.aside and runs_on(reading, clause, before) else ""
         clause.aside = own or ("past" if _is_given_up(message, clause) else "")
