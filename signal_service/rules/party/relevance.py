@@ -92,5 +92,6 @@ def _is_first_count(reading: Reading, roll: Roll) -> bool:
     if roll.members[0].size > USUAL_MOST:
         return len(message.clauses) == 1 and says_little_else(message, clause, 0)
     is_cued = is_recount(clause) or clause.has("party_clause", "travelling") or clause.has("mood", "intent")
+    is_cued |= roll.has("ours") and "article" in message.roles("person", roll.start - 1)  # The two of us.
     is_journey = roll.is_escorted and clause.subject in ("", "speaker") and any(message.mentions(Named, clause))
     return is_cued or is_journey or says_little_else(message, clause, 3 if roll.has_figure else 2)

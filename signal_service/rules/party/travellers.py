@@ -21,7 +21,7 @@ def travels(reading: Reading, roll: Roll) -> bool:
     if roll.has_figure or roll.has("couples"):
         return not (_is_part_of_a_word(message, roll) or _counts_things(message, roll))
     if first.key == "aged":
-        return not reading.destinations
+        return not reading.destinations or ("people" in reading.asked and len(message.clauses) > 1)
     if roll.lead == "for":
         return roll.size() > 1 and (is_going(roll) or roll.clause.has("party_clause", "arranging"))
     if says_little_else(message, roll.clause, 0) and _is_terse_list(reading, roll):

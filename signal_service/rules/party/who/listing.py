@@ -102,7 +102,8 @@ def _is_bracketed(message: Message, at: int) -> bool:
 def _is_named_after(message: Message, roll: Roll, member: Member) -> bool:
     """Whether the names of an uncounted group begin here: "my friends Anna and Tom"."""
     group = roll.members[-1]
-    is_name = member.key == "one" and not member.generation and group.end == member.start
+    is_next = member.start == group.end + (message.tokens[group.end].word == _COMMA and group.generation == "young")
+    is_name = member.key == "one" and not member.generation and is_next
     return is_name and group.key == "several" and "and" in message.roles("listing", member.end)
 
 
