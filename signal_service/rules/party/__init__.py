@@ -27,7 +27,7 @@ def read_party(reading: Reading) -> None:
         changes = [change for change in changes if not _is_listing(change, rolls)]
     unchanged = [roll for roll in rolls if not _is_changing(message, roll, changes)]
     party = [roll for roll in unchanged if tells_of_party(reading, roll, after_change=bool(changes))]
-    corrected = corrected_part(reading, unchanged) if len(rolls) == 1 else None
+    corrected = corrected_part(reading, rolls) if rolls == unchanged else None
     count = corrected or head_count(message, party) or _lone_figure(reading, changes)
     count = count or (None if party or changes else implied_count(reading, rolls))
     if count and not _goes_against(reading, count, changes):

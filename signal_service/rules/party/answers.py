@@ -9,6 +9,7 @@ from signal_service.reading import Reading
 from signal_service.rules.party.brevity import says_little_else
 from signal_service.rules.party.counts import LARGEST_PARTY, Count
 from signal_service.rules.party.standing import counted_of
+from signal_service.rules.party.travellers import is_going
 from signal_service.rules.party.who.members import figure_in
 from signal_service.rules.party.who.rolls import Roll
 
@@ -81,7 +82,10 @@ def corrected_part(reading: Reading, rolls: Sequence[Roll]) -> Count | None:
     """After "two adults and two kids", "sorry, three kids" makes five."""
     message = reading.message
     parts = [roll for roll in rolls if roll.has("dependants", "counted") and len(roll.members) == 1]
-    if not (parts and message.of("mood", "correction") and says_little_else(message, parts[-1].clause, 0)):
+    if not parts or not says_little_else(message, parts[-1].clause, 0):
+        return None
+    is_only = parts[-1].is_english and "only" in message.roles("party_clause", parts[-1].start - 1)
+    if not ((is_only and is_going(parts[-1])) or (len(rolls) == 1 and message.of("mood", "correction"))):
         return None
     part = parts[-1].members[0]
     before = counted_of(reading, part.generation)

@@ -158,6 +158,8 @@ def _by_generation(message: Message, rolls: Sequence[Roll]) -> dict[str, int]:
                 singles[member.generation].add(message.tokens[member.end - 1].word)
         for generation, size in listed.items():
             sizes[generation] = max(sizes[generation], size, len(singles[generation]))
-    aged = {message.said(each.start, each.end): each.size for roll in rolls for each in roll.others if each.key == "aged"}
+    aged = {
+        message.said(each.start, each.end): each.size for roll in rolls for each in roll.others if each.key == "aged"
+    }
     sizes["young"] = max(sizes["young"], sum(aged.values()))  # 女儿8岁，儿子5岁
     return sizes

@@ -44,7 +44,7 @@ def _counts_others(reading: Reading, roll: Roll, clause: Clause) -> bool:
     does_more |= roll.start == clause.start and not roll.is_ours and clause.has("wanting")
     is_some = roll.size() < reading.state.people and (does_more or is_of_a_kind or _is_split(message))
     is_all_left = clause.has("party_clause", "remaining")
-    return is_theirs or (is_some and not is_all_left) or _may_count_days(reading, roll)
+    return ((is_theirs or is_some) and not is_all_left) or _may_count_days(reading, roll)
 
 
 def _is_split(message: Message) -> bool:

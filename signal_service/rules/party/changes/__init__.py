@@ -52,10 +52,10 @@ def _with_stand_in(reading: Reading, changes: list[Change], rolls: Sequence[Roll
     if not swaps or len(changes) > 1:
         return changes
     clause = message.clause_at(swaps[0].start)
-    stand_ins = [roll for roll in rolls if roll.clause is clause and roll.end <= swaps[0].start and roll.size() == 1]
+    stand_ins = [roll for roll in rolls if roll.clause is clause and roll.end <= swaps[0].start and roll.size()]
     has_leaver = any(change.people < 0 for change in changes)
     is_late = not has_leaver and stand_ins and clause.is_statement and has_vacancy(reading)
-    return [Change(clause, 1, stand_ins[0])] if is_late else []
+    return [Change(clause, stand_ins[0].size(), stand_ins[0])] if is_late else []
 
 
 def _retells(change: Change, last: Change) -> bool:
@@ -113,10 +113,8 @@ def _counted_afterwards(message: Message, clause: Clause, rolls: dict[int, list[
 
 
 def _number_changing(reading: Reading, cue: Hit, who: Roll, sign: int) -> int:
-    is_of_us = who.has("ours") and bool(reading.message.roles("plural", who.end - 1))
-    may_be_all = (cue.key == "in" and who.has_figure) or (sign > 0 and is_of_us)
-    if may_be_all and not reading.message.clause_at(cue.start).has("adding"):
-        return 0  # 只有四个人能去 is a head count.
+    if sign > 0 and _are_everybody(reading.message, cue, who):
+        return 0
     is_no_news = is_counted if sign > 0 else is_stranger
     named = _changing(reading.message, who, sign)
     if who.end < reading.message.clause_at(cue.start).start and not who.has_figure:
@@ -126,6 +124,15 @@ def _number_changing(reading: Reading, cue: Hit, who: Roll, sign: int) -> int:
         named = objects  # 同事还要带上她男朋友: the colleague was coming already.
     named = [member for member in named if not (is_no_news(reading, member) or was_just_told(reading, member, sign))]
     return sum(member.size for member in named)
+
+
+def _are_everybody(message: Message, cue: Hit, who: Roll) -> bool:
+    """只有四个人能去 and "only three of the kids are coming" say who is left, and tell of no join."""
+    clause = message.clause_at(cue.start)
+    if who.has("ours") and any(message.roles("plural", at) for at in (who.start, who.end - 1)):
+        return True
+    is_only = who.is_english and "only" in message.roles("party_clause", who.start - 1) and who.size() > 1
+    return cue.key == "in" and (who.has_figure or is_only) and not clause.has("adding")
 
 
 def _changing(message: Message, roll: Roll, sign: int) -> list[Member]:

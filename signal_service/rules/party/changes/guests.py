@@ -7,7 +7,7 @@ from signal_service.message import Clause, Message
 from signal_service.reading import Reading
 from signal_service.rules.party.brevity import says_little_else
 from signal_service.rules.party.changes.change import LEAVING, Change
-from signal_service.rules.party.standing import is_counted, was_just_told
+from signal_service.rules.party.standing import counted_of, is_counted, was_just_told
 from signal_service.rules.party.who.members import figure_in
 from signal_service.rules.party.who.rolls import Roll
 from signal_service.text.phrases import Hit
@@ -44,6 +44,7 @@ def _one_each(reading: Reading, clause: Clause, roll: Roll) -> int:
     if roll.links[-1] != "each" and not is_theirs:
         return 0
     hosts = sum(member.size for member in roll.members[:-1]) or figure_in(message, clause.start, guest.start)
+    hosts = hosts or (counted_of(reading, "young") if roll.members[0].key == "them" else 0)
     is_everybody = len(roll.members) == 1 and clause.subject == "speaker" and clause.has("plural")
     return (hosts or reading.state.people * is_everybody) * (guest.size or is_theirs)
 
@@ -62,6 +63,8 @@ def _is_news(reading: Reading, clause: Clause, roll: Roll) -> bool:
         return False
     if clause.has("party_clause", "only") and roll.has_speaker:
         return False
+    if guest.is_pronoun and reading.has_signal("destination"):
+        return False  # 天津离得近，也带她去 adds a stop.
     is_anothers = "anothers" in reading.message.roles("person", roll.start) and not roll.members[0].is_pronoun
     is_anothers_guest = is_anothers or clause.subject == "companion" or (roll.lead != "bring" and not roll.has_speaker)
     is_order = roll.is_english and roll.lead == "bring" and clause.has("party_clause", "bidding")

@@ -56,4 +56,5 @@ def _is_interrupted(message: Message, roll: Roll, cue: Hit) -> bool:
     """In "my wife says the museum is out", it is not she who is."""
     between = range(roll.end, cue.start)
     is_thing = any(message.tokens[at].value or message.roles("wish", at) or message.roles("item", at) for at in between)
-    return cue.key in ALSO_OF_THINGS and is_thing and not roll.clause.has("person", "excuse")
+    has_joined = cue.key == "out" and any("joins" in message.roles("party", at) for at in between)
+    return has_joined or (cue.key in ALSO_OF_THINGS and is_thing and not roll.clause.has("person", "excuse"))

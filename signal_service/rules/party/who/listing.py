@@ -34,10 +34,11 @@ def find_rolls(message: Message) -> list[Roll]:
             link = _lead(message, member)
         if member.is_pronoun and any(each.generation == "young" for each in rolls[-1].members):
             continue
-        rolls[-1].members.append(_referred(member, rolls) if member.is_pronoun else member)
+        rolls[-1].members.append(_referred(message, member, rolls) if member.is_pronoun else member)
         rolls[-1].links.append(link or "")
     for roll in rolls:
-        is_joining = "joins" in message.roles("party", roll.end) and roll.clause.has("party_clause", "helping")
+        is_more = roll.clause.has("party_clause", "helping") or roll.clause.has("adding")
+        is_joining = is_more and "joins" in message.roles("party", roll.end)
         if not (roll.lead or roll.is_ours or is_joining) and message.roles("escorting", roll.end):
             roll.links[0] = "with"  # 老公陪着
     return rolls
@@ -57,9 +58,11 @@ def _lead(message: Message, member: Member) -> str:
     return next((key for key in (*LINKS, *LEADS) if key in keys), "")
 
 
-def _referred(pronoun: Member, rolls: list[Roll]) -> Member:
+def _referred(message: Message, pronoun: Member, rolls: list[Roll]) -> Member:
     """A pronoun stands for who was last named apart from the speaker: 宝宝一岁了，我和老公想带她去."""
     named = [roll for roll in sorted(rolls[-5:-1], key=lambda roll: not roll.has_speaker) if roll.others]
+    if message.tokens[pronoun.start - 1].word in ("let", "lets"):
+        named = [roll for roll in named if roll.clause is not rolls[-1].clause]  # His mum won't let him go.
     subjects = {roll.clause for roll in named if not roll.lead and not roll.has_speaker}
     named = [roll for roll in named if not (roll.lead in ("with", "hosts") and roll.clause in subjects)]
     earlier = [_antecedent(roll, pronoun) for roll in named]
@@ -111,13 +114,16 @@ def _is_apposition(message: Message, roll: Roll, member: Member, link: str | Non
     """As the name is in "my friend Sam", 同事小刘 and "her carer, Joyce, will come"."""
     before = roll.members[-1]
     if link == _COMMA:
+        if (before.key, before.size, before.generation, member.key) == ("counted", 1, "", "one"):
+            return _is_an_insertion(message, member)  # One more traveller, his brother.
         is_name = member.key in ("one", NAME) and not member.generation
         return is_name and len(roll.members) == 1 and before.key == "one" and _is_an_insertion(message, member)
     if member.key == "friend" and before.key == "counted" and before.end == member.start:
         return True  # 三名家长志愿者
     is_single = before.key == "one" and member.key in ("one", NAME) and before.end == member.start
     is_titled = before.key == "friend" and member.key == "one" and before.end == member.start
-    return not member.generation and (is_titled or (is_single and not message.tokens[member.start].is_chinese))
+    is_named = is_single and not (member.generation or message.tokens[member.start].is_chinese)
+    return is_named or (is_titled and member.generation in ("", "peer"))
 
 
 def _is_an_insertion(message: Message, member: Member) -> bool:
