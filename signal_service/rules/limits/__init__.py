@@ -53,7 +53,8 @@ def _is_eased(reading: Reading, limit: Limit) -> bool:
 
 
 def _is_past(reading: Reading, limit: Limit) -> bool:
-    return reading.message.clause_at(limit.phrase.start).aside == "past"
+    clause = reading.message.clause_at(limit.phrase.start)
+    return clause.aside == "past" and not clause.has("stance", "ongoing")
 
 
 def _ended_matters(reading: Reading, stated: list[Limit]) -> Iterator[Limit]:

@@ -41,7 +41,7 @@ def _sums_up_people(message: Message, roll: Roll) -> bool:
     if any(message.mentions(Length, before)):
         return False
     has_change = bool(message.of("party", "joins", "in", "leaves", "out", "more", "fewer"))
-    return has_change or bool(before.keys("member") - {"speaker"})
+    return has_change or before.has("stance", "among_us") or bool(before.keys("member") - {"speaker"})
 
 
 def _is_told(reading: Reading, roll: Roll) -> bool:

@@ -11,7 +11,7 @@ from tripgraph.atlas import fold
 RELATIONS = "party: who comes"
 JOIN, DROP_OUT = "party: joins", "party: drops out"
 _GENERATIONS = frozenset({"partner", "elder", "young", "peer"})
-_TURNS_OF_NEWS = 2
+_TURNS_OF_NEWS = 4
 
 
 def is_counted(reading: Reading, member: Member) -> bool:

@@ -154,6 +154,8 @@ def _is_added(message: Message, roll: Roll, member: Member, link: str) -> bool:
         return False
     if last.is_whole and link == "with" and (member.key == NAME or (member.is_pronoun and last.size > 2)):
         return False  # "Six of us with Femi", 全家七口陪她.
+    if last.is_whole and last.size > 2 and link == "with" and roll.is_english and member.start > roll.clause.end:
+        return False  # We are six, with the grandparents.
     is_about_them = roll.is_english or (link in ESCORTING and last.generation == "young")
     if member.is_pronoun and is_about_them and not roll.is_ours:
         return False
