@@ -14,12 +14,20 @@ _MOST_STRANGE = 2
 
 
 def is_the_trips(reading: Reading, each: CuedDate) -> bool:
+    if _is_arrival_today(reading, each):
+        return True
     points = _by_form(each.dates) + points_by_cue(reading, each) + _by_context(reading, each)
     return points - _against(reading, each) >= _ENOUGH
 
 
 def is_asked_by_another(reading: Reading) -> bool:
     return reading.foreign and not {"start", "end"}.isdisjoint(reading.asked)
+
+
+def _is_arrival_today(reading: Reading, each: CuedDate) -> bool:
+    """As in "we arrived today and are here for six days"."""
+    is_arrival = "arrived" in reading.message.roles("date", each.at) and each.dates.first.days_ahead == 0
+    return is_arrival and reading.has_signal("duration") and not reading.state.start_date
 
 
 def _by_form(dates: Dates) -> int:

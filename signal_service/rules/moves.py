@@ -103,7 +103,7 @@ def _moves(reading: Reading) -> Iterator[_Move]:
 def _is_day_beside_start(reading: Reading, clause: Clause) -> bool:
     """Whether "the day after" counts from the standing start, as it does of an offer, and not from another day."""
     message = reading.message
-    awaits_end = "end" in reading.asked or ("days" in reading.asked and not reading.state.days)
+    awaits_end = not (reading.state.end_date or {"end", "days"}.isdisjoint(reading.asked))
     if awaits_end or clause.has("when", "end") or any(message.mentions(Dates)):
         return False
     return reading.foreign or (len(message.clauses) == 1 and clause.has("when", "start", "leave"))
