@@ -30,7 +30,7 @@ def read_budget(books: Books, each: Sum) -> bool:
     if each.has("windfall") and each.has("for_trip") and not each.plays("set", "budget", "raise_to"):
         each.roles.add("contributed")
     if _mends_last_budget(books, each):
-        each.cues -= DEALINGS
+        each.cues, each.thing = each.cues - DEALINGS, Thing()
     if _is_dealing(books, each) or _tells_how_it_stands(books, each):
         return False
     if is_cap(each):
@@ -64,7 +64,8 @@ def _step_referred_to(books: Books, each: Sum) -> str:
 
 def _mends_last_budget(books: Books, each: Sum) -> bool:
     """In "no wait, it's 500, I owed my brother some", right after a budget, the debt is only the reason."""
-    is_bare = not (each.loose or each.thing.hit or each.says_itself(*DEALINGS))
+    is_reason = each.thing.hit is None or (each.thing.hit.start >= each.own.stop and each.plays("set"))
+    is_bare = is_reason and not (each.loose or each.says_itself(*DEALINGS))
     is_mended = each.has("correct", "mistake") and books.just_budgeted and not books.just_booked
     return is_bare and is_mended and could_be_total(books, each)
 

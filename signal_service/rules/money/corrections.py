@@ -94,7 +94,7 @@ def is_close(each: Sum, entry: LedgerEntry) -> bool:
 
 
 def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
-    if each.has("mistake") or each.replaces == amount_of(entry) or (each.has("correct") and not each.has("deposit")):
+    if each.has("mistake") or each.replaces == amount_of(entry) or _opens_with_second_thought(each):
         return True
     if is_given_per_person(each, entry):
         return True
@@ -113,6 +113,12 @@ def _gives_new_amount(books: Books, each: Sum, entry: LedgerEntry) -> bool:
     return (each.plays("set") and not each.has("priced")) or (
         each.thing.is_one_off and (each.has("final") or is_restated)
     )
+
+
+def _opens_with_second_thought(each: Sum) -> bool:
+    """The "oops" of "spent 145, oops" only regrets the purchase."""
+    is_before = any(hit.start < each.own.stop for hit in each.message.of("money_note", "correct"))
+    return each.has("correct") and not each.has("deposit") and (is_before or not each.says_itself("paid"))
 
 
 def is_given_per_person(each: Sum, entry: LedgerEntry) -> bool:

@@ -49,6 +49,7 @@ def _is_something_else(reading: Reading, each: Sum) -> bool:
     is_tally = each.has("log") or (
         each.has("running") and bool(reading.state.budget.total or reading.state.budget.latest_entries)
     )
+    is_tally |= each.plays("rest") and bool(reading.state.budget.latest_entries)
     is_accounted = (is_tally and not each.has("cap")) or (
         each.says_itself("unrelated") and not _is_for_the_trip(reading, each)
     )
@@ -183,9 +184,16 @@ def _why_changed(books: Books, each: Sum) -> str:
         return ""
     if each.plays("raise_by", "lower_by", "contributed", "undercounted"):
         follows_purchase = not each.per and (each.loose or (books.just_booked and each.has("again")))
-        is_afterthought = follows_purchase and each.value < books.budget * _LARGEST_AFTERTHOUGHT
+        is_afterthought = bool(follows_purchase) and each.value < books.budget * _LARGEST_AFTERTHOUGHT
+        is_afterthought |= _adds_to_purchase(books, each)
         return "" if is_afterthought or each.plays("for_item") or each.has("priced") else "adjusted"
     return "changed" if could_be_total(books, each) and _is_new_total(books, each) else ""
+
+
+def _adds_to_purchase(books: Books, each: Sum) -> bool:
+    """ "Flights were 156 and board bags another 120"."""
+    follows = books.just_booked or books.reading.has_signal("expense")
+    return follows and bool(each.thing.label) and each.says_itself("again") and not (each.has("up") or each.per)
 
 
 def _is_new_total(books: Books, each: Sum) -> bool:
