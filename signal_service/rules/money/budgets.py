@@ -64,9 +64,9 @@ def _step_referred_to(books: Books, each: Sum) -> str:
 
 def _mends_last_budget(books: Books, each: Sum) -> bool:
     """In "no wait, it's 500, I owed my brother some", right after a budget, the debt is only the reason."""
-    is_reason = each.thing.hit is None or (each.thing.hit.start >= each.own.stop and each.plays("set"))
+    is_reason = each.thing.hit is None or (each.thing.hit.start >= each.own.stop and each.plays("set") and not each.per)
     is_bare = is_reason and not (each.loose or each.says_itself(*DEALINGS))
-    is_mended = each.has("correct", "mistake") and books.just_budgeted and not books.just_booked
+    is_mended = (each.has("correct", "mistake") or each.plays("set")) and books.just_budgeted and not books.just_booked
     return is_bare and is_mended and could_be_total(books, each)
 
 
