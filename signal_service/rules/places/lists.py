@@ -13,6 +13,9 @@ def spread_over_lists(reading: Reading, spots: list[Spot]) -> None:
     for first, second in neighbours:
         if _passes_forward(reading, first, second):
             second.role = first.role
+            if second.clause.start == second.at and not message.loose_words(second.clause, "link"):
+                # In "Kandy, Ella and Mirissa", Ella is no companion for the clause to be about.
+                second.clause.subject = first.clause.subject
     for first, second in reversed(neighbours):
         if _passes_back(message, first, second):
             first.role = second.role

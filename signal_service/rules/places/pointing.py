@@ -37,7 +37,7 @@ def pointed_order(message: Message, clause: Clause) -> Order | None:
     if clause.has("negation"):
         return None
     if clause.has("place_pointer", "place") or not has_days:
-        if clause.has("place_verb", "add", "swap") and (clause.has("place_pointer") or clause.has("adding")):
+        if clause.has("place_verb", "add", "swap") and (clause.has("place_pointer") or has_joining_word(clause)):
             return Order.TAKE_IT if strange_words(message, clause, "place_pointer", "calling_at") <= BARE else None
         if clause.has("place_verb", "only") and clause.has("place_pointer"):
             return Order.KEEP_IT

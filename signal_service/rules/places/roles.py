@@ -16,6 +16,7 @@ from signal_service.rules.places.signs import (
     strange_words,
 )
 from signal_service.rules.places.spots import REFUSED, STARTS, UNCUED, WANTED, Role, Spot
+from signal_service.text.typos import in_dictionary
 from tripgraph.atlas import Entry
 from tripgraph.routes.distance import km_between
 
@@ -106,12 +107,21 @@ def _heed_what_follows(reading: Reading, spot: Spot) -> None:
     """In "cancel the Rome hotel" and "cut Rome to 2 days", the order is not about the place itself."""
     hints = reading.message.roles("place_hint", spot.at)
     orders = (*REFUSED, Role.KEEP_ONLY, Role.ADD) if reading.places else REFUSED
-    if spot.role in orders and is_attribute(reading.message, spot):
+    if spot.role in UNCUED and _is_common_noun(reading.message, spot):
+        spot.role = Role.NAMESAKE
+    elif spot.role in orders and is_attribute(reading.message, spot):
         spot.role = Role.ELSEWHERE
     elif "outing" in hints and spot.role in (*UNCUED, Role.VISIT) and _has_single_day(reading.message, spot):
         spot.role = Role.OUTING
     elif ("shortened" in hints and spot.role in REFUSED) or ("sufficient" in hints and spot.role == Role.KEEP_ONLY):
         spot.role = Role.NEAR
+
+
+def _is_common_noun(message: Message, spot: Spot) -> bool:
+    """As in "for the turkey" and "Penang la", from a writer who uses capitals."""
+    said, before = spot.place.said, message.tokens[spot.at - 1]
+    is_word = (before.word == "the" and in_dictionary(said)) or ("place" in before.kinds and len(said) < 3)
+    return is_word and said.islower() and not message.text.islower()
 
 
 def _has_single_day(message: Message, spot: Spot) -> bool:
