@@ -151,7 +151,9 @@ def _role(reading: Reading, spot: Spot, order: Order, clause: Clause) -> Role | 
 def _is_other_business(reading: Reading, spot: Spot, clause: Clause) -> bool:
     """As "add it" is after "I bought a map of Siena", and "change it" after "the bus via Siena is slow"."""
     is_bought = is_in_expense(reading.message, spot) and not clause.has("place_pointer", "place")
-    return is_bought or (not clause.has("trip", "take_it") and _is_about_a_thing(reading, spot, clause))
+    # To add a sight or a dish of a place that the trip lacks is to add the place.
+    is_plain = clause.has("trip", "take_it") or (clause.has("place_verb", "add") and spot.clause.has("wish"))
+    return is_bought or (not is_plain and _is_about_a_thing(reading, spot, clause))
 
 
 def _may_be_start(reading: Reading, spot: Spot) -> bool:
