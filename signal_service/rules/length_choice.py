@@ -38,7 +38,8 @@ def _yields_to_dates(reading: Reading, each: CuedLength, earned: float) -> bool:
 def _is_detail(reading: Reading, each: CuedLength) -> bool:
     """Whether it stands among the wishes that follow a request: "We'd like a guide for 2 days"."""
     is_later = each.clause.sentence > min(reading.trip_sentences, default=each.clause.sentence)
-    return is_later and bool(each.around.before or each.around.after) and each.roles.isdisjoint({"trip", *RESTATING})
+    is_of_a_thing = bool(each.around.before or each.around.after) or each.length.days == 1
+    return is_later and is_of_a_thing and each.roles.isdisjoint({"trip", *RESTATING})
 
 
 def _wholes(reading: Reading, stated: list[tuple[float, CuedLength]]) -> list[tuple[float, CuedLength]]:

@@ -144,7 +144,7 @@ def _is_outweighed(reading: Reading, each: Sum, confidence: float) -> bool:
         not earlier
         or each.plays("set")
         or each.has("correct")
-        or (each.says_itself("whole_trip", "total") and not each.per)
+        or (each.says_itself("whole_trip", "for_trip", "total") and not each.per)
     ):
         return False
     is_part = each.per and each.has("cap") and not earlier[-1].budget.per

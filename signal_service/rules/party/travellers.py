@@ -23,12 +23,17 @@ def travels(reading: Reading, roll: Roll) -> bool:
     if first.key == "aged":
         return not reading.destinations or ("people" in reading.asked and len(message.clauses) > 1)
     if roll.lead == "for":
-        return roll.size() > 1 and (is_going(roll) or roll.clause.has("party_clause", "arranging"))
+        return roll.size() > 1 and (is_going(roll) or _is_arranged(reading, roll))
     if says_little_else(message, roll.clause, 0) and _is_terse_list(reading, roll):
         return True
     is_ours = roll.clause.subject == "speaker" and roll.clause.has("plural") and is_going(roll)
     is_opening = not reading.destinations and (is_ours or roll.clause.sentence in reading.trip_sentences)
     return roll.is_roll_call and says_little_else(message, roll.clause, 8 if is_opening else 1)
+
+
+def _is_arranged(reading: Reading, roll: Roll) -> bool:
+    is_request = not reading.destinations and roll.clause.sentence in reading.trip_sentences
+    return roll.clause.has("party_clause", "arranging") or (is_request and roll.opens_with_figure)
 
 
 def _has_doubtful_name(reading: Reading, roll: Roll) -> bool:
@@ -65,8 +70,9 @@ def _is_part_of_a_word(message: Message, roll: Roll) -> bool:
 
 
 def _counts_things(message: Message, roll: Roll) -> bool:
-    """As in "there are three cruise ships"."""
-    if message.tokens[roll.end - 1].number is None or not is_unknown_word(message, roll.end):
+    """As in "there are three cruise ships", but not "a group of seven walkers"."""
+    is_group = "of" in message.roles("person", roll.end - 2)
+    if message.tokens[roll.end - 1].number is None or is_group or not is_unknown_word(message, roll.end):
         return False
     return any(token.word.endswith("s") and not token.kinds for token in message.tokens[roll.end : roll.end + 2])
 

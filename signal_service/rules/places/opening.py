@@ -40,10 +40,20 @@ def _with_uncued(reading: Reading, meant: list[Spot]) -> list[Spot]:
     sure = {spot for spot in meant if spot.role in WANTED or is_stop(reading, spot)}
     if uncued and not sure:
         sure = set(max(lists_of(message, uncued), key=lambda peers: _likelihood(peers[0])))
+    sure |= _what_is_added_to(uncued, sure)
     beside = {spot for peers in lists_of(message, meant) if not sure.isdisjoint(peers) for spot in peers}
     areas = {spot.id for spot in sure if spot.is_area}
     within = {spot for spot in uncued if any(reading.atlas.contains(id, spot.id) for id in areas)}
     return [spot for spot in meant if spot in sure or (spot in beside | within and not _is_only_remarked_on(spot))]
+
+
+def _what_is_added_to(uncued: list[Spot], sure: set[Spot]) -> set[Spot]:
+    """A first goal that is only added follows another: "the peonies in Luoyang, and then Kaifeng"."""
+    first = min(sure, key=lambda spot: spot.at, default=None)
+    if first is None or not (first.role == Role.ADD or first.clause.has("adding")):
+        return set()
+    earlier = [spot for spot in uncued if spot.at < first.at and spot.role == Role.NEAR and spot.clause.is_statement]
+    return {spot for spot in earlier[-1:] if not (spot.is_remarked_on or spot.is_slight or is_anothers(spot.clause))}
 
 
 def _is_only_remarked_on(spot: Spot) -> bool:

@@ -47,7 +47,9 @@ def _is_detail(reading: Reading, spot: Spot, first: Spot) -> bool:
     hints = reading.message.roles("place_hint", spot.at)
     if first.entry.kind == "city":
         is_slept_in = "quarter" in hints and spot.entry.fame < WELL_KNOWN and not spot.is_area
-        return is_slept_in or _is_quarter(spot, spot.entry, first, first.entry)
+        is_included = spot.role == Role.ADD and spot.clause.sentence > first.clause.sentence and spot.days_at is None
+        is_a_namesake = spot.entry.fame < WELL_KNOWN and km_between(spot.entry, first.entry) > _NEXT_STOP_KM
+        return is_slept_in or (is_included and is_a_namesake) or _is_quarter(spot, spot.entry, first, first.entry)
     is_scenery = first.entry.kind == "country" and spot.entry.kind in ("scenic", "region")
     return is_scenery and reading.atlas.contains(first.id, spot.id) and not hints.isdisjoint({"viewed", "attribute"})
 
