@@ -85,7 +85,7 @@ class Message:
                 sentence += token.word in SENTENCE_ENDS
 
     def _file(self, hit: Hit) -> None:
-        table, key, start, end = hit
+        table, key, start, end = hit.table, hit.key, hit.start, hit.end
         while start < end and start in self._edges:
             hit = Hit(table, key, start := start + 1, end)
         while start < end and end - 1 in self._edges:

@@ -6,6 +6,7 @@ import signal
 import ssl
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from importlib import import_module
 
 import grpc
 
@@ -39,6 +40,8 @@ class ServerProcess:
             self._stack.enter_context(traces_exported(f"tripgraph-{name}"))
             # What start-up makes lives for ever: scanning it would slow the start, and later stall turns.
             gc.disable()
+            if "signal" in self.services:
+                import_module("signal_service.vocabulary").load()
             announcement = await (self._start_gateway() if "gateway" in self.services else self._start_inner())
             gc.freeze()
             gc.enable()

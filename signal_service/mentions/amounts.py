@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from signal_service.mentions.spans import Claim, Words
@@ -49,7 +49,7 @@ def find_amounts(words: Words) -> Iterator[Claim]:
 def _without_pronoun(words: Words, hit: Hit) -> Hit:
     """In "it cost us $200" the dollars are whatever the trip's are."""
     is_pronoun = words.said(hit.start, hit.start + 2) == "us $"
-    return hit._replace(start=hit.start + 1) if is_pronoun else hit
+    return replace(hit, start=hit.start + 1) if is_pronoun else hit
 
 
 def _amount(words: Words, hit: Hit) -> Claim | None:

@@ -13,7 +13,7 @@ from tripgraph.atlas import VILLAGE_FAME, Atlas, Entry, fold
 _MOST_WORDS = 3
 _MOST_CHARACTERS = 6
 _MOST_CANDIDATES = 50
-_SHORTEST_STRANGE_WORD = 5
+_SHORTEST_STRANGE_WORD, _LONGEST_STRANGE_WORD = 5, 30
 _ENDS_A_NAME = ("ordinary", "name_after", "calendar", "month")
 
 
@@ -38,6 +38,7 @@ class NameCandidates:
     def __init__(self, atlas: Atlas, words: Words) -> None:
         self._atlas, self._words, self._tokens = atlas, words, words.tokens
         self._ends = {token.end: at + 1 for at, token in enumerate(self._tokens) if token.end > token.start}
+        self._name_ends = {hit.start for table in _ENDS_A_NAME for hit in words.of(table)}
 
     def find(self, taken: Container[int]) -> Iterator[Candidate]:
         """`taken` holds the tokens of names that are sure."""
@@ -106,7 +107,7 @@ class NameCandidates:
         if self._is_capital(start) and word not in cue_words() and not is_opening_word:
             return self._end_of_run(start, _MOST_WORDS, taken)
         said = fold(self._words.said(start, start + 1))
-        if len(said) < _SHORTEST_STRANGE_WORD or _is_word(said):
+        if not _SHORTEST_STRANGE_WORD <= len(said) <= _LONGEST_STRANGE_WORD or _is_word(said):
             return start
         ending = self._words.starting("town_ending", start + 1)
         return ending.end if ending else self._ends[self._tokens[start].end]
@@ -121,7 +122,7 @@ class NameCandidates:
             if token.kinds or not token.word.isalpha() or token.is_chinese != is_chinese:
                 return end
             is_part = end > start and self._is_capital(end) and self._words.starting("town_ending", end)
-            if not is_part and any(self._words.starting(table, end) for table in _ENDS_A_NAME):
+            if not is_part and end in self._name_ends:
                 return end
             if not is_chinese and not self._is_title(end):
                 return end

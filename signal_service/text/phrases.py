@@ -7,7 +7,6 @@ A phrase is written with `(a|b)` for a choice, `[a|b]` for an optional choice, `
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 # A table's phrases under this key only hide the shorter ones inside them: 花生 hides 花.
 NONE = "none"
@@ -16,7 +15,8 @@ _SYNTAX = re.compile(r"<[\w.]+>|\{\w+\}|[][()|^~]|[^][()|^~<{]+")
 ANY = "{any}"
 
 
-class Hit(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)
+class Hit:
     """A phrase of `table` and `key` that covers the tokens from `start` up to `end`."""
 
     table: str

@@ -64,7 +64,7 @@ def troubled(message: Message) -> Iterator[Limit]:
         if trouble := _trouble_with(message, clause, matter):
             start, end = min(trouble.start, matter.phrase.start), max(trouble.end, matter.phrase.end)
             topic = _AT_LARGE[matter.kind] if matter.topic in WHOLE_KIND else matter.topic
-            yield replace(matter, topic=topic, phrase=matter.phrase._replace(start=start, end=end))
+            yield replace(matter, topic=topic, phrase=replace(matter.phrase, start=start, end=end))
 
 
 def _is_worded(message: Message, limit: Limit) -> bool:

@@ -15,6 +15,8 @@ _SMALLEST_BARE_PRICE = 13
 _LARGEST_UNKNOWN = Decimal("0.3")
 _MOST_WORDS = 5.5
 _LONGEST_LINE = 10
+# In clauses.
+_NEARBY = 20
 
 
 def is_implied_payment(books: Books, each: Sum) -> bool:
@@ -100,9 +102,9 @@ def _is_ledger_line(books: Books, each: Sum) -> bool:
     if is_open_ended or each.clause.subject:
         return False
     if not books.are_kept:
-        is_alone = not any(loose_weight(each.message, whole(clause)) for clause in each.message.clauses)
-        is_on_trip = bool(books.reading.state.destinations)
-        return each.thing.is_everyday and is_alone and is_on_trip and not each.plays("unit_price")
+        is_bought = each.thing.is_everyday and bool(books.reading.state.destinations) and not each.plays("unit_price")
+        nearby = each.message.clauses[max(each.clause.index - _NEARBY, 0) : each.clause.index + _NEARBY]
+        return is_bought and not any(loose_weight(each.message, whole(clause)) for clause in nearby)
     if each.is_listed and not books.named(each, books.pending, Likeness.ITEM):
         return True
     if not each.thing.hit:

@@ -1,6 +1,6 @@
 """The people that a message names, each with how many they are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 
 from signal_service.message import Message
@@ -64,7 +64,7 @@ def find_members(message: Message) -> list[Member]:
             kept.append(hit)
         elif hit.end > kept[-1].end and kept[-1].key != "adults" and _shares_figure(message, kept[-1], hit):
             is_total = kept[-1].key in _TOTALS and hit.key != "adults"
-            kept[-1] = kept[-1]._replace(end=hit.end) if is_total else hit
+            kept[-1] = replace(kept[-1], end=hit.end) if is_total else hit
         elif hit.end > kept[-1].end and (kept[-1].key in ("speaker", "pronoun") or hit.key in ("ours", "pair")):
             kept[-1] = hit
     ends = {hit.end for hit in kept if hit.key != "speaker"}
