@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from datetime import date
-from functools import cached_property
 
 from signal_service import vocabulary
 from signal_service.assent import Assent, assent_in
@@ -56,11 +55,7 @@ _TELLS_THE_LANGUAGE = 400
 class Extractor:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
-
-    @cached_property
-    def _vocabulary(self) -> vocabulary.Vocabulary:
-        """Loaded when first needed, for many commands read no message."""
-        return vocabulary.load()
+        self._vocabulary = vocabulary.load()
 
     def read(self, request: ExtractRequest, today: date) -> Reading:
         state = request.state

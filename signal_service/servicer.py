@@ -2,9 +2,11 @@
 
 import asyncio
 from datetime import date
+from functools import cached_property
 
 from signal_service.extractor import Extractor, respond
 from signal_service.model.reader import ModelReader
+from tripgraph import atlas
 from tripgraph.errors import InvalidArgumentError
 from tripgraph.serving.caller import Caller
 from tripgraph.v1.signal_service_pb2 import ExtractRequest, ExtractResponse
@@ -14,8 +16,13 @@ _LONG_MESSAGE = 1000
 
 
 class SignalServicer:
-    def __init__(self, extractor: Extractor, model: ModelReader) -> None:
-        self._extractor, self._model = extractor, model
+    def __init__(self, model: ModelReader) -> None:
+        self._model = model
+
+    @cached_property
+    def _extractor(self) -> Extractor:
+        """Made when first needed, for many commands read no message."""
+        return Extractor(atlas.load())
 
     async def extract(self, request: ExtractRequest, caller: Caller) -> ExtractResponse:
         try:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from functools import cached_property
 
 from slot_service.advance import advance
 from slot_service.turn import Policy
@@ -14,8 +15,13 @@ from tripgraph.v1.slot_service_pb2 import AdvanceRequest, AdvanceResponse
 
 
 class SlotServicer:
-    def __init__(self, policy: Policy) -> None:
-        self._policy = policy
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    @cached_property
+    def _policy(self) -> Policy:
+        """Made when first needed, for many commands need no atlas."""
+        return Policy(atlas.load(), self._settings.date_range_boundary_mode, self._settings.fx_to_cny)
 
     async def advance(self, request: AdvanceRequest, caller: Caller) -> AdvanceResponse:
         return advance(request, self._policy)
@@ -23,5 +29,4 @@ class SlotServicer:
 
 @asynccontextmanager
 async def open_service(settings: Settings) -> AsyncIterator[Sequence[Binding]]:
-    policy = Policy(atlas.load(), settings.date_range_boundary_mode, settings.fx_to_cny)
-    yield [Binding(slot_service_pb2.DESCRIPTOR.services_by_name["SlotService"], SlotServicer(policy))]
+    yield [Binding(slot_service_pb2.DESCRIPTOR.services_by_name["SlotService"], SlotServicer(settings))]

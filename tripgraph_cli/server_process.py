@@ -10,6 +10,7 @@ from importlib import import_module
 
 import grpc
 
+from tripgraph import atlas
 from tripgraph.errors import FailedPreconditionError, InvalidArgumentError
 from tripgraph.serving.logs import configure_logs
 from tripgraph.serving.server import join_address, listening_socket, serving
@@ -40,13 +41,19 @@ class ServerProcess:
             self._stack.enter_context(traces_exported(f"tripgraph-{name}"))
             # What start-up makes lives for ever: scanning it would slow the start, and later stall turns.
             gc.disable()
-            if "signal" in self.services:
-                import_module("signal_service.vocabulary").load()
+            self._load_ahead()
             announcement = await (self._start_gateway() if "gateway" in self.services else self._start_inner())
             gc.freeze()
             gc.enable()
             print(announcement, flush=True)
             await stop.wait()
+
+    def _load_ahead(self) -> None:
+        """So that the first turn doesn't wait."""
+        if not {"signal", "slot"}.isdisjoint(self.services):
+            atlas.load()
+        if "signal" in self.services:
+            import_module("signal_service.vocabulary").load()
 
     async def _start_gateway(self) -> str:
         from gateway.app import open_gateway
