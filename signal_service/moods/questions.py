@@ -86,6 +86,8 @@ def _puts_in_question(reading: Reading, tag: Clause, before: Clause) -> bool:
     """ "Right?" makes a question of what it follows, and "is that normal?" of what nobody is said to do or have."""
     if before.has("mood", "intent") or before.has("order"):
         return False
+    if tag.question and reading.message.tokens[before.start].word == "or":
+        return True  # Or Langkawi, which is cheaper?
     if tag.has("mood", "tag"):
         return not reading.message.loose_words(tag, "mood")
     is_ours = before.subject or before.has("tense", "past") or before.has("money", "budget", "paid", "booked")
